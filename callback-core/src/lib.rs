@@ -1,0 +1,1 @@
+//! The re-entrant callback list behind the corekit and carrot-signals crates

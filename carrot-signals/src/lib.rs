@@ -1,0 +1,1 @@
+//! Typed signals that handlers can safely change while they dispatch
