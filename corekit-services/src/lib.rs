@@ -1,0 +1,45 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+#[cfg(feature = "call-sites")]
+mod call_sites;
+mod dispose;
+mod entry;
+mod error;
+#[cfg(feature = "std")]
+mod global;
+mod key;
+mod lazy;
+mod lookup;
+mod provider;
+mod register;
+mod registry;
+mod shortcuts;
+mod table;
+
+#[cfg(feature = "call-sites")]
+pub use call_sites::CallSite;
+pub use error::{DisposeFailure, FactoryError, ServiceError};
+pub use key::ServiceKey;
+pub use lookup::AllTagged;
+pub use provider::{ServiceProvider, WeakServiceProvider};
+
+/// Something that a [`ServiceProvider`] can hold.
+///
+/// Make it a supertrait (`trait Health: Service`) to register and look up `dyn Health`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a service",
+    note = "for a type, write `impl Service for MyType {{}}`; for a trait, `trait MyTrait: Service`"
+)]
+pub trait Service: 'static {
+    /// Releases what the service holds. The default does nothing.
+    ///
+    /// The provider calls this once, after it has removed the service, and may be used freely
+    /// from inside it. See [`ServiceProvider::dispose_all`].
+    fn dispose(&self) {}
+}

@@ -1,0 +1,9 @@
+//! The provider's behaviour, as a user sees it.
+
+mod allocation;
+mod disposal;
+mod keys;
+mod lazy;
+mod model;
+mod scopes;
+mod support;
