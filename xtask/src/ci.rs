@@ -1,0 +1,120 @@
+//! The checks that a change must pass.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use xshell::cmd;
+
+use crate::architecture::{self, Layer, layer};
+use crate::workspace::{Workspace, select};
+use crate::{consumers, metadata, targets};
+
+/// In the order that they run, quickest to fail first.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Step {
+    /// rustfmt, on the crates outside the workspace too
+    Fmt,
+    /// The dependency table, forbid(unsafe_code), no unasked tracing
+    Architecture,
+    /// Each published crate's manifest, licence, README and changelog
+    Metadata,
+    /// clippy on all targets, with default features and with all
+    Clippy,
+    /// Each library with no features, and with each feature alone
+    Features,
+    /// rustdoc
+    Doc,
+    /// cargo test --workspace
+    Test,
+    /// The libraries' tests with call-sites and tracing on
+    TestDiagnostics,
+    /// Link and run the core crates in a no_std program
+    NoStd,
+    /// Run the libraries with panic = "abort"
+    PanicAbort,
+    /// Package every crate, use each from a new project, install the command
+    Packages,
+    /// The same from a git URL
+    Git,
+}
+
+pub fn run(workspace: &Workspace, named: &[Step]) -> Result<()> {
+    let steps = if named.is_empty() { Step::value_variants() } else { named };
+    cmd!(workspace.sh, "rustc --version").quiet().run()?;
+    let (start, mut summary, mut failed) = (Instant::now(), String::new(), Vec::new());
+    for step in steps {
+        let name = step.to_possible_value().context("a step without a name")?.get_name().to_owned();
+        println!("\n== {name}");
+        let step_start = Instant::now();
+        let outcome = step.run(workspace);
+        let seconds = step_start.elapsed().as_secs_f32();
+        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
+        summary += &format!("{name:<18}{seconds:>7.1} s  {verdict}\n");
+        if let Err(error) = outcome {
+            eprintln!("error: {error:#}");
+            failed.push(name);
+        }
+    }
+    println!("\n{summary}{:<18}{:>7.1} s", "total", start.elapsed().as_secs_f32());
+    ensure!(failed.is_empty(), "run the failed steps with `cargo xtask ci {}`", failed.join(" "));
+    Ok(())
+}
+
+impl Step {
+    fn run(self, workspace: &Workspace) -> Result<()> {
+        let sh = &workspace.sh;
+        match self {
+            Self::Fmt => fmt(workspace)?,
+            Self::Architecture => architecture::check(workspace)?,
+            Self::Metadata => metadata::check(workspace)?,
+            Self::Clippy => {
+                clippy(workspace, &["--workspace", "--all-targets"])?;
+                clippy(workspace, &["--workspace", "--all-targets", "--all-features"])?;
+            }
+            Self::Features => each_feature_alone(workspace)?,
+            Self::Doc => cmd!(sh, "cargo doc --locked --workspace --all-features --no-deps")
+                .env("RUSTDOCFLAGS", "-D warnings")
+                .run()?,
+            Self::Test => cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?,
+            Self::TestDiagnostics => {
+                let libraries = workspace.published().filter(|p| layer(p) != Some(Layer::Gui));
+                let packages = select(libraries.map(|package| package.name.as_str()));
+                cmd!(sh, "cargo test --locked {packages...} --features call-sites,tracing")
+                    .run()?;
+            }
+            Self::NoStd => targets::no_std(workspace)?,
+            Self::PanicAbort => targets::panic_abort(workspace)?,
+            Self::Packages => consumers::from_packages(workspace)?,
+            Self::Git => consumers::from_git(workspace)?,
+        }
+        Ok(())
+    }
+}
+
+fn fmt(workspace: &Workspace) -> Result<()> {
+    cmd!(workspace.sh, "cargo fmt --check").run()?;
+    for manifest in workspace.files()?.iter().filter(|file| file.ends_with("/Cargo.toml")) {
+        let path = workspace.root.join(manifest);
+        if !workspace.members.iter().any(|member| member.manifest_path == path) {
+            cmd!(workspace.sh, "cargo fmt --check --manifest-path {manifest}").run()?;
+        }
+    }
+    Ok(())
+}
+
+fn clippy(workspace: &Workspace, options: &[&str]) -> Result<()> {
+    Ok(cmd!(workspace.sh, "cargo clippy --locked --quiet {options...} -- -D warnings").run()?)
+}
+
+/// One crate a call, since cargo merges the features of all the crates that it is given.
+fn each_feature_alone(workspace: &Workspace) -> Result<()> {
+    for package in workspace.published() {
+        let features = package.features.keys().map(String::as_str);
+        for feature in [""].into_iter().chain(features.filter(|&feature| feature != "default")) {
+            let feature = format!("--features={feature}");
+            clippy(workspace, &["-p", &package.name, "--no-default-features", &feature])?;
+        }
+    }
+    Ok(())
+}

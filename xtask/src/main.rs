@@ -1,0 +1,73 @@
+//! The workspace's checks and chores. See `docs/contributing.md`.
+
+mod architecture;
+mod ci;
+mod consumers;
+mod metadata;
+mod release;
+mod targets;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+use xshell::cmd;
+
+use crate::workspace::Workspace;
+
+/// The workspace's checks and chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every check that a change must pass, or only the named ones
+    Ci { steps: Vec<ci::Step> },
+    /// Run the core crates and the assets library as wasm under Node
+    Wasm,
+    /// Build and run the examples for other engines, or only the named ones
+    Engines { engines: Vec<targets::Engine> },
+    /// Compare our speed with other libraries'; takes a filter
+    Bench(Forwarded),
+    /// Measure build time, code size and debug speed
+    Costs(Forwarded),
+    /// Run random operations across all modules against their models
+    Soak(Forwarded),
+    /// Publish the crates whose version is new; a dry run without --execute
+    Release(release::Options),
+}
+
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+struct Forwarded {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    args: Vec<String>,
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::load()?;
+    let sh = &workspace.sh;
+    let (command, Forwarded { args }) = match task {
+        Task::Ci { steps } => return ci::run(&workspace, &steps),
+        Task::Wasm => return targets::wasm(&workspace),
+        Task::Engines { engines } => return targets::engines(&workspace, &engines),
+        Task::Release(options) => return release::run(&workspace, &options),
+        Task::Bench(args) => {
+            (cmd!(sh, "cargo bench --manifest-path bench/Cargo.toml --bench suite"), args)
+        }
+        Task::Costs(args) => {
+            (cmd!(sh, "cargo run --release --manifest-path bench/Cargo.toml --bin costs"), args)
+        }
+        Task::Soak(args) => (cmd!(sh, "cargo run --release -p soak"), args),
+    };
+    Ok(command.arg("--").args(args).run()?)
+}

@@ -1,0 +1,65 @@
+//! The workspace as cargo describes it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use cargo_metadata::{MetadataCommand, Package, Target};
+use xshell::{Shell, cmd};
+
+pub struct Workspace {
+    /// Starts in the workspace's root.
+    pub sh: Shell,
+    pub root: PathBuf,
+    pub target_dir: PathBuf,
+    pub members: Vec<Package>,
+}
+
+impl Workspace {
+    pub fn load() -> Result<Self> {
+        let metadata = MetadataCommand::new()
+            .manifest_path(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml"))
+            .no_deps()
+            .exec()?;
+        let sh = Shell::new()?;
+        sh.change_dir(&metadata.workspace_root);
+        Ok(Self {
+            sh,
+            root: metadata.workspace_root.into(),
+            target_dir: metadata.target_directory.into(),
+            members: metadata.packages,
+        })
+    }
+
+    /// `publish = false` shows as an empty list of registries.
+    pub fn published(&self) -> impl Iterator<Item = &Package> {
+        self.members.iter().filter(|member| member.publish.as_ref().is_none_or(|to| !to.is_empty()))
+    }
+
+    /// Every file that git does not ignore, committed or not, relative to the root.
+    pub fn files(&self) -> Result<Vec<String>> {
+        let listing =
+            cmd!(self.sh, "git ls-files -z --cached --others --exclude-standard").read()?;
+        let exists = |file: &&str| self.root.join(file).symlink_metadata().is_ok();
+        Ok(listing.split_terminator('\0').filter(exists).map(String::from).collect())
+    }
+
+    pub fn is_member(&self, name: &str) -> bool {
+        self.members.iter().any(|member| member.name == name)
+    }
+}
+
+/// The targets that users build: the library and any commands.
+pub fn shipped_targets(package: &Package) -> impl Iterator<Item = &Target> {
+    package.targets.iter().filter(|target| target.is_lib() || target.is_bin())
+}
+
+/// `-p a -p b`
+pub fn select<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    names.into_iter().flat_map(|name| ["-p", name]).collect()
+}
+
+/// Fails with all of a check's problems at once.
+pub fn report(problems: &[String]) -> Result<()> {
+    ensure!(problems.is_empty(), "\n  {}", problems.join("\n  "));
+    Ok(())
+}
