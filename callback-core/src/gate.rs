@@ -1,0 +1,113 @@
+//! How a locker reaches the callbacks that it gates, without either crate knowing the other.
+
+use alloc::{rc::Weak, vec::Vec};
+use core::cell::{Cell, RefCell};
+
+use crate::{Source, storage::Key};
+
+/// The side of a locker that `gated_by` attaches to. A `ServiceLocker` is `AsRef<Gate>`.
+///
+/// Changes are pushed to the gated callbacks, so a dispatch or tick never polls a locker.
+#[derive(Debug)]
+pub struct Gate {
+    closed: Cell<bool>,
+    members: RefCell<Members>,
+}
+
+#[derive(Debug, Default)]
+struct Members {
+    keys: Vec<Key>,
+    /// How many consecutive keys belong to each source, so that each stretch takes one call.
+    stretches: Vec<(Weak<dyn Source>, usize)>,
+    prune_at: usize,
+}
+
+impl Gate {
+    /// Makes the entry `key` of `source` follow this gate.
+    pub(crate) fn enrol(&self, source: &Weak<dyn Source>, key: Key) {
+        let members = &mut *self.members.borrow_mut();
+        if members.keys.len() >= members.prune_at {
+            members.prune();
+        }
+        members.keys.push(key);
+        match members.stretches.last_mut() {
+            Some((last, len)) if last.ptr_eq(source) => *len += 1,
+            _ => members.stretches.push((source.clone(), 1)),
+        }
+        if let Some(source) = source.upgrade().filter(|_| self.closed.get()) {
+            source.block(&[key], true);
+        }
+    }
+}
+
+impl AsRef<Gate> for Gate {
+    fn as_ref(&self) -> &Gate {
+        self
+    }
+}
+
+impl Members {
+    /// Forgets removed callbacks, so that a gate over a churning list stays bounded.
+    fn prune(&mut self) {
+        let (mut read, mut kept) = (0, 0);
+        self.stretches.retain_mut(|(source, len)| {
+            let (stretch, first) = (read..read + *len, kept);
+            read = stretch.end;
+            let Some(source) = source.upgrade() else { return false };
+            for index in stretch {
+                self.keys[kept] = self.keys[index];
+                kept += usize::from(source.contains(self.keys[kept]));
+            }
+            *len = kept - first;
+            *len > 0
+        });
+        self.keys.truncate(kept);
+        self.prune_at = 2 * kept + 8;
+    }
+}
+
+/// Owns a [`Gate`] and alone can close it. Dropping the latch opens the gate for good.
+#[derive(Debug)]
+pub struct Latch(Gate);
+
+impl Latch {
+    /// Whether the gate is closed.
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        self.0.closed.get()
+    }
+
+    /// Blocks or unblocks every member. Runs no user code.
+    pub fn set_closed(&self, closed: bool) {
+        if self.0.closed.replace(closed) == closed {
+            return;
+        }
+        let members = self.0.members.borrow();
+        let mut rest = &members.keys[..];
+        for (source, len) in &members.stretches {
+            let keys;
+            (keys, rest) = rest.split_at(*len);
+            if let Some(source) = source.upgrade() {
+                source.block(keys, closed);
+            }
+        }
+    }
+}
+
+impl Default for Latch {
+    fn default() -> Self {
+        Self(Gate { closed: Cell::new(false), members: RefCell::default() })
+    }
+}
+
+impl AsRef<Gate> for Latch {
+    fn as_ref(&self) -> &Gate {
+        &self.0
+    }
+}
+
+impl Drop for Latch {
+    fn drop(&mut self) {
+        self.set_closed(false);
+    }
+}

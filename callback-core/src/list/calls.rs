@@ -1,0 +1,112 @@
+//! The code that is compiled once for each type of callback, with the callback inlined.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::any::{Any, type_name};
+
+use super::{ledger::Ledger, mark::Mark};
+use crate::{
+    callback::{Callback, Outcome, Owner},
+    storage::{Column, Family},
+    trace, unwind,
+};
+
+pub(super) struct Slot<F> {
+    pub mark: Mark,
+    pub callback: F,
+}
+
+/// A column of callbacks. The calling methods return whether the value was consumed.
+pub(super) trait Calls<T: ?Sized, C, const ISOLATED: bool>: Column {
+    fn call_one(&self, index: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool;
+    fn call_run(&self, start: u32, len: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool;
+    fn mark(&self, index: u32) -> Option<&Mark>;
+    fn owner(&self, index: u32) -> Option<Owner>;
+    fn empty(&self) -> Box<dyn Calls<T, C, ISOLATED>>;
+}
+
+impl<T: ?Sized + 'static, C: 'static, const ISOLATED: bool> Family for dyn Calls<T, C, ISOLATED> {
+    fn empty(&self) -> Box<Self> {
+        Calls::empty(self)
+    }
+
+    #[inline]
+    fn as_any(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+pub(super) fn new_column<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool>()
+-> Box<dyn Calls<T, C, ISOLATED>> {
+    Box::new(Vec::<Option<Slot<F>>>::new())
+}
+
+impl<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool> Calls<T, C, ISOLATED>
+    for Vec<Option<Slot<F>>>
+{
+    fn call_one(&self, index: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool {
+        match self.get(index as usize) {
+            Some(Some(slot)) => slot.call::<T, C, ISOLATED>(value, context, ledger),
+            _ => false,
+        }
+    }
+
+    fn call_run(&self, start: u32, len: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool {
+        let start = start as usize;
+        for slot in self.get(start..start + len as usize).unwrap_or_default() {
+            if let Some(slot) = slot
+                && slot.call::<T, C, ISOLATED>(value, context, ledger)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn mark(&self, index: u32) -> Option<&Mark> {
+        Some(&self.get(index as usize)?.as_ref()?.mark)
+    }
+
+    fn owner(&self, index: u32) -> Option<Owner> {
+        self.get(index as usize)?.as_ref()?.callback.owner()
+    }
+
+    fn empty(&self) -> Box<dyn Calls<T, C, ISOLATED>> {
+        new_column::<T, C, F, ISOLATED>()
+    }
+}
+
+impl<F> Slot<F> {
+    #[inline(always)]
+    fn call<T: ?Sized, C, const ISOLATED: bool>(
+        &self,
+        value: &T,
+        context: &mut C,
+        ledger: &Ledger,
+    ) -> bool
+    where
+        F: Callback<T, C>,
+    {
+        if !self.mark.is_live() {
+            core::hint::cold_path();
+            if ISOLATED || !self.mark.outlasts(ledger.removals_at_start.get()) {
+                return false;
+            }
+        }
+        if F::ONCE {
+            ledger.retire(&self.mark, 0);
+        }
+        let _span = trace::handler(|| ledger.entries.borrow()[self.mark.id()].site);
+        let outcome = if ISOLATED {
+            unwind::catch(|| self.callback.call(value, context)).unwrap_or_else(|panic| {
+                ledger.report_panic(type_name::<T>(), panic);
+                Outcome::Passed
+            })
+        } else {
+            self.callback.call(value, context)
+        };
+        if outcome == Outcome::Expired {
+            ledger.retire(&self.mark, 0);
+        }
+        outcome == Outcome::Consumed
+    }
+}

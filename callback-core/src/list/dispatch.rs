@@ -1,0 +1,66 @@
+//! Calling a list's callbacks.
+
+use core::any::type_name;
+
+use super::List;
+use crate::{Fault, FaultKind, unwind::Finally};
+
+impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
+    /// Calls the callbacks in order, and returns whether one consumed `value`.
+    #[inline]
+    pub fn dispatch(&self, value: &T, context: &mut C) -> bool {
+        if self.ledger.scope.has_room() && !self.ledger.is_untidy.get() {
+            self.walk(value, context)
+        } else {
+            self.dispatch_carefully(value, context)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn dispatch_carefully(&self, value: &T, context: &mut C) -> bool {
+        let ledger = &self.ledger;
+        if !ledger.scope.admits() {
+            if ledger.scope.trip() {
+                let fault = Fault::new(FaultKind::Runaway, type_name::<T>(), None);
+                if ISOLATED { ledger.scope.hook.raise(fault) } else { fault.rethrow() }
+            }
+            return false;
+        }
+        if let Ok(mut store) = self.store.try_borrow_mut() {
+            store.order.prepare();
+        }
+        // A tidy list has no removals on its clock, so the fast path can skip this.
+        let enclosing = ledger.removals_at_start.replace(ledger.removals.get());
+        let _restore = Finally(|| ledger.removals_at_start.set(enclosing));
+        self.walk(value, context)
+    }
+
+    #[inline(always)]
+    fn walk(&self, value: &T, context: &mut C) -> bool {
+        let ledger = &self.ledger;
+        let depth = &ledger.scope.depth;
+        let outer_depth = depth.replace(depth.get() + 1);
+        let _leave = Finally(|| {
+            depth.set(outer_depth);
+            if ledger.is_untidy.get() {
+                core::hint::cold_path();
+                self.settle();
+            }
+        });
+        let store = self.store.borrow();
+        let pools = &store.pools[..];
+        for run in &store.order.runs {
+            let column = &pools[run.pool as usize];
+            let is_consumed = if run.len == 1 {
+                column.call_one(run.start, value, context, ledger)
+            } else {
+                column.call_run(run.start, run.len, value, context, ledger)
+            };
+            if is_consumed {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,196 @@
+//! The re-entrant callback list: adding and removing here, calling in `dispatch`, and the work
+//! that waits for a quiet moment in `upkeep`.
+
+mod calls;
+mod dispatch;
+mod ledger;
+#[cfg(feature = "call-sites")]
+mod listing;
+mod mark;
+mod order;
+mod upkeep;
+
+use alloc::{rc::Rc, vec::Vec};
+use core::{cell::RefCell, fmt};
+
+use crate::{
+    Scope, Site, Source, Subscription,
+    callback::{Callback, Doomed},
+    storage::{Key, Place, Pools},
+};
+use calls::{Calls, Slot, new_column};
+use ledger::{Entry, Ledger};
+use mark::Mark;
+use order::Order;
+
+/// Callbacks in priority order, which may add to, remove from and dispatch the list that calls them.
+///
+/// `ISOLATED` chooses between two sets of rules:
+///
+/// | | `true`, for a bus | `false`, for a signal |
+/// |---|---|---|
+/// | A panic or runaway | goes to the scope's hook | reaches the caller |
+/// | A removed callback | is never called again | is still called by dispatches under way |
+pub struct List<T: ?Sized + 'static, C: 'static, const ISOLATED: bool> {
+    ledger: Ledger,
+    /// Shared by the dispatches under way, so an exclusive borrow succeeds only when there are none.
+    store: RefCell<Store<dyn Calls<T, C, ISOLATED>>>,
+    waiting: RefCell<WaitingRoom<dyn Calls<T, C, ISOLATED>>>,
+}
+
+struct Store<K: ?Sized> {
+    order: Order,
+    pools: Pools<K>,
+    /// Scratch space for compaction, one number for each pool.
+    cursors: Vec<u32>,
+}
+
+/// What must wait for the outermost dispatch to end.
+struct WaitingRoom<K: ?Sized> {
+    /// The ids of new and moving callbacks, with the priority that each is to join.
+    arrivals: Vec<(u32, i32)>,
+    pools: Pools<K>,
+}
+
+impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
+    /// An empty list whose dispatches count towards the depth of `scope`.
+    pub fn new(scope: Rc<Scope>) -> Rc<Self> {
+        let store = Store { order: Order::default(), pools: Pools::default(), cursors: Vec::new() };
+        Rc::new(Self {
+            ledger: Ledger::new(scope),
+            store: RefCell::new(store),
+            waiting: RefCell::new(WaitingRoom { arrivals: Vec::new(), pools: Pools::default() }),
+        })
+    }
+
+    /// Adds `callback` at priority 0. During a dispatch, it joins when the outermost one ends.
+    pub fn add<F: Callback<T, C>>(self: &Rc<Self>, site: Site, callback: F) -> Subscription {
+        if callback.owner().is_some() {
+            self.sweep_if_grown();
+        }
+        let mut callback = Some(callback);
+        // Only this closure is compiled for each type of callback.
+        self.add_erased(site, &mut |pools, mark| {
+            let slot = callback.take().map(|callback| Slot { mark, callback });
+            pools.push(0, slot.expect("called once"), new_column::<T, C, F, ISOLATED>)
+        })
+    }
+
+    #[inline(never)]
+    fn add_erased(self: &Rc<Self>, site: Site, push: Push<T, C, ISOLATED>) -> Subscription {
+        let mut entries = self.ledger.entries.borrow_mut();
+        let key = entries.insert(Entry::new(site));
+        if let Ok(mut store) = self.store.try_borrow_mut() {
+            let place = push(&mut store.pools, Mark::new(key.id));
+            entries[key.id].move_to(place, false);
+            self.enlist(&mut store, place, 0);
+        } else {
+            let mut waiting = self.waiting.borrow_mut();
+            entries[key.id].move_to(push(&mut waiting.pools, Mark::new(key.id)), true);
+            waiting.arrivals.push((key.id, 0));
+            self.ledger.is_untidy.set(true);
+        }
+        Subscription::new(Rc::<Self>::downgrade(self), key)
+    }
+
+    /// How many callbacks there are, counting those that wait to join.
+    pub fn len(&self) -> usize {
+        self.ledger.entries.borrow().len()
+    }
+
+    /// Whether there are no callbacks.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Removes the `doomed` callbacks.
+    pub fn remove_all(&self, doomed: Doomed) {
+        self.retire_all(doomed);
+        self.settle();
+    }
+
+    /// Removes the `doomed` callbacks, but drops none until [`settle`](Self::settle), so that
+    /// several lists can be emptied before any `Drop` runs.
+    pub fn retire_all(&self, doomed: Doomed) {
+        let entries = &self.ledger.entries;
+        let id_limit = entries.borrow().id_limit();
+        for id in (0..id_limit).filter(|id| entries.borrow().key(*id).is_some()) {
+            let entry = entries.borrow()[id];
+            self.with_column(entry, |column, index| {
+                if let Some(mark) =
+                    column.mark(index).filter(|_| doomed.covers(column.owner(index)))
+                {
+                    self.retire(mark);
+                }
+            });
+        }
+    }
+
+    /// Keeps orphans from piling up in a list that is never dispatched.
+    fn sweep_if_grown(&self) {
+        if self.len() >= self.ledger.sweep_at.get() {
+            self.remove_all(Doomed::Orphans);
+            self.ledger.sweep_at.set(2 * self.len() + 16);
+        }
+    }
+
+    /// Lends the column that holds `entry`, and its index there.
+    #[inline]
+    fn with_column<R>(
+        &self,
+        entry: Entry,
+        body: impl FnOnce(&dyn Calls<T, C, ISOLATED>, u32) -> R,
+    ) -> R {
+        let (store, waiting) = (self.store.borrow(), self.waiting.borrow());
+        let pools = if entry.is_waiting() { &waiting.pools } else { &store.pools };
+        body(&*pools[entry.place().pool as usize], entry.place().index)
+    }
+
+    #[inline]
+    fn with_mark(&self, key: Key, body: impl FnOnce(&Mark)) {
+        let Some(entry) = self.ledger.entries.borrow().get(key).copied() else { return };
+        self.with_column(entry, |column, index| column.mark(index).map(body));
+    }
+
+    #[inline]
+    fn retire(&self, mark: &Mark) {
+        if !ISOLATED {
+            self.ledger.removals.update(|removals| removals + 1);
+        }
+        self.ledger.retire(mark, self.ledger.removals.get());
+    }
+}
+
+type Push<'a, T, C, const ISOLATED: bool> =
+    &'a mut dyn FnMut(&mut Pools<dyn Calls<T, C, ISOLATED>>, Mark) -> Place;
+
+impl<T: ?Sized, C, const ISOLATED: bool> Source for List<T, C, ISOLATED> {
+    fn contains(&self, key: Key) -> bool {
+        self.ledger.entries.borrow().get(key).is_some()
+    }
+
+    fn remove(&self, key: Key) {
+        self.with_mark(key, |mark| self.retire(mark));
+        self.settle();
+    }
+
+    fn block(&self, keys: &[Key], blocked: bool) {
+        for key in keys {
+            self.with_mark(*key, |mark| mark.block(blocked));
+        }
+    }
+
+    fn set_priority(&self, key: Key, priority: i32) {
+        if self.contains(key) {
+            self.waiting.borrow_mut().arrivals.push((key.id, priority));
+            self.ledger.is_untidy.set(true);
+            self.settle();
+        }
+    }
+}
+
+impl<T: ?Sized, C, const ISOLATED: bool> fmt::Debug for List<T, C, ISOLATED> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("List").field("len", &self.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,116 @@
+use alloc::rc::{Rc, Weak};
+use core::{any::type_name, fmt};
+
+use callback_core::trace::Cause;
+
+use crate::{Event, EventBus, Flow, QueueFull, WeakEventBus, topic::Topic};
+
+/// A handle to a bus for one event type, which fires and queues without looking the type up.
+///
+/// Each method does what the [`EventBus`] method of the same name does. It keeps the bus alive.
+pub struct Channel<E: Event, C: 'static = ()> {
+    topic: Rc<Topic<E, C>>,
+    bus: EventBus<C>,
+}
+
+impl<C> EventBus<C> {
+    /// A handle for `E` alone, for code that fires it often.
+    pub fn channel<E: Event>(&self) -> Channel<E, C> {
+        Channel { topic: self.0.topic_rc(), bus: self.clone() }
+    }
+}
+
+impl<E: Event> Channel<E> {
+    /// Calls the handlers now.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn fire(&self, event: &E) {
+        self.offer_with(event, &mut ());
+    }
+
+    /// Calls the handlers now, and tells whether one consumed the event.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn offer(&self, event: &E) -> Flow {
+        self.offer_with(event, &mut ())
+    }
+}
+
+impl<E: Event, C> Channel<E, C> {
+    /// Calls the handlers now, lending each one `context`.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn fire_with(&self, event: &E, context: &mut C) {
+        self.offer_with(event, context);
+    }
+
+    /// [`fire_with`](Self::fire_with), and tells whether a handler consumed the event.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn offer_with(&self, event: &E, context: &mut C) -> Flow {
+        self.topic.fire(event, context, Cause::here())
+    }
+
+    /// Keeps `event` for the bus's next flush.
+    ///
+    /// # Errors
+    /// Hands the event back if the queue is full.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn enqueue(&self, event: E) -> Result<(), QueueFull<E>> {
+        self.topic.enqueue(&self.bus.0.queue, event, Cause::here())
+    }
+
+    /// How many handlers `E` has.
+    pub fn subscriber_count(&self) -> usize {
+        self.topic.handlers.len()
+    }
+
+    /// The bus, through which to subscribe.
+    pub fn bus(&self) -> &EventBus<C> {
+        &self.bus
+    }
+
+    /// A handle that does not keep the bus alive.
+    pub fn downgrade(&self) -> WeakChannel<E, C> {
+        WeakChannel { topic: Rc::downgrade(&self.topic), bus: self.bus.downgrade() }
+    }
+}
+
+impl<E: Event, C> Clone for Channel<E, C> {
+    fn clone(&self) -> Self {
+        Self { topic: self.topic.clone(), bus: self.bus.clone() }
+    }
+}
+
+impl<E: Event, C> fmt::Debug for Channel<E, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Channel<{}>", type_name::<E>())
+    }
+}
+
+/// A [`Channel`] that does not keep its bus alive.
+pub struct WeakChannel<E: Event, C: 'static = ()> {
+    topic: Weak<Topic<E, C>>,
+    bus: WeakEventBus<C>,
+}
+
+impl<E: Event, C> WeakChannel<E, C> {
+    /// The channel, unless the bus's last strong handle is gone.
+    #[inline]
+    pub fn upgrade(&self) -> Option<Channel<E, C>> {
+        Some(Channel { bus: self.bus.upgrade()?, topic: self.topic.upgrade()? })
+    }
+}
+
+impl<E: Event, C> Clone for WeakChannel<E, C> {
+    fn clone(&self) -> Self {
+        Self { topic: self.topic.clone(), bus: self.bus.clone() }
+    }
+}
+
+impl<E: Event, C> fmt::Debug for WeakChannel<E, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "WeakChannel<{}>", type_name::<E>())
+    }
+}

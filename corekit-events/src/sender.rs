@@ -1,0 +1,135 @@
+//! Events from other threads.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::{
+    any::{Any, type_name},
+    cell::RefCell,
+    fmt,
+};
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, TrySendError, sync_channel};
+
+use callback_core::trace::Cause;
+
+use crate::{Event, EventBus, bus::Shared};
+
+/// Posts events of any type to a bus from any thread. The bus fires them in its next flush, in the
+/// order sent.
+///
+/// Clones share one bounded channel. A sender does not keep the bus alive. Each event is boxed, on
+/// the sending thread, which is what keeps different types in order.
+pub struct EventSender<C: 'static = ()>(SyncSender<Box<dyn Letter<C>>>);
+
+/// Why an event was not sent. Holds the event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SendError<E> {
+    /// The channel is full until the bus next flushes.
+    Full(E),
+    /// The bus is gone.
+    Closed(E),
+}
+
+trait Letter<C: 'static>: Any + Send {
+    fn queue_on(self: Box<Self>, bus: &Shared<C>);
+}
+
+impl<E: Event + Send, C: 'static> Letter<C> for (E, Cause) {
+    fn queue_on(self: Box<Self>, bus: &Shared<C>) {
+        // The channel has a bound of its own, and an event that it accepted must not be lost.
+        bus.topic().force_enqueue(&bus.queue, self.0, self.1);
+    }
+}
+
+fn unsent<E: Event, C: 'static>(letter: Box<dyn Letter<C>>) -> E {
+    let letter: Box<dyn Any> = letter;
+    letter.downcast::<(E, Cause)>().expect("a channel hands back what it was given").0
+}
+
+impl<C> EventBus<C> {
+    /// A `Send` handle on a new channel that holds `capacity` events, and at least one, between
+    /// flushes.
+    pub fn sender(&self, capacity: usize) -> EventSender<C> {
+        let capacity = capacity.max(1);
+        let (sender, letters) = sync_channel(capacity);
+        self.0.inboxes.0.borrow_mut().push(Inbox { letters, capacity });
+        EventSender(sender)
+    }
+}
+
+impl<C> EventSender<C> {
+    /// Posts `event`, waiting for room. On the bus's own thread that wait would never end, so use
+    /// [`try_send`](Self::try_send) or `enqueue` there.
+    ///
+    /// # Errors
+    /// [`SendError::Closed`] once the bus is gone.
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn send<E: Event + Send>(&self, event: E) -> Result<(), SendError<E>> {
+        self.0.send(Box::new((event, Cause::here()))).map_err(|it| SendError::Closed(unsent(it.0)))
+    }
+
+    /// Posts `event` without waiting.
+    ///
+    /// # Errors
+    /// Hands the event back if the channel is full or the bus is gone.
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn try_send<E: Event + Send>(&self, event: E) -> Result<(), SendError<E>> {
+        self.0.try_send(Box::new((event, Cause::here()))).map_err(|error| match error {
+            TrySendError::Full(letter) => SendError::Full(unsent(letter)),
+            TrySendError::Disconnected(letter) => SendError::Closed(unsent(letter)),
+        })
+    }
+}
+
+struct Inbox<C: 'static> {
+    letters: Receiver<Box<dyn Letter<C>>>,
+    capacity: usize,
+}
+
+pub(crate) struct Inboxes<C: 'static>(RefCell<Vec<Inbox<C>>>);
+
+impl<C> Inboxes<C> {
+    /// Takes at most a channelful from each, so that a busy thread cannot stall the frame.
+    #[inline]
+    pub fn drain_into(&self, bus: &Shared<C>) {
+        self.0.borrow_mut().retain(|inbox| {
+            let mut letters = (0..inbox.capacity).map(|_| inbox.letters.try_recv());
+            let end = letters.try_for_each(|letter| letter.map(|letter| letter.queue_on(bus)));
+            end != Err(TryRecvError::Disconnected)
+        });
+    }
+}
+
+impl<C> Default for Inboxes<C> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<C> Clone for EventSender<C> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<C> fmt::Debug for EventSender<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("EventSender")
+    }
+}
+
+impl<E> fmt::Debug for SendError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl<E> fmt::Display for SendError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match self {
+            Self::Full(_) => "the channel is full until the bus next flushes",
+            Self::Closed(_) => "the bus is gone",
+        };
+        write!(f, "`{}` was not sent: {why}", type_name::<E>())
+    }
+}
+
+impl<E> core::error::Error for SendError<E> {}

@@ -1,0 +1,82 @@
+//! Finding an event type's topic through `&self`, with no borrow flag or reference count touched.
+
+use alloc::{boxed::Box, rc::Rc};
+use core::{
+    any::{Any, TypeId},
+    cell::OnceCell,
+    hash::{Hash, Hasher},
+};
+
+const ROOT_BITS: u32 = 7;
+const BRANCH_BITS: u32 = 2;
+
+/// An append-only set with one value of each type: a search tree on the bits of the `TypeId`.
+///
+/// Those are known at compile time, so the first probe is at a constant offset.
+pub(crate) struct TypeTable([OnceCell<Node>; 1 << ROOT_BITS]);
+
+struct Node {
+    value: Rc<dyn Any>,
+    branches: Box<[OnceCell<Node>; 1 << BRANCH_BITS]>,
+}
+
+impl Default for TypeTable {
+    fn default() -> Self {
+        Self([const { OnceCell::new() }; _])
+    }
+}
+
+impl TypeTable {
+    #[inline(always)]
+    pub fn get<V: 'static>(&self) -> Option<&V> {
+        self.probe().ok().map(|(value, _)| value)
+    }
+
+    pub fn get_rc<V: 'static>(&self) -> Option<Rc<V>> {
+        self.probe::<V>().ok()?.1.clone().downcast().ok()
+    }
+
+    /// Does nothing if there is a `V` already.
+    pub fn insert<V: 'static>(&self, value: Rc<V>) {
+        if let Err(vacant) = self.probe::<V>() {
+            vacant.get_or_init(|| Node { value, branches: Box::default() });
+        }
+    }
+
+    /// The `V`, or the cell where it belongs.
+    #[inline(always)]
+    fn probe<V: 'static>(&self) -> Result<(&V, &Rc<dyn Any>), &OnceCell<Node>> {
+        let mut bits = TypeBits(0);
+        TypeId::of::<V>().hash(&mut bits);
+        let mut cell = &self.0[bits.0 as usize % self.0.len()];
+        let mut path = bits.0.rotate_right(ROOT_BITS);
+        loop {
+            let Some(node) = cell.get() else { return Err(cell) };
+            if let Some(value) = node.value.downcast_ref() {
+                return Ok((value, &node.value));
+            }
+            core::hint::cold_path();
+            cell = &node.branches[path as usize % node.branches.len()];
+            path = path.rotate_right(BRANCH_BITS);
+        }
+    }
+}
+
+/// A `TypeId` is a hash already, so this only passes it on.
+struct TypeBits(u64);
+
+impl Hasher for TypeBits {
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |bits, byte| bits.rotate_left(8) ^ u64::from(*byte));
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, bits: u64) {
+        self.0 ^= bits;
+    }
+}

@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod holders;
+mod locker;
+
+#[cfg(feature = "call-sites")]
+pub use callback_core::CallSite;
+pub use callback_core::{Block, Fault, FaultKind, Gate, Subscription};
+pub use holders::Holder;
+pub use locker::{Hold, ServiceLocker, WeakServiceLocker};

@@ -1,0 +1,224 @@
+use alloc::{
+    rc::{Rc, Weak},
+    vec::Vec,
+};
+use core::{
+    any::type_name,
+    cell::{Cell, RefCell},
+    fmt,
+    panic::Location,
+};
+
+use callback_core::{
+    Doomed, Fault, FaultKind, Gate, Latch, List, MAX_DEPTH, Scope, Site, Source, Subscription,
+    callback, storage::Key, unwind,
+};
+
+use crate::{Holder, holders::Holders};
+
+/// Stays locked while any reason to pause remains, so that one system cannot resume another's pause.
+///
+/// Pass it to `gated_by` on a subscription or registration to skip that callback while it is
+/// locked. A clone is another handle to the same locker; dropping the last one opens its gates.
+#[derive(Clone)]
+pub struct ServiceLocker(Rc<Shared>);
+
+/// What the observers' list is named after in a fault.
+struct LockChange {
+    is_locked: bool,
+}
+
+struct Shared {
+    latch: Latch,
+    holders: RefCell<Holders>,
+    observers: Rc<List<LockChange, (), true>>,
+    scope: Rc<Scope>,
+    /// The state that observers were last told of.
+    announced: Cell<bool>,
+    is_announcing: Cell<bool>,
+}
+
+impl Shared {
+    /// Applies `change`, then updates the gates, then tells the observers.
+    #[inline]
+    fn update<R>(&self, change: impl FnOnce(&mut Holders) -> R) -> R {
+        let result = change(&mut self.holders.borrow_mut());
+        let is_locked = !self.holders.borrow().is_empty();
+        if is_locked != self.latch.is_closed() {
+            self.latch.set_closed(is_locked);
+            unwind::unless_nested(&self.is_announcing, || self.announce());
+        }
+        result
+    }
+
+    /// A change made by an observer is announced here, after everyone has heard the one before.
+    fn announce(&self) {
+        for round in 0.. {
+            let is_locked = self.latch.is_closed();
+            if is_locked == self.announced.get() {
+                return;
+            }
+            if round == MAX_DEPTH {
+                let name = type_name::<LockChange>();
+                return self.scope.hook.raise(Fault::new(FaultKind::Runaway, name, None));
+            }
+            self.announced.set(is_locked);
+            self.observers.dispatch(&LockChange { is_locked }, &mut ());
+        }
+    }
+}
+
+impl Source for Shared {
+    fn contains(&self, key: Key) -> bool {
+        self.holders.borrow().contains(key)
+    }
+
+    fn remove(&self, key: Key) {
+        self.update(|holders| holders.release(key));
+    }
+}
+
+impl ServiceLocker {
+    /// An unlocked locker.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether any lock or hold is active.
+    #[inline]
+    pub fn is_locked(&self) -> bool {
+        self.0.latch.is_closed()
+    }
+
+    /// Locks for `reason`. Returns false, and changes nothing, if it was locked for that already.
+    #[track_caller]
+    pub fn lock(&self, reason: &str) -> bool {
+        let location = Location::caller();
+        self.0.update(|holders| holders.add(reason, true, location).is_some())
+    }
+
+    /// Undoes [`lock`](Self::lock) for `reason`, and returns whether there was one. Holds stay.
+    pub fn unlock(&self, reason: &str) -> bool {
+        self.0.update(|holders| holders.unlock(reason))
+    }
+
+    /// Locks until the guard is dropped. Each hold counts on its own, whatever its reason.
+    #[track_caller]
+    pub fn hold(&self, reason: &str) -> Hold {
+        let location = Location::caller();
+        // The guard is made before observers run, so that a rethrown panic releases it.
+        let guard = |key| Subscription::new(Rc::<Shared>::downgrade(&self.0), key);
+        Hold(self.0.update(|it| it.add(reason, false, location).map(guard)).unwrap_or_default())
+    }
+
+    /// Releases every lock and hold. Observers and gates stay, and hear of it.
+    pub fn clear(&self) {
+        self.0.update(Holders::clear);
+    }
+
+    /// The active locks and holds, oldest first.
+    pub fn holders(&self) -> Vec<Holder> {
+        self.0.holders.borrow().oldest_first()
+    }
+
+    /// Calls `observer` with true when the locker locks and false when it unlocks, strictly in turn.
+    ///
+    /// Gates have changed by then. An observer may lock and unlock: once all have been called, they
+    /// hear the net change, if there is one. Its panic goes to the fault hook.
+    #[track_caller]
+    pub fn observe(&self, observer: impl Fn(bool) + 'static) -> Subscription {
+        let site = Site::of(&observer);
+        // Keeps the turns for an observer that missed a change while it was blocked.
+        let last_heard = Cell::new(self.0.announced.get());
+        let handler = move |change: &LockChange, _: &mut ()| {
+            if last_heard.replace(change.is_locked) != change.is_locked {
+                observer(change.is_locked);
+            }
+        };
+        self.0.observers.add(site, callback::every(handler))
+    }
+
+    /// Removes every observer, which also frees a locker that its own observers hold.
+    pub fn clear_observers(&self) {
+        self.0.observers.remove_all(Doomed::All);
+    }
+
+    /// Where each observer was added, in the order that they run.
+    #[cfg(feature = "call-sites")]
+    pub fn call_sites(&self) -> Vec<crate::CallSite> {
+        self.0.observers.call_sites()
+    }
+
+    /// Sends observers' faults to `hook` in place of [`Fault::report`].
+    pub fn set_fault_hook(&self, hook: impl Fn(Fault) + 'static) {
+        self.0.scope.hook.set(hook);
+    }
+
+    /// A handle that does not keep the locker alive, for its own observers to hold.
+    pub fn downgrade(&self) -> WeakServiceLocker {
+        WeakServiceLocker(Rc::downgrade(&self.0))
+    }
+}
+
+impl Default for ServiceLocker {
+    fn default() -> Self {
+        let scope = Rc::<Scope>::default();
+        Self(Rc::new(Shared {
+            latch: Latch::default(),
+            holders: RefCell::default(),
+            observers: List::new(scope.clone()),
+            scope,
+            announced: Cell::new(false),
+            is_announcing: Cell::new(false),
+        }))
+    }
+}
+
+impl AsRef<Gate> for ServiceLocker {
+    fn as_ref(&self) -> &Gate {
+        self.0.latch.as_ref()
+    }
+}
+
+impl fmt::Debug for ServiceLocker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ServiceLocker").field("holders", &self.holders()).finish()
+    }
+}
+
+/// A handle that does not keep its [`ServiceLocker`] alive.
+#[derive(Clone, Debug)]
+pub struct WeakServiceLocker(Weak<Shared>);
+
+impl WeakServiceLocker {
+    /// The locker, unless its last strong handle is gone.
+    pub fn upgrade(&self) -> Option<ServiceLocker> {
+        self.0.upgrade().map(ServiceLocker)
+    }
+}
+
+/// Keeps a [`ServiceLocker`] locked until dropped, or until the locker is cleared.
+#[derive(Debug)]
+#[must_use = "dropping a hold releases it"]
+pub struct Hold(Subscription);
+
+impl Hold {
+    /// Releases the hold now, as dropping it does.
+    pub fn release(self) {}
+
+    /// Gives up the guard, so that only [`ServiceLocker::clear`] releases the hold.
+    pub fn detach(self) {
+        self.0.detach();
+    }
+
+    /// Whether it still holds the locker.
+    pub fn is_active(&self) -> bool {
+        self.0.is_active()
+    }
+}
+
+impl From<Hold> for Subscription {
+    fn from(hold: Hold) -> Self {
+        hold.0
+    }
+}

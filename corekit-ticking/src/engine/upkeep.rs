@@ -1,0 +1,89 @@
+//! What a loop does once no tick is under way: admit, drop and compact.
+
+use core::cell::{Cell, RefMut};
+
+use callback_core::{Fault, FaultKind, storage::Pools, unwind};
+
+use super::{Arrival, Engine, NONE, layout::Layout};
+
+impl<C> Engine<C> {
+    #[inline]
+    pub(super) fn end_frame(&self) {
+        if self.layout.borrow().has_holes {
+            self.heal(&mut self.layout.borrow_mut());
+        }
+        self.settle();
+    }
+
+    #[inline(never)]
+    fn heal(&self, layout: &mut Layout<C>) {
+        for index in 0..layout.buckets.len() {
+            layout.buckets[index].charge();
+            self.compact_if_due(layout, index as u32);
+        }
+        layout.has_holes = layout.buckets.iter().any(|bucket| !bucket.waste.is_none());
+    }
+
+    #[inline]
+    fn compact_if_due(&self, layout: &mut Layout<C>, bucket: u32) {
+        if let Some(bucket) = layout.buckets.get_mut(bucket as usize) {
+            let entries = &mut *self.entries.borrow_mut();
+            bucket.compact_if_due(|id, position| entries[id].position = position);
+        }
+    }
+
+    /// Does all outstanding upkeep, or nothing if the loop is in use.
+    #[inline]
+    pub(super) fn settle(&self) {
+        if self.is_untidy.get() && self.layout.try_borrow_mut().is_ok() {
+            self.admit_arrivals();
+            unwind::unless_nested(&self.is_dropping, || self.drop_retired());
+        }
+    }
+
+    fn admit_arrivals(&self) {
+        let mut arrivals = self.arrivals.borrow_mut();
+        if arrivals.is_empty() {
+            return;
+        }
+        let (layout, waiting) = (&mut *self.layout.borrow_mut(), &mut *self.waiting.borrow_mut());
+        for Arrival { id, priority, place } in arrivals.drain(..) {
+            let entry = self.entries.borrow()[id];
+            let place = place.unwrap_or_else(|| {
+                layout.has_holes = true;
+                let bucket = &mut layout.buckets[entry.bucket as usize];
+                let place = bucket.vacate(entry.position);
+                bucket.pools.get_mut().transfer(place, waiting, 0)
+            });
+            self.seat(layout, id, priority, &mut |pools| waiting.transfer(place, pools, 0));
+            self.compact_if_due(layout, entry.bucket);
+        }
+        waiting.compact();
+    }
+
+    /// Drops the unregistered services one at a time, with nothing borrowed.
+    fn drop_retired(&self) {
+        let (mut last_bucket, dropping) = (NONE, Cell::new(""));
+        let drop_next = || {
+            let mut layout = self.layout.borrow_mut();
+            self.compact_if_due(&mut layout, last_bucket);
+            let Some(entry) = self.entries.borrow_mut().reclaim().copied() else {
+                self.is_untidy.set(false);
+                return false;
+            };
+            if entry.alarm != NONE {
+                self.alarms.borrow_mut().remove(entry.alarm);
+            }
+            (last_bucket, layout.has_holes) = (entry.bucket, true);
+            let mut bucket = RefMut::map(layout, |it| &mut it.buckets[entry.bucket as usize]);
+            let place = bucket.vacate(entry.position);
+            let pools = RefMut::map(bucket, |bucket| bucket.pools.get_mut());
+            dropping.set(pools[place.pool as usize].item_name());
+            Pools::discard(pools, place);
+            true
+        };
+        unwind::drain(drop_next, |panic| {
+            self.hook.raise(Fault::new(FaultKind::Panic, dropping.get(), Some(panic)));
+        });
+    }
+}

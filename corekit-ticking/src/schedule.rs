@@ -1,0 +1,85 @@
+//! When a service runs.
+
+use core::time::Duration;
+
+/// The parts of a frame, in the order that they run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Phase {
+    /// Once for each whole fixed step of game time: not at all in some frames, often in others.
+    Fixed,
+    /// Once a frame, after the fixed steps and the one-shot timers.
+    #[default]
+    Update,
+    /// Once a frame, last.
+    Late,
+}
+
+/// How long a timer, or a service between calls, waits. A `Duration` converts to game time.
+///
+/// The wait stands still while its registration is paused, blocked or behind a locked locker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// Game time, which follows the time scale.
+    Time(Duration),
+    /// Real time, which does not.
+    RealTime(Duration),
+    /// Runs of the phase: frames, or fixed steps. Those at a time scale of zero do not count.
+    Frames(u32),
+}
+
+impl From<Duration> for Wait {
+    fn from(time: Duration) -> Self {
+        Self::Time(time)
+    }
+}
+
+/// A service's phase, interval and batching. The default is every update.
+///
+/// ```
+/// # use corekit_ticking::{Schedule, Wait};
+/// let bullets = Schedule::FIXED.batched();
+/// let pathfinding = Schedule::UPDATE.every(Wait::Frames(10));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Schedule {
+    pub(crate) phase: Phase,
+    pub(crate) interval: Option<Wait>,
+    pub(crate) is_batched: bool,
+}
+
+impl Schedule {
+    /// Every fixed step.
+    pub const FIXED: Self = Self::of(Phase::Fixed);
+    /// Every frame.
+    pub const UPDATE: Self = Self::of(Phase::Update);
+    /// Every frame, after the updates.
+    pub const LATE: Self = Self::of(Phase::Late);
+
+    const fn of(phase: Phase) -> Self {
+        Self { phase, interval: None, is_batched: false }
+    }
+
+    /// Runs the service, in its usual place, each time that `interval` has passed.
+    ///
+    /// Its delta is the time since its last call. When one frame covers several intervals it is
+    /// called for each, up to [`MAX_CATCH_UP`](crate::MAX_CATCH_UP) times, so the frame rate does
+    /// not change the count. An interval of zero means no interval.
+    pub fn every(self, interval: impl Into<Wait>) -> Self {
+        use Wait::{Frames, RealTime, Time};
+        let interval = match interval.into() {
+            Time(Duration::ZERO) | RealTime(Duration::ZERO) | Frames(0) => None,
+            interval => Some(interval),
+        };
+        Self { interval, ..self }
+    }
+
+    /// Lets the service tick beside the others of its type, which is much faster when several
+    /// types spawn interleaved.
+    ///
+    /// Within a phase and priority, unbatched services run first. Then comes each batched type, in
+    /// the order that the types were first registered with this loop, each in registration order.
+    pub const fn batched(self) -> Self {
+        Self { is_batched: true, ..self }
+    }
+}
