@@ -1,0 +1,131 @@
+use core::{fmt, time::Duration};
+
+use crate::{
+    events::{EventBus, Fault},
+    services::ServiceProvider,
+    ticking::{TickService, TimeError},
+};
+
+/// How often a teardown goes round for `Drop`s that keep adding callbacks, before it gives up.
+const TEARDOWN_ROUNDS: usize = 128;
+
+/// A composition root: one bus, one provider and one loop, advanced and torn down together.
+///
+/// Dropping it removes the tick services, then disposes the provider's services, which can still
+/// fire events, and then clears the bus. That frees everything even where callbacks hold strong
+/// handles, which is why this is an owner and not one more handle.
+pub struct Game<C: 'static = ()> {
+    events: EventBus<C>,
+    services: ServiceProvider,
+    ticker: TickService<C>,
+}
+
+impl Game {
+    /// An empty game. For one with a context, use `default()`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs one frame. See [`advance_with`](Self::advance_with).
+    #[track_caller]
+    pub fn advance(&self, delta: Duration) {
+        self.advance_with(delta, &mut ());
+    }
+
+    /// [`advance`](Self::advance), for engines that report seconds.
+    ///
+    /// # Errors
+    /// If `secs` is NaN, negative or infinite. Nothing runs.
+    #[track_caller]
+    pub fn advance_secs(&self, secs: f32) -> Result<(), TimeError> {
+        self.advance_secs_with(secs, &mut ())
+    }
+}
+
+impl<C> Game<C> {
+    /// Ticks the loop, then flushes the bus, also while time is paused. What services queue is
+    /// delivered in the same frame.
+    #[track_caller]
+    pub fn advance_with(&self, delta: Duration, context: &mut C) {
+        self.ticker.tick_with(delta, context);
+        self.events.flush_with(context);
+    }
+
+    /// [`advance_with`](Self::advance_with), for engines that report seconds.
+    ///
+    /// # Errors
+    /// If `secs` is NaN, negative or infinite. Nothing runs.
+    #[track_caller]
+    pub fn advance_secs_with(&self, secs: f32, context: &mut C) -> Result<(), TimeError> {
+        self.ticker.tick_secs_with(secs, context)?;
+        self.events.flush_with(context);
+        Ok(())
+    }
+
+    /// The bus.
+    #[inline]
+    pub fn events(&self) -> &EventBus<C> {
+        &self.events
+    }
+
+    /// The provider.
+    #[inline]
+    pub fn services(&self) -> &ServiceProvider {
+        &self.services
+    }
+
+    /// The loop.
+    #[inline]
+    pub fn ticker(&self) -> &TickService<C> {
+        &self.ticker
+    }
+
+    fn tear_down(&self) {
+        for _ in 0..TEARDOWN_ROUNDS {
+            self.ticker.clear();
+            // The panic hook has printed each failure, and a drop has nobody else to tell.
+            let _failures = self.services.dispose_all();
+            self.events.clear();
+            if self.ticker.is_empty() && self.services.is_empty() && self.events.is_empty() {
+                return;
+            }
+        }
+    }
+}
+
+impl<C> Drop for Game<C> {
+    fn drop(&mut self) {
+        /// Drops the fault hooks, which may hold handles too, and finishes if one of them rethrew.
+        struct Finish<'a, C: 'static>(&'a Game<C>);
+
+        impl<C> Drop for Finish<'_, C> {
+            fn drop(&mut self) {
+                self.0.ticker.set_fault_hook(Fault::report);
+                self.0.events.set_fault_hook(Fault::report);
+                self.0.tear_down();
+            }
+        }
+
+        Finish(self).0.tear_down();
+    }
+}
+
+impl<C> Default for Game<C> {
+    fn default() -> Self {
+        Self {
+            events: EventBus::default(),
+            services: ServiceProvider::new(),
+            ticker: TickService::default(),
+        }
+    }
+}
+
+impl<C> fmt::Debug for Game<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("events", &self.events)
+            .field("services", &self.services)
+            .field("ticker", &self.ticker)
+            .finish()
+    }
+}

@@ -1,0 +1,25 @@
+#![cfg_attr(
+    all(feature = "events", feature = "services", feature = "ticking", feature = "locking"),
+    doc = include_str!("../README.md")
+)]
+//!
+//! Each module is a crate of its own, re-exported here behind the feature of the same name.
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
+mod game;
+pub mod prelude;
+
+#[cfg(feature = "signals")]
+pub use carrot_signals as signals;
+#[cfg(feature = "events")]
+pub use corekit_events as events;
+#[cfg(feature = "locking")]
+pub use corekit_locking as locking;
+#[cfg(feature = "services")]
+pub use corekit_services as services;
+#[cfg(feature = "ticking")]
+pub use corekit_ticking as ticking;
+#[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
+pub use game::Game;
