@@ -2,38 +2,24 @@
 
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 pub use crate::Game;
+#[cfg(feature = "events")]
+pub use crate::events::{Channel, Event, EventBus, Flow};
+#[cfg(feature = "locking")]
+pub use crate::locking::{Hold, ServiceLocker};
 #[cfg(feature = "services")]
 pub use crate::services::{Service, ServiceProvider};
-
-// Globs, because each of these modules offers the same `Subscription` and any may be alone.
-#[cfg(feature = "events")]
-pub use events::*;
-#[cfg(feature = "locking")]
-pub use locking::*;
 #[cfg(feature = "signals")]
-pub use signals::*;
+pub use crate::signals::{Signal, SignalView};
 #[cfg(feature = "ticking")]
-pub use ticking::*;
+pub use crate::ticking::{
+    Registration, Schedule, SharedTickable, Tick, TickService, Tickable, Wait,
+};
 
-#[cfg(feature = "events")]
-mod events {
-    pub use crate::events::{Channel, Event, EventBus, Flow, Subscription};
-}
-
-#[cfg(feature = "locking")]
-mod locking {
-    pub use crate::locking::{Gate, Hold, ServiceLocker, Subscription};
-}
-
-#[cfg(feature = "signals")]
-mod signals {
-    pub use crate::signals::{Signal, SignalView, Subscription};
-}
-
-#[cfg(feature = "ticking")]
-mod ticking {
-    pub use crate::ticking::{
-        Gate, Registration, Schedule, SharedTickable, Subscription, Tick, TickService, Tickable,
-        Wait,
-    };
+// Four modules offer these same types, and any of them may be the only one switched on.
+cfg_select! {
+    feature = "events" => { pub use crate::events::{Gate, Subscription}; }
+    feature = "locking" => { pub use crate::locking::{Gate, Subscription}; }
+    feature = "signals" => { pub use crate::signals::{Gate, Subscription}; }
+    feature = "ticking" => { pub use crate::ticking::{Gate, Subscription}; }
+    _ => {}
 }
