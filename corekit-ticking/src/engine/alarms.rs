@@ -17,6 +17,8 @@ const FRAMES: usize = 2;
 enum State {
     /// Paused, or not joined yet. Its times are relative to when it stopped.
     Stopped,
+    /// Stopped while ringing. It rings on when started, so that a brief lock costs it no turn.
+    Muted,
     /// In a heap, under this ticket.
     Set(u64),
     Ringing,
@@ -86,12 +88,17 @@ impl Alarms {
     /// Starts or stops the countdown, and returns whether the alarm is ringing.
     pub fn set_running(&mut self, id: u32, is_running: bool) -> bool {
         let alarm = &mut self.alarms[id];
-        if is_running == (alarm.state == State::Stopped) {
+        if is_running == matches!(alarm.state, State::Stopped | State::Muted) {
             let (timelines, sign) = (&self.timelines[alarm.lane], if is_running { 1 } else { -1 });
             alarm.due += sign * timelines[alarm.measure].now;
             alarm.last_call[GAME] += sign * timelines[GAME].now;
             alarm.last_call[REAL] += sign * timelines[REAL].now;
-            if is_running { self.set(id) } else { self.stop(id) }
+            match alarm.state {
+                State::Stopped => self.set(id),
+                State::Set(_) => self.stop(id),
+                State::Ringing => alarm.state = State::Muted,
+                State::Muted => alarm.state = State::Ringing,
+            }
         }
         self.is_ringing(id)
     }
@@ -108,7 +115,7 @@ impl Alarms {
     fn stop(&mut self, id: u32) {
         let alarm = &mut self.alarms[id];
         let timeline = &mut self.timelines[alarm.lane][alarm.measure];
-        timeline.stale += usize::from(alarm.state != State::Ringing);
+        timeline.stale += 1;
         alarm.state = State::Stopped;
         if timeline.stale > timeline.deadlines.len() / 2 {
             let alarms = &self.alarms;
