@@ -1,0 +1,88 @@
+//! Random operations on every module, checked against plain models.
+//!
+//! The `driver` uses the real libraries, from inside their callbacks and `Drop`s too, injects panics,
+//! and records a `trace` of all that happens. The `model` replays that trace on plain vectors and
+//! panics at the first step that the rules do not allow. It takes from the trace only what user code
+//! chose to do, and the one thing that the rules leave open: the order of drops that are due together.
+
+mod driver;
+mod model;
+mod trace;
+
+use std::rc::Rc;
+
+pub use driver::{Module, Tally};
+
+use driver::Driver;
+use model::Model;
+
+/// The real libraries beside their models.
+struct Session {
+    driver: Rc<Driver>,
+    model: Model,
+}
+
+impl Session {
+    fn new(modules: &[Module]) -> Self {
+        Self { driver: Driver::new(modules), model: Model::default() }
+    }
+
+    fn play(&mut self, seed: u64) {
+        self.driver.play(seed);
+        self.model.check(self.driver.take_trace());
+    }
+
+    fn empty(&mut self) {
+        self.driver.empty();
+        self.model.check(self.driver.take_trace());
+        self.model.assert_all_dropped();
+    }
+}
+
+/// Makes one move for each seed, on modules drawn from `modules`, then clears everything.
+///
+/// # Panics
+/// If the libraries and the models disagree, or a callback is never dropped.
+pub fn check(modules: &[Module], seeds: &[u64]) -> Tally {
+    let mut session = Session::new(modules);
+    seeds.iter().for_each(|seed| session.play(*seed));
+    session.empty();
+    session.driver.tally()
+}
+
+/// What a [`soak`] did.
+#[derive(Debug)]
+pub struct Report {
+    /// The work that was checked.
+    pub tally: Tally,
+    /// The heap bytes in use after each tenth of the run, with every callback removed.
+    pub bytes_held: [i64; 10],
+}
+
+/// Makes at least `operations` random operations on all modules together.
+///
+/// # Panics
+/// As [`check`] does, and if memory is not flat or is not all given back.
+pub fn soak(seed: u64, operations: u64) -> Report {
+    let mut report = Report { tally: Tally::default(), bytes_held: [0; _] };
+    let whole_run = allocation_counter::measure(|| {
+        let (mut session, mut seeds) = (Session::new(&Module::ALL), fastrand::Rng::with_seed(seed));
+        let mut bytes = 0;
+        for (tenth, held) in (1..).zip(&mut report.bytes_held) {
+            let stretch = allocation_counter::measure(|| {
+                while session.driver.tally().operations < operations.div_ceil(10) * tenth {
+                    session.play(seeds.u64(..));
+                }
+                session.empty();
+            });
+            bytes += stretch.bytes_current;
+            *held = bytes;
+        }
+        report.tally = session.driver.tally();
+    });
+    assert_eq!(whole_run.bytes_current, 0, "memory outlived the game");
+    // Capacities creep up to their high-water marks, but a leak would double in the second half.
+    let [.., halfway, _, _, _, _, end] = report.bytes_held;
+    assert!(end <= halfway + halfway / 4, "memory is not flat: {:?}", report.bytes_held);
+    report
+}

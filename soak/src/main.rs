@@ -1,0 +1,22 @@
+//! The long soak, run by `cargo xtask soak`.
+
+use clap::Parser;
+
+/// Checks random operations on all modules against plain models
+#[derive(Parser)]
+struct Options {
+    /// The same seed repeats the same run
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Fewer than the least would not let memory level off
+    #[arg(long, default_value_t = 10_000_000, value_parser = clap::value_parser!(u64).range(200_000..))]
+    operations: u64,
+}
+
+fn main() {
+    let Options { seed, operations } = Options::parse();
+    println!("soaking with seed {seed}");
+    let soak::Report { tally, bytes_held } = soak::soak(seed, operations);
+    println!("the models agree on {tally:#?}");
+    println!("bytes held after each tenth: {bytes_held:?}");
+}
