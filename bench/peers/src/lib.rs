@@ -1,0 +1,14 @@
+//! The workloads, and every peer's form of them.
+//!
+//! This crate does not depend on ours, and its entry points are not generic, so an edit to our
+//! libraries neither recompiles the peers nor changes their code.
+
+pub mod body;
+pub mod churn;
+pub mod crowd;
+pub mod dispatch;
+pub mod features;
+pub mod lookup;
+pub mod queue;
+pub mod subscribe;
+pub mod tick;
