@@ -1,0 +1,101 @@
+//! What a game offers to its files, for tools that run without it.
+
+use std::{fs, path::Path};
+
+use ron::ser::PrettyConfig;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, FORMAT_VERSION, files::Source, text::shown_path};
+
+/// A game's payload types, actions and code-made signals, each sorted by name. Made by
+/// [`SignalLibrary::catalogue`](crate::SignalLibrary::catalogue).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Catalogue {
+    /// The [`FORMAT_VERSION`] that it was written in.
+    pub version: u32,
+    /// The game's own payload types.
+    pub payloads: Vec<String>,
+    /// The actions, each with the payload that it takes.
+    pub actions: Vec<CatalogueEntry>,
+    /// The signals that the game makes in code, which files may use without declaring them.
+    pub signals: Vec<CatalogueEntry>,
+}
+
+/// An action or a signal in a [`Catalogue`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CatalogueEntry {
+    /// Its name.
+    pub name: String,
+    /// Its payload's name: `none` if it has none.
+    pub payload: String,
+}
+
+impl Catalogue {
+    /// What the tools look for in an asset folder.
+    pub const FILE_NAME: &str = "signals.catalogue.ron";
+
+    /// Reads a catalogue file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is malformed, or is from a newer release.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let refuse = |reason| Error::Refused(format!("{}: {reason}", shown_path(path)));
+        let source = Source::read(path);
+        match source.failure {
+            Some((_, reason)) => Err(refuse(reason)),
+            None => Self::from_ron(&source.text).map_err(|error| refuse(error.to_string())),
+        }
+    }
+
+    /// The catalogue that lies in `folder` under [`FILE_NAME`](Self::FILE_NAME), if one does.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn in_folder(folder: impl AsRef<Path>) -> Result<Option<Self>, Error> {
+        let path = folder.as_ref().join(Self::FILE_NAME);
+        path.symlink_metadata().is_ok().then(|| Self::open(path)).transpose()
+    }
+
+    /// Reads what [`to_ron`](Self::to_ron) wrote.
+    ///
+    /// # Errors
+    /// If it is malformed, or is from a newer release.
+    pub fn from_ron(text: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Catalogue")]
+        struct Header {
+            version: u32,
+        }
+        if let Ok(Header { version }) = ron::from_str(text)
+            && version > FORMAT_VERSION
+        {
+            let reason = format!("catalogue version {version} needs a newer release of this tool");
+            return Err(Error::Refused(reason));
+        }
+        ron::from_str(text).map_err(|error| Error::BadValue(format!("not a catalogue: {error}")))
+    }
+
+    /// The text of a catalogue file.
+    pub fn to_ron(&self) -> String {
+        let layout = PrettyConfig::new().depth_limit(2).new_line("\n");
+        let body = ron::ser::to_string_pretty(self, layout).expect("strings and lists serialise");
+        format!("// Exported by the game. Edits here are lost on the next export.\n{body}\n")
+    }
+
+    /// Writes the catalogue to `path`.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        fs::write(&path, self.to_ron()).map_err(Error::at(path.as_ref()))
+    }
+}
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self { version: FORMAT_VERSION, payloads: vec![], actions: vec![], signals: vec![] }
+    }
+}

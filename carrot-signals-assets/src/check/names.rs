@@ -1,0 +1,64 @@
+//! Looking assets up by name.
+
+use std::{cell::OnceCell, collections::hash_map::Entry};
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::{
+    Code, Diagnostic, Document, Documents, Kind, Subject, diagnostic::Suggester, syntax::Span,
+    text::shown,
+};
+
+/// A set of names that can suggest one, and sorts itself for that only if it has to.
+pub(super) struct Names<'a, V> {
+    pub map: HashMap<&'a str, V>,
+    suggester: OnceCell<Suggester<'a>>,
+}
+
+impl<'a, V> Names<'a, V> {
+    pub fn closest(&self, slip: &str) -> Option<&'a str> {
+        self.suggester.get_or_init(|| Suggester::new(self.map.keys().copied())).closest(slip)
+    }
+}
+
+impl<'a, V> FromIterator<(&'a str, V)> for Names<'a, V> {
+    fn from_iter<I: IntoIterator<Item = (&'a str, V)>>(pairs: I) -> Self {
+        Self { map: pairs.into_iter().collect(), suggester: OnceCell::new() }
+    }
+}
+
+/// Where an asset is first declared.
+#[derive(Clone, Copy)]
+pub(super) struct Declaration<'a> {
+    pub file: &'a Document,
+    /// Its place among the file's assets of its kind.
+    pub index: u32,
+    name_at: Span,
+}
+
+impl<'a> Names<'a, Declaration<'a>> {
+    pub fn declared(documents: &'a Documents, kind: Kind, out: &mut Vec<Diagnostic>) -> Self {
+        let mut map = HashMap::<_, Declaration>::with_capacity(documents.count(kind));
+        for file in documents.files() {
+            for (index, head) in (0..).zip(file.heads(kind)) {
+                match map.entry(head.name) {
+                    Entry::Vacant(slot) => {
+                        _ = slot.insert(Declaration { file, index, name_at: head.name_at })
+                    }
+                    Entry::Occupied(first) => {
+                        let (first, name) = (first.get(), shown(head.name));
+                        let problem = Diagnostic::error(
+                            Code::Duplicate,
+                            format!("two {kind}s are named {name}"),
+                        )
+                        .at(file.locate(head.name_at))
+                        .related("the first is here", first.file.locate(first.name_at))
+                        .help("rename or remove one of them");
+                        out.push(problem.about(Subject::new(kind, head.name)));
+                    }
+                }
+            }
+        }
+        Self { map, suggester: OnceCell::new() }
+    }
+}

@@ -1,0 +1,136 @@
+//! Problems in the files, as data.
+
+mod locate;
+mod report;
+mod suggest;
+
+pub(crate) use locate::Lines;
+pub use locate::Location;
+pub use report::Report;
+pub(crate) use suggest::Suggester;
+
+use crate::{Kind, text::shown};
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Something that could not be checked.
+    Note,
+    /// The files load, but may not do what was meant.
+    Warning,
+    /// The files do not load.
+    Error,
+}
+
+/// What kind of problem a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Code {
+    /// A file or folder cannot be read.
+    Unreadable,
+    /// The folder has no signal files.
+    NoFiles,
+    /// A file is neither UTF-8 nor UTF-16 with a byte-order mark.
+    Encoding,
+    /// A file is too large or nests too deeply.
+    Limit,
+    /// A save stopped part of the way; see [`finish_save`](crate::finish_save).
+    InterruptedSave,
+    /// The text is not RON.
+    Syntax,
+    /// The file is of a newer format.
+    NewerVersion,
+    /// The format has no such field.
+    UnknownField,
+    /// A required field is absent.
+    MissingField,
+    /// A name or a field is given twice.
+    Duplicate,
+    /// A signal, listener or emitter is named that does not exist.
+    Dangling,
+    /// A value, or a signal's payload, is not of the type needed.
+    WrongType,
+    /// Listeners and emitters trigger each other without end.
+    Loop,
+    /// A response comes after its listener has disabled itself.
+    Unreachable,
+    /// The game has no such action.
+    UnknownAction,
+    /// The game has no such payload type.
+    UnknownPayload,
+    /// The game holds something that the files lack.
+    Missing,
+    /// The files give another payload to a signal that the game holds.
+    Retyped,
+    /// Only the game can check this.
+    Unchecked,
+}
+
+/// The asset that a [`Diagnostic`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subject {
+    /// Its kind.
+    pub kind: Kind,
+    /// Its name.
+    pub name: String,
+    /// Which of a listener's responses, counted from 0.
+    pub response: Option<usize>,
+}
+
+impl Subject {
+    pub(crate) fn new(kind: Kind, name: &str) -> Self {
+        Self { kind, name: name.into(), response: None }
+    }
+}
+
+/// One problem. Its texts hold no control characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What kind of problem it is.
+    pub code: Code,
+    /// What is wrong.
+    pub message: String,
+    /// How to mend it, often a "did you mean".
+    pub help: Option<String>,
+    /// Where it is, if it is in a file's text.
+    pub location: Option<Location>,
+    /// A second place with its caption, such as the first use of a duplicate name.
+    pub related: Option<(&'static str, Location)>,
+    /// The asset at fault.
+    pub subject: Option<Subject>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
+        let (severity, message) = (Severity::Error, message.into());
+        Self { severity, code, message, help: None, location: None, related: None, subject: None }
+    }
+
+    pub(crate) fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub(crate) fn at(self, location: Location) -> Self {
+        Self { location: Some(location), ..self }
+    }
+
+    pub(crate) fn related(self, caption: &'static str, location: Location) -> Self {
+        Self { related: Some((caption, location)), ..self }
+    }
+
+    pub(crate) fn about(self, subject: Subject) -> Self {
+        Self { subject: Some(subject), ..self }
+    }
+
+    /// Keeps an earlier suggestion, which is the more specific.
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: self.help.or_else(|| Some(help.into())), ..self }
+    }
+
+    pub(crate) fn suggest(self, name: Option<&str>) -> Self {
+        Self { help: name.map(|name| format!("did you mean {}?", shown(name))), ..self }
+    }
+}

@@ -1,0 +1,190 @@
+//! All the files of one library.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+    rc::Rc,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use super::{Head, Source, folder};
+use crate::{
+    Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, SignalDef,
+    check::{self, Game},
+    diagnostic::Suggester,
+    text::shown_path,
+};
+
+pub(super) type Files = BTreeMap<PathBuf, Rc<Document>>;
+
+/// The signal files of one folder, with any unsaved edits.
+///
+/// An edit changes only the text that it must, so comments, order and layout stay. It is made whole
+/// or refused. Files with mistakes open too; [`check`](Self::check) lists them. A clone is cheap and
+/// independent.
+#[derive(Clone, Default)]
+pub struct Documents {
+    root: Option<PathBuf>,
+    pub(super) files: Files,
+    /// The files as last read or saved.
+    pub(super) saved: Files,
+    /// What is wrong with the folder rather than with one file's text.
+    pub(crate) problems: Vec<Diagnostic>,
+    revision: u64,
+}
+
+/// The text of every file at one moment, for undo. It shares the files that do not change.
+#[derive(Clone, Debug)]
+pub struct Snapshot(Files);
+
+impl Documents {
+    /// Reads every `*.signals.ron` under `folder`, which may have none.
+    ///
+    /// # Errors
+    /// If the folder itself cannot be listed.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder::Listing { sources, problems } = folder::read(folder.as_ref())?;
+        Ok(Self { root: Some(folder.as_ref().to_owned()), problems, ..Self::parse(sources) })
+    }
+
+    /// [`open`](Self::open), for a folder that ought to have signal files.
+    ///
+    /// # Errors
+    /// If the folder cannot be listed, or has none.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self, Report> {
+        let problem = match Self::open(&folder) {
+            Ok(found) if !found.files.is_empty() || !found.problems.is_empty() => return Ok(found),
+            Ok(_) => {
+                let folder = shown_path(folder.as_ref());
+                Diagnostic::error(Code::NoFiles, format!("{folder} has no signal files"))
+                    .help(format!("their names end in `{}`", folder::SUFFIX))
+            }
+            Err(error) => {
+                Diagnostic::error(Code::Unreadable, format!("cannot read the folder {error}"))
+            }
+        };
+        Err(Report::new(None, vec![problem]))
+    }
+
+    /// Takes each file as a name and a text. They can be edited but not saved.
+    pub fn from_strs(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> Self {
+        let (mut sources, mut problems) = (BTreeMap::new(), Vec::new());
+        for (path, text) in files {
+            let source = Source::decode(text.as_ref().as_bytes());
+            if sources.insert(path.as_ref().to_owned(), source).is_some() {
+                let message = format!("two files are named {}", shown_path(path.as_ref()));
+                problems.push(Diagnostic::error(Code::Duplicate, message));
+            }
+        }
+        Self { problems, ..Self::parse(sources) }
+    }
+
+    fn parse(sources: BTreeMap<PathBuf, Source>) -> Self {
+        let parse =
+            |(path, source): (PathBuf, _)| (path.clone(), Document::new(path, source).into());
+        let files: Files = sources.into_iter().map(parse).collect();
+        Self { saved: files.clone(), files, revision: next_revision(), ..Self::default() }
+    }
+
+    /// The folder that they were read from.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// Changes with each edit. Two sets of documents with one revision have the same text.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The files, sorted by path, which is also the order in which their listeners respond.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Document> + Clone {
+        self.files.values().map(|file| &**file)
+    }
+
+    /// The signals of every file.
+    pub fn signals(&self) -> impl Iterator<Item = &SignalDef> {
+        self.files().flat_map(Document::signals)
+    }
+
+    /// The listeners of every file.
+    pub fn listeners(&self) -> impl Iterator<Item = &ListenerDef> {
+        self.files().flat_map(Document::listeners)
+    }
+
+    /// The emitters of every file.
+    pub fn emitters(&self) -> impl Iterator<Item = &EmitterDef> {
+        self.files().flat_map(Document::emitters)
+    }
+
+    /// Searches for the signal of this name.
+    pub fn signal(&self, name: &str) -> Option<&SignalDef> {
+        self.signals().find(|it| *it.name == *name)
+    }
+
+    /// Searches for the listener of this name.
+    pub fn listener(&self, name: &str) -> Option<&ListenerDef> {
+        self.listeners().find(|it| *it.name == *name)
+    }
+
+    /// Searches for the emitter of this name.
+    pub fn emitter(&self, name: &str) -> Option<&EmitterDef> {
+        self.emitters().find(|it| *it.name == *name)
+    }
+
+    /// The names of every asset of one kind.
+    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.heads(kind).map(|(_, head)| head.name)
+    }
+
+    /// Finds every problem, without the game. With its `catalogue`, that includes unknown actions
+    /// and payload types. A note says what went unchecked.
+    pub fn check(&self, catalogue: Option<&Catalogue>) -> Report {
+        Report::new(self.root(), check::run(self, &Game::absent(catalogue)))
+    }
+
+    /// The present text, to [`restore`](Self::restore) later.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.files.clone())
+    }
+
+    /// Goes back to `snapshot`, as an unsaved edit. A file that was created and saved since then is
+    /// emptied, since a save never deletes.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.files = snapshot.0.clone();
+        for (path, saved) in &self.saved {
+            let emptied = || Document::new(path.clone(), saved.source.with_text(String::new()));
+            self.files.entry(path.clone()).or_insert_with(|| emptied().into());
+        }
+        self.revision = next_revision();
+    }
+
+    pub(super) fn put(&mut self, file: Document) {
+        self.files.insert(file.path().to_owned(), file.into());
+        self.revision = next_revision();
+    }
+
+    pub(crate) fn heads(&self, kind: Kind) -> impl Iterator<Item = (&Document, Head<'_>)> {
+        self.files().flat_map(move |file| file.heads(kind).map(move |head| (file, head)))
+    }
+
+    pub(crate) fn count(&self, kind: Kind) -> usize {
+        self.files().map(|file| file.heads(kind).len()).sum()
+    }
+
+    pub(super) fn not_found(&self, kind: Kind, name: &str) -> Error {
+        Suggester::new(self.names(kind)).not_found(kind, name)
+    }
+}
+
+impl fmt::Debug for Documents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Documents");
+        fields.field("root", &self.root).field("files", &self.files.keys()).finish_non_exhaustive()
+    }
+}
+
+fn next_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

@@ -1,0 +1,80 @@
+//! Finding the signal files under a folder.
+
+use std::{
+    collections::BTreeMap,
+    ffi::OsStr,
+    fs, io,
+    path::{Component, Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use super::{Source, journal};
+use crate::{Code, Diagnostic, Error, text::shown_path};
+
+pub(super) const SUFFIX: &str = ".signals.ron";
+
+pub(super) struct Listing {
+    /// By path from the root.
+    pub sources: BTreeMap<PathBuf, Source>,
+    pub problems: Vec<Diagnostic>,
+}
+
+pub(super) fn read(root: &Path) -> Result<Listing, Error> {
+    fs::read_dir(root).map_err(Error::at(root))?;
+    let mut listing = Listing { sources: BTreeMap::new(), problems: Vec::new() };
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() && has_suffix(entry.path()) => {
+                let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                listing.sources.insert(path.to_owned(), Source::read(entry.path()));
+            }
+            Ok(_) => {}
+            Err(error) => listing.problems.extend(problem(&error, root)),
+        }
+    }
+    listing.problems.extend(journal::unfinished(root));
+    Ok(listing)
+}
+
+/// Links are followed before names are filtered, so a hidden or unrelated broken link, such as the
+/// lock that Emacs leaves, turns up as an error too.
+fn problem(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
+    let path = error.path().unwrap_or(root);
+    let is_gone = error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
+    if error.depth() > 0 && path.file_name().is_some_and(is_hidden) || is_gone && !has_suffix(path)
+    {
+        return None;
+    }
+    let reason = match error.io_error() {
+        Some(error) => format!("cannot be read: {error}"),
+        None => "is a symbolic link that loops back to a folder above it".into(),
+    };
+    Some(Diagnostic::error(Code::Unreadable, format!("{} {reason}", shown_path(path))))
+}
+
+/// Dot files, and the locks and backups whose names editors start with `~` or `#`.
+fn is_hidden(name: &OsStr) -> bool {
+    match name.as_encoded_bytes() {
+        [b'.' | b'~', ..] => true,
+        name => name.starts_with(b"#") && name.ends_with(b"#"),
+    }
+}
+
+fn has_suffix(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    bytes[bytes.len().saturating_sub(SUFFIX.len())..].eq_ignore_ascii_case(SUFFIX.as_bytes())
+}
+
+/// Whether a file at this path from the root would be inside the folder and be read.
+pub(super) fn is_signal_path(path: &Path) -> bool {
+    let is_visible = |part| matches!(part, Component::Normal(name) if !is_hidden(name));
+    has_suffix(path) && path.components().all(is_visible)
+}
+
+/// Whether a change at `path` could change what [`read`] finds. What is gone may have been a folder.
+#[cfg(feature = "hot-reload")]
+pub(crate) fn may_matter(path: &Path) -> bool {
+    has_suffix(path) || !path.is_file()
+}

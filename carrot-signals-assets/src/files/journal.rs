@@ -1,0 +1,250 @@
+//! Replacing several files so that a crash at any point loses nothing.
+//!
+//! 1. The journal, a hidden file that is also the lock, lists the files.
+//! 2. Each new text is written to a hidden copy beside its file.
+//! 3. The journal is marked ready. From here on the save is finished rather than undone.
+//! 4. Each copy is renamed over its file, and then the journal is removed.
+
+use std::{
+    ffi::OsString,
+    fs::{self, File, TryLockError},
+    io::{self, Read, Seek, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{folder::is_signal_path, source::read_bytes};
+use crate::{Code, Diagnostic, Error, MAX_FILE_BYTES, text::shown_path};
+
+const JOURNAL: &str = ".carrot-save";
+const READY: &str = "\n// ready\n";
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    path: PathBuf,
+    /// The checksum of what is being replaced, if anything is.
+    replaces: Option<u64>,
+}
+
+#[derive(Default)]
+struct Record {
+    entries: Vec<Entry>,
+    is_ready: bool,
+}
+
+impl Record {
+    /// A journal that is cut short was never ready, and had no copies yet.
+    fn parse(bytes: &[u8]) -> Self {
+        let mut entries: Vec<Entry> = ron::de::from_bytes(bytes).unwrap_or_default();
+        entries.retain(|entry| is_signal_path(&entry.path));
+        Self { entries, is_ready: bytes.ends_with(READY.as_bytes()) }
+    }
+
+    /// The entries whose copies have yet to be renamed.
+    fn left(&self, root: &Path) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |it| self.is_ready && Place::of(root, it).copy.is_file())
+    }
+
+    fn interruption(&self, root: &Path, cause: Option<Error>) -> Result<(), Error> {
+        let left: Vec<_> = self.left(root).map(|entry| entry.path.clone()).collect();
+        match left.is_empty() {
+            true => cause.map_or(Ok(()), Err),
+            false => Err(Error::InterruptedSave { left, cause: cause.map(Box::new) }),
+        }
+    }
+}
+
+struct Place {
+    /// With links resolved, so that a link stays a link.
+    file: PathBuf,
+    copy: PathBuf,
+}
+
+impl Place {
+    fn of(root: &Path, entry: &Entry) -> Self {
+        let mut file = root.join(&entry.path);
+        if file.is_symlink() {
+            file = file.canonicalize().unwrap_or(file);
+        }
+        let name = [".".as_ref(), file.file_name().unwrap_or_default(), ".saving".as_ref()];
+        Self { copy: file.with_file_name(OsString::from_iter(name)), file }
+    }
+
+    fn write_copy(&self, bytes: &[u8]) -> io::Result<()> {
+        let permissions = fs::metadata(&self.file).map(|it| it.permissions()).ok();
+        // A rename would go through regardless, and version control uses this to mark a lock.
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        self.copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+        _ = fs::remove_file(&self.copy);
+        let mut copy = File::create_new(&self.copy)?;
+        permissions.map_or(Ok(()), |permissions| copy.set_permissions(permissions))?;
+        copy.write_all(bytes)?;
+        copy.sync_all()?;
+        sync_folder_of(&self.copy);
+        Ok(())
+    }
+}
+
+/// The lock on a folder. Dropping it tidies up, unless a save is left to finish.
+pub(super) struct Journal<'a> {
+    root: &'a Path,
+    path: PathBuf,
+    file: File,
+    record: Record,
+}
+
+impl<'a> Journal<'a> {
+    fn lock(root: &'a Path) -> Result<Self, Error> {
+        let path = root.join(JOURNAL);
+        let open = || {
+            if path.symlink_metadata().is_ok_and(|it| !it.is_file()) {
+                return Err(io::Error::other("not a regular file"));
+            }
+            let file =
+                File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+            // If it is gone, its last holder removed it after it was opened here.
+            if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
+                return Err(io::Error::other("another program is saving in this folder"));
+            }
+            let mut bytes = Vec::new();
+            (&file).take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
+            Ok((file, Record::parse(&bytes)))
+        };
+        let (file, record) = open().map_err(Error::at(&path))?;
+        Ok(Self { root, path, file, record })
+    }
+
+    pub fn begin(root: &'a Path) -> Result<Self, Error> {
+        let journal = Self::lock(root)?;
+        journal.record.interruption(root, None)?;
+        journal.remove_copies();
+        Ok(journal)
+    }
+
+    /// `may_replace` is shown what each file holds now, if it exists.
+    pub fn replace(
+        mut self,
+        files: Vec<(&Path, Vec<u8>)>,
+        may_replace: impl Fn(&Path, Option<&[u8]>) -> bool,
+    ) -> Result<(), Error> {
+        self.record = Record::default();
+        let mut conflicts = Vec::new();
+        for (path, _) in &files {
+            let now = read_if_present(&self.root.join(path))?;
+            conflicts.extend((!may_replace(path, now.as_deref())).then(|| path.into()));
+            let replaces = now.as_deref().map(checksum);
+            self.record.entries.push(Entry { path: path.into(), replaces });
+        }
+        if !conflicts.is_empty() {
+            return Err(Error::ChangedOnDisk(conflicts));
+        }
+        self.write_list().map_err(Error::at(self.root))?;
+        for (entry, (_, bytes)) in self.record.entries.iter().zip(&files) {
+            let place = Place::of(self.root, entry);
+            place.write_copy(bytes).map_err(Error::at(&place.file))?;
+        }
+        // Writing took time, in which an editor may have saved.
+        self.check_unchanged(self.record.entries.iter())?;
+        self.append(READY).map_err(Error::at(self.root))?;
+        self.record.is_ready = true;
+        self.rename_copies()
+    }
+
+    fn write_list(&mut self) -> io::Result<()> {
+        let list = ron::to_string(&self.record.entries).map_err(io::Error::other)?;
+        self.file.set_len(0)?;
+        self.file.rewind()?;
+        self.append(&list)?;
+        sync_folder_of(&self.path);
+        Ok(())
+    }
+
+    fn append(&mut self, text: &str) -> io::Result<()> {
+        self.file.write_all(text.as_bytes())?;
+        self.file.sync_all()
+    }
+
+    fn check_unchanged<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> Result<(), Error> {
+        let mut changed = Vec::new();
+        for entry in entries {
+            let now = read_if_present(&self.root.join(&entry.path))?;
+            changed.extend(
+                (now.as_deref().map(checksum) != entry.replaces).then(|| entry.path.clone()),
+            );
+        }
+        if changed.is_empty() { Ok(()) } else { Err(Error::ChangedOnDisk(changed)) }
+    }
+
+    fn rename_copies(&self) -> Result<(), Error> {
+        let outcome = self.record.left(self.root).try_for_each(|entry| {
+            let Place { file, copy } = Place::of(self.root, entry);
+            fs::rename(copy, &file).map_err(Error::at(&file))?;
+            sync_folder_of(&file);
+            Ok(())
+        });
+        self.record.interruption(self.root, outcome.err())
+    }
+
+    fn remove_copies(&self) {
+        for entry in &self.record.entries {
+            _ = fs::remove_file(Place::of(self.root, entry).copy);
+        }
+    }
+}
+
+impl Drop for Journal<'_> {
+    fn drop(&mut self) {
+        if self.record.left(self.root).next().is_none() {
+            self.remove_copies();
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Completes a save in `folder` that was interrupted, and returns the files that this replaced.
+/// If the save had not yet begun to replace files, it only removes what that left lying about.
+///
+/// # Errors
+/// If one of those files has been edited since, in which case none is replaced.
+pub fn finish_save(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+    let root = folder.as_ref();
+    let journal = Journal::lock(root)?;
+    for entry in journal.record.left(root) {
+        journal.check_unchanged([entry].into_iter()).map_err(|error| {
+            let copy = shown_path(&Place::of(root, entry).copy);
+            let choice = "delete that to keep the file as it is, or move it over the file";
+            Error::Refused(format!("{error}. The interrupted save's text is in {copy}: {choice}"))
+        })?;
+    }
+    let left = journal.record.left(root).map(|entry| entry.path.clone()).collect();
+    journal.rename_copies()?;
+    Ok(left)
+}
+
+pub(super) fn unfinished(root: &Path) -> Option<Diagnostic> {
+    let record = Record::parse(&read_bytes(&root.join(JOURNAL)).ok()?);
+    let message = record.interruption(root, None).err()?.to_string();
+    let help = format!("`carrot finish {}` completes it", shown_path(root));
+    Some(Diagnostic::error(Code::InterruptedSave, message).help(help))
+}
+
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match read_bytes(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).map_err(Error::at(path)),
+    }
+}
+
+/// Makes a new name survive a power cut, on the systems that can open a folder.
+fn sync_folder_of(path: &Path) {
+    _ = path.parent().map(|folder| File::open(folder)?.sync_all());
+}
+
+/// FNV-1a. The standard hasher may differ between the build that crashed and the one that finishes.
+fn checksum(bytes: &[u8]) -> u64 {
+    let step = |sum: u64, byte: &u8| (sum ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
+}

@@ -1,0 +1,321 @@
+//! Reading one file's entries, and going on after each mistake.
+
+use std::{borrow::Cow, rc::Rc};
+
+use foldhash::HashSet;
+use ron::extensions::Extensions;
+
+use super::{BuiltIn, document::Contents};
+use crate::{
+    Code, Diagnostic, Document, EmitterDef, FORMAT_VERSION, Kind, ListenerDef, Literal,
+    ResponseDef, SignalDef, Subject,
+    diagnostic::Suggester,
+    payload::{NO_PAYLOAD, canonical},
+    syntax::{Flaw, Item, Shape, Span, Tree, unix_newlines},
+    text::{listed, printable, shown},
+};
+
+pub(super) fn contents(file: &Document) -> Contents {
+    match Tree::new(file.text()) {
+        Ok(tree) => {
+            let (extensions, shared) = (Extensions::empty(), HashSet::default());
+            let mut parser =
+                Parser { file, tree: &tree, extensions, shared, out: Contents::default() };
+            parser.file();
+            parser.out
+        }
+        Err(flaw) => Contents {
+            problems: vec![diagnose(file, flaw)],
+            is_partial: true,
+            ..Contents::default()
+        },
+    }
+}
+
+fn diagnose(file: &Document, flaw: Flaw) -> Diagnostic {
+    let code = if flaw.is_too_deep { Code::Limit } else { Code::Syntax };
+    let related = flaw.cause.map(|(caption, span)| (caption, file.locate(span)));
+    Diagnostic { related, ..Diagnostic::error(code, flaw.message).at(file.locate(flaw.span)) }
+}
+
+struct Parser<'a> {
+    file: &'a Document,
+    tree: &'a Tree<'a>,
+    extensions: Extensions,
+    /// One copy of each payload, action and group name.
+    shared: HashSet<Rc<str>>,
+    out: Contents,
+}
+
+impl<'a> Parser<'a> {
+    fn file(&mut self) {
+        let mut items = self.tree.top_level();
+        let Some(root) = items.next().and_then(|root| self.sound(root)) else { return };
+        match ron::Deserializer::from_str(&self.tree.text[..root.span().start as usize]) {
+            Ok(attributes) => self.extensions = attributes.extensions(),
+            Err(error) => {
+                let message = format!("bad attribute: {}", printable(&error.code.to_string()));
+                self.error(Code::Syntax, message, Span::new(0, root.span().start as usize));
+            }
+        }
+        if root.key.is_some() || root.shape != Shape::Round {
+            return self.expected("`(` around the whole file", root.span());
+        }
+        if self.is_newer(&root) {
+            return;
+        }
+        if let Some(extra) = items.flatten().next() {
+            self.expected("the file to end after its `)`", extra.span());
+        }
+        let [_, signals, listeners, emitters] =
+            self.fields(&root, ["version", "signals", "listeners", "emitters"], 0);
+        self.out.signals = self.list(signals, Self::signal);
+        self.out.listeners = self.list(listeners, Self::listener);
+        self.out.emitters = self.list(emitters, Self::emitter);
+    }
+
+    /// A newer format may mean anything by the rest, so that goes unjudged.
+    fn is_newer(&mut self, root: &Item) -> bool {
+        let Some(field) = self.tree.field(root, "version") else { return false };
+        let span = self.tree.without_some(field).value;
+        match ron::from_str::<u64>(self.tree.slice(span)) {
+            Ok(version) if version > FORMAT_VERSION.into() => {
+                let message = format!(
+                    "this file is of format version {version}, and this release reads up to {FORMAT_VERSION}"
+                );
+                let problem = Diagnostic::error(Code::NewerVersion, message);
+                self.push(problem.help("update the game and its tools"), span);
+                self.out.is_partial = true;
+                return true;
+            }
+            Ok(1..) => {}
+            _ => self.expected("a version such as `1`", span),
+        }
+        false
+    }
+
+    fn signal(&mut self, entry: &Item, _: usize) -> Option<SignalDef> {
+        let first_problem = self.out.problems.len();
+        let [name, payload, description] =
+            self.fields(entry, ["name", "payload", "description"], 1);
+        let name = self.name(name);
+        let (payload, payload_at) = match payload {
+            Some(_) => self.name(payload).unwrap_or_default(),
+            None => (NO_PAYLOAD.into(), entry.value),
+        };
+        let description = description.and_then(|it| self.string(&it)).unwrap_or_default();
+        let description = if description.is_empty() { self.share("") } else { description.into() };
+        let (name, name_at) = self.blame(Kind::Signal, name, first_problem)?;
+        let payload = self.share(canonical(&payload));
+        Some(SignalDef { name, payload, description, name_at, payload_at })
+    }
+
+    fn listener(&mut self, entry: &Item, _: usize) -> Option<ListenerDef> {
+        let first_problem = self.out.problems.len();
+        let [name, signal, enabled, group, responses] =
+            self.fields(entry, ["name", "signal", "enabled", "group", "responses"], 2);
+        let name = self.name(name);
+        let (signal, signal_at) = self.name(signal).unwrap_or_default();
+        let enabled = enabled.is_none_or(|it| self.boolean(&it));
+        let group = self.name(group).map(|(group, _)| self.share(&group));
+        let responses = self.list(responses, Self::response);
+        let (name, name_at) = self.blame(Kind::Listener, name, first_problem)?;
+        let signal = signal.into();
+        Some(ListenerDef { name, signal, enabled, group, responses, name_at, signal_at })
+    }
+
+    /// A faulty response is kept, so that positions count as they do in the text.
+    fn response(&mut self, entry: &Item, position: usize) -> Option<ResponseDef> {
+        let first_problem = self.out.problems.len();
+        let [action, with] = self.fields(entry, ["action", "with"], 1);
+        let (action, action_at) = self.name(action).unwrap_or_default();
+        let mut with_at = with.map_or(action_at, |with| with.value);
+        let built_in = BuiltIn::named(&action).and_then(|built_in| {
+            let target = with.map(|with| self.tree.without_some(with))?;
+            with_at = target.value;
+            Some((built_in, self.read_string(&target).ok()?.into()))
+        });
+        for problem in &mut self.out.problems[first_problem..] {
+            problem.subject =
+                Some(Subject { response: Some(position), ..Subject::new(Kind::Listener, "") });
+        }
+        let (action, with) = (self.share(&action), self.literal(with));
+        Some(ResponseDef { action, with, built_in, action_at, with_at })
+    }
+
+    fn emitter(&mut self, entry: &Item, _: usize) -> Option<EmitterDef> {
+        let first_problem = self.out.problems.len();
+        let [name, signal, value] = self.fields(entry, ["name", "signal", "value"], 2);
+        let name = self.name(name);
+        let (signal, signal_at) = self.name(signal).unwrap_or_default();
+        let (name, name_at) = self.blame(Kind::Emitter, name, first_problem)?;
+        let value_at = value.map_or(name_at, |value| value.value);
+        let (signal, value) = (signal.into(), self.literal(value));
+        Some(EmitterDef { name, signal, value, name_at, signal_at, value_at })
+    }
+
+    /// Lays the entry's problems at its door, now that its name is known.
+    fn blame(
+        &mut self,
+        kind: Kind,
+        name: Option<(Cow<str>, Span)>,
+        first_problem: usize,
+    ) -> Option<(Rc<str>, Span)> {
+        for problem in &mut self.out.problems[first_problem..] {
+            let response = problem.subject.take().and_then(|subject| subject.response);
+            problem.subject =
+                name.as_ref().map(|(name, _)| Subject { response, ..Subject::new(kind, name) });
+        }
+        self.out.is_partial |= name.is_none();
+        name.map(|(name, span)| (name.into(), span))
+    }
+
+    fn list<D>(
+        &mut self,
+        list: Option<Item>,
+        read: fn(&mut Self, &Item, usize) -> Option<D>,
+    ) -> Vec<D> {
+        let Some(list) = list else { return Vec::new() };
+        if list.shape != Shape::Square {
+            self.expected("a list in `[` and `]`", list.value);
+            return Vec::new();
+        }
+        let mut defs = Vec::with_capacity(self.tree.inside(&list).count());
+        for entry in self.tree.inside(&list) {
+            match self.sound(entry) {
+                Some(entry) if entry.key.is_none() && entry.shape == Shape::Round => {
+                    defs.extend(read(self, &entry, defs.len()));
+                }
+                Some(other) => self.expected("an entry in `(` and `)`", other.span()),
+                None => {}
+            }
+        }
+        defs
+    }
+
+    /// The values of the fields called `names`, of which the first `required` must be there.
+    fn fields<const N: usize>(
+        &mut self,
+        entry: &Item,
+        names: [&'static str; N],
+        required: usize,
+    ) -> [Option<Item>; N] {
+        let mut values = [None; N];
+        let mut keys = [None; N];
+        let mut misspelt = Vec::new();
+        for field in self.tree.inside(entry) {
+            let Some(field) = self.sound(field) else { continue };
+            let Some(key) = field.key else {
+                self.expected("`field: value`", field.value);
+                continue;
+            };
+            let name = self.tree.slice(key);
+            let Some(index) = names.iter().position(|it| *it == name) else {
+                misspelt.extend(self.unknown_field(key, &names));
+                continue;
+            };
+            if let Some(first) = keys[index] {
+                let problem =
+                    Diagnostic::error(Code::Duplicate, format!("`{name}` is given twice"));
+                self.push(problem.related("first given here", self.file.locate(first)), key);
+                self.out.is_partial = true;
+                continue;
+            }
+            keys[index] = Some(key);
+            // A game's own value may well be an `Option`, or a variant called `None`.
+            values[index] = match name {
+                "with" | "value" => Some(field),
+                _ if self.tree.slice(field.value) == "None" => None,
+                _ => Some(self.tree.without_some(field)),
+            };
+        }
+        for (name, value) in names.iter().zip(&values).take(required) {
+            if value.is_none() && !misspelt.contains(name) {
+                self.error(Code::MissingField, format!("this entry needs a `{name}`"), entry.value);
+            }
+        }
+        values
+    }
+
+    /// Returns the field that was probably meant.
+    fn unknown_field(&mut self, key: Span, names: &[&'static str]) -> Option<&'static str> {
+        let name = self.tree.slice(key);
+        let meant = Suggester::new(names.iter().copied()).closest(name.trim_matches('"'));
+        let problem =
+            Diagnostic::error(Code::UnknownField, format!("unknown field {}", shown(name)));
+        let known = format!("the fields here are {}", listed(names.iter().map(|it| shown(it))));
+        self.push(problem.suggest(meant).help(known), key);
+        self.out.is_partial |= names.contains(&"signals");
+        meant
+    }
+
+    fn name(&mut self, item: Option<Item>) -> Option<(Cow<'a, str>, Span)> {
+        let item = item?;
+        let name = self.string(&item)?;
+        if name.is_empty() {
+            self.error(Code::WrongType, "a name cannot be empty".into(), item.value);
+            return None;
+        }
+        Some((name, item.value))
+    }
+
+    fn string(&mut self, item: &Item) -> Option<Cow<'a, str>> {
+        self.read_string(item).map_err(|problem| self.push(*problem, item.value)).ok()
+    }
+
+    fn read_string(&self, item: &Item) -> Result<Cow<'a, str>, Box<Diagnostic>> {
+        let written = self.tree.slice(item.value);
+        if item.shape != Shape::String {
+            let problem =
+                Diagnostic::error(Code::WrongType, "expected text in straight double quotes");
+            let quoted = format!("\"{}\"", written.trim_matches(['\'', '“', '”', '„', '‘', '’']));
+            return Err(problem.suggest((item.shape == Shape::Word).then_some(&quoted)).into());
+        }
+        if written.starts_with('"') && !written.bytes().any(|byte| matches!(byte, b'\\' | b'\r')) {
+            return Ok(written[1..written.len() - 1].into());
+        }
+        ron::from_str::<String>(&unix_newlines(written)).map(Cow::Owned).map_err(|error| {
+            let problem = Diagnostic::error(Code::Syntax, printable(&error.code.to_string()));
+            problem.help("write `\\\\` for a backslash").into()
+        })
+    }
+
+    fn boolean(&mut self, item: &Item) -> bool {
+        let written = self.tree.slice(item.value);
+        written.parse().unwrap_or_else(|_| {
+            let meant = Suggester::new(["true", "false"]).closest(written.trim_matches('"'));
+            let problem = Diagnostic::error(Code::WrongType, "expected `true` or `false`");
+            self.push(problem.suggest(meant), item.value);
+            true
+        })
+    }
+
+    fn literal(&self, item: Option<Item>) -> Option<Literal> {
+        item.map(|item| Literal::written(self.tree.slice(item.value), self.extensions))
+    }
+
+    fn share(&mut self, text: &str) -> Rc<str> {
+        self.shared.get(text).cloned().unwrap_or_else(|| {
+            let text = Rc::<str>::from(text);
+            self.shared.insert(text.clone());
+            text
+        })
+    }
+
+    fn sound(&mut self, item: Result<Item, Flaw>) -> Option<Item> {
+        item.map_err(|flaw| self.out.problems.push(diagnose(self.file, flaw))).ok()
+    }
+
+    fn expected(&mut self, what: &str, found: Span) {
+        self.out.is_partial = true;
+        self.error(Code::Syntax, format!("expected {what}"), found);
+    }
+
+    fn error(&mut self, code: Code, message: String, span: Span) {
+        self.push(Diagnostic::error(code, message), span);
+    }
+
+    fn push(&mut self, problem: Diagnostic, span: Span) {
+        self.out.problems.push(problem.at(self.file.locate(span)));
+    }
+}

@@ -1,0 +1,166 @@
+//! Changing a few bytes of a file in the manner of the text around them.
+
+use std::ops::Range;
+
+use crate::syntax::{Item, Span, Tree};
+
+const BLANKS: [char; 2] = [' ', '\t'];
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
+/// Changes to the text of `tree`, which must not overlap.
+pub(super) struct Splice<'a> {
+    pub tree: &'a Tree<'a>,
+    changes: Vec<(Range<usize>, String)>,
+}
+
+impl<'a> Splice<'a> {
+    pub fn new(tree: &'a Tree<'a>) -> Self {
+        Self { tree, changes: Vec::new() }
+    }
+
+    pub fn finish(mut self) -> String {
+        let (old, mut new, mut copied) = (self.tree.text, String::new(), 0);
+        let line_end = match old.find(LINE_ENDS).map(|at| &old[at..]) {
+            Some(rest) if rest.starts_with("\r\n") => "\r\n",
+            Some(rest) => &rest[..1],
+            None => "\n",
+        };
+        self.changes.sort_by_key(|(range, _)| range.start);
+        for (range, text) in &self.changes {
+            new.push_str(&old[copied..range.start]);
+            new.push_str(&text.replace("\r\n", "\n").replace('\n', line_end));
+            copied = range.end;
+        }
+        new + &old[copied..]
+    }
+
+    pub fn replace(&mut self, span: Span, text: &str) {
+        self.changes.push((span.range(), text.into()));
+    }
+
+    pub fn insert(&mut self, at: usize, text: String) {
+        self.changes.push((at..at, text));
+    }
+
+    /// Gives `entry` this field, or takes it away.
+    pub fn set_field(&mut self, entry: &Item, name: &str, value: Option<&str>) {
+        match (self.tree.field(entry, name), value) {
+            (Some(field), Some(value)) => self.replace(field.value, value),
+            (Some(field), None) => self.remove(entry, &field),
+            (None, Some(value)) => self.append(entry, &format!("{name}: {value}"), false),
+            (None, None) => {}
+        }
+    }
+
+    /// Adds `text` to the list in the field `name` of `entry`, making that if need be.
+    pub fn push(&mut self, entry: &Item, name: &str, text: &str, prefers_lines: bool) {
+        match self.tree.field(entry, name).map(|field| self.tree.without_some(field)) {
+            Some(list) if list.is_list() => self.append(&list, text, prefers_lines),
+            Some(none) => self.replace(none.value, &format!("[{text}]")),
+            None => {
+                let list = match self.indent_within(entry, prefers_lines).filter(|_| prefers_lines)
+                {
+                    Some(indent) => format!("[\n{}{text},\n{indent}]", deeper(&indent)),
+                    None => format!("[{text}]"),
+                };
+                self.append(entry, &format!("{name}: {list}"), prefers_lines);
+            }
+        }
+    }
+
+    fn append(&mut self, parent: &Item, text: &str, prefers_lines: bool) {
+        let last = self.tree.inside(parent).flatten().last();
+        let closer = parent.body.end as usize - 1;
+        let Some(indent) = self.indent_within(parent, prefers_lines) else {
+            return match last {
+                Some(last) => self.insert(last.value.end as usize, format!(", {text}")),
+                None => self.insert(closer, text.into()),
+            };
+        };
+        let comma = match last {
+            Some(last) if last.comma.is_none() => {
+                self.insert(last.value.end as usize, ",".into());
+                ""
+            }
+            _ => ",",
+        };
+        // After any comments, each of which so stays with the item that it is beside.
+        let content_end = self.tree.text[..closer].trim_ascii_end().len();
+        match self.tree.text[content_end..closer].find(LINE_ENDS) {
+            Some(gap) => self.insert(content_end + gap, format!("\n{indent}{text}{comma}")),
+            None if last.is_some() => self.insert(content_end, format!("\n{indent}{text}{comma}")),
+            None => {
+                let outer = self.indent_at(parent.body.start as usize);
+                self.insert(closer, format!("\n{indent}{text}{comma}\n{outer}"));
+            }
+        }
+    }
+
+    /// The indent for a new item in `parent`, if that should have a line of its own.
+    fn indent_within(&self, parent: &Item, prefers_lines: bool) -> Option<String> {
+        match self.tree.inside(parent).flatten().last() {
+            Some(last) => {
+                let before = self.line_before(last.span().start as usize);
+                before.trim_matches(BLANKS).is_empty().then(|| before.into())
+            }
+            None => (prefers_lines || self.tree.slice(parent.body).contains(LINE_ENDS))
+                .then(|| deeper(self.indent_at(parent.body.start as usize))),
+        }
+    }
+
+    /// Removes `item` with its comma, and its line if nothing else is on it. Comments beside it stay.
+    pub fn remove(&mut self, parent: &Item, item: &Item) {
+        let text = self.tree.text;
+        let Range { start, mut end } = item.span().range();
+        let previous = self.tree.inside(parent).flatten().take_while(|it| it.value != item.value);
+        match (item.comma, previous.last().and_then(|previous| previous.comma)) {
+            (Some(comma), _) if text[end..comma.start as usize].trim().is_empty() => {
+                end = comma.end as usize;
+            }
+            // Without a comma of its own it is the last, and the list keeps its habit.
+            (Some(comma), _) | (None, Some(comma)) => self.replace(comma, ""),
+            (None, None) => {}
+        }
+        let before = text[..start].trim_end_matches(BLANKS);
+        let after = text[end..].trim_start_matches(BLANKS);
+        let range = if before.ends_with(LINE_ENDS) && after.starts_with(LINE_ENDS) {
+            before.len()..text.len() - after.strip_prefix("\r\n").unwrap_or(&after[1..]).len()
+        } else if !before.ends_with(LINE_ENDS) && after.starts_with([')', ']', '\n', '\r']) {
+            before.len()..end
+        } else {
+            start..text.len() - after.len()
+        };
+        self.changes.push((range, String::new()));
+    }
+
+    /// Items that each have a line to themselves take the comments at the end of it with them.
+    pub fn swap(&mut self, a: &Item, b: &Item) {
+        let comments = self.comment_after(a).zip(self.comment_after(b));
+        for (a, b) in [(a.value, b.value)].into_iter().chain(comments) {
+            self.replace(a, self.tree.slice(b));
+            self.replace(b, self.tree.slice(a));
+        }
+    }
+
+    /// The rest of the item's line, if that is blank or a line comment.
+    fn comment_after(&self, item: &Item) -> Option<Span> {
+        let start = item.comma.unwrap_or(item.value).end as usize;
+        let rest = self.tree.text[start..].split(LINE_ENDS).next()?;
+        let is_comment = rest.trim().is_empty() || rest.trim_start().starts_with("//");
+        is_comment.then(|| Span::new(start, start + rest.len()))
+    }
+
+    fn line_before(&self, at: usize) -> &'a str {
+        self.tree.text[..at].rsplit(LINE_ENDS).next().unwrap_or_default()
+    }
+
+    fn indent_at(&self, at: usize) -> &'a str {
+        let line = self.line_before(at);
+        &line[..line.len() - line.trim_start_matches(BLANKS).len()]
+    }
+}
+
+fn deeper(indent: &str) -> String {
+    let step = if indent.contains('\t') { "\t" } else { "    " };
+    format!("{indent}{step}")
+}

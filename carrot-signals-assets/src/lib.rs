@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod catalogue;
+mod check;
+mod diagnostic;
+mod error;
+mod files;
+mod literal;
+mod live;
+mod payload;
+mod syntax;
+mod text;
+mod vector;
+#[cfg(feature = "hot-reload")]
+mod watch;
+
+pub use carrot_signals::{Signal, Subscription};
+pub use catalogue::{Catalogue, CatalogueEntry};
+pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};
+pub use error::Error;
+pub use files::{
+    BUILT_IN_ACTIONS, Document, Documents, EmitterDef, FORMAT_VERSION, Field, Kind, ListenerDef,
+    MAX_FILE_BYTES, ResponseDef, SignalDef, Snapshot, finish_save,
+};
+pub use literal::Literal;
+pub use live::{
+    AnySignal, Origin, Response, SignalAsset, SignalEmitter, SignalLibrary, SignalListener, Trace,
+    WeakLibrary,
+};
+pub use payload::{BUILT_IN_PAYLOADS, EntityId, Payload};
+pub use syntax::MAX_NESTING;
+pub use text::{printable, quote};
+pub use vector::{Vec2, Vec3};
+#[cfg(feature = "hot-reload")]
+pub use watch::Watcher;

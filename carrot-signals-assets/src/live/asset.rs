@@ -1,0 +1,196 @@
+//! Handles to a named signal.
+
+use std::{
+    any::{Any, type_name},
+    fmt,
+    ops::Deref,
+    rc::Rc,
+};
+
+use carrot_signals::Signal;
+
+use super::{library::Core, slot::Slot};
+use crate::{Error, Literal, Payload, payload::Value, text::shown};
+
+/// Where a signal comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A file declares it.
+    Files,
+    /// The game made it.
+    Code,
+    /// The game holds it and no file declares it. It keeps its subscribers for when one does.
+    Missing,
+}
+
+/// A named signal of a [`SignalLibrary`](crate::SignalLibrary), whose type has been checked.
+///
+/// It dereferences to its [`Signal`], for `add`, `once` and `dispatch`. The handle and its
+/// subscribers survive reloads.
+pub struct SignalAsset<T: 'static = (), C: 'static = ()> {
+    signal: Signal<T, C>,
+    any: AnySignal<C>,
+}
+
+impl<T, C> SignalAsset<T, C> {
+    /// The signal itself. While the library is observed, one of its handlers is the observers'.
+    #[inline]
+    pub fn signal(&self) -> &Signal<T, C> {
+        &self.signal
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        self.any.name()
+    }
+
+    /// What its author says of it.
+    pub fn description(&self) -> Rc<str> {
+        self.any.description()
+    }
+
+    /// Where it comes from.
+    pub fn origin(&self) -> Origin {
+        self.any.origin()
+    }
+
+    /// How many connected listeners and code subscribers it has.
+    pub fn listener_count(&self) -> usize {
+        self.any.listener_count()
+    }
+
+    /// Removes every handler. Listeners connect again when they are next enabled or loaded.
+    pub fn clear(&self) {
+        self.any.0.clear();
+    }
+}
+
+impl<T, C> Deref for SignalAsset<T, C> {
+    type Target = Signal<T, C>;
+
+    #[inline]
+    fn deref(&self) -> &Signal<T, C> {
+        &self.signal
+    }
+}
+
+impl<T, C> AsRef<AnySignal<C>> for SignalAsset<T, C> {
+    fn as_ref(&self) -> &AnySignal<C> {
+        &self.any
+    }
+}
+
+impl<T, C> Clone for SignalAsset<T, C> {
+    fn clone(&self) -> Self {
+        Self { signal: self.signal.clone(), any: self.any.clone() }
+    }
+}
+
+impl<T, C> fmt::Debug for SignalAsset<T, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.any.fmt(f)
+    }
+}
+
+/// A named signal of any payload type, for tools.
+pub struct AnySignal<C: 'static = ()>(pub(super) Rc<Slot<C>>);
+
+impl<C> AnySignal<C> {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its payload's name.
+    pub fn payload(&self) -> &str {
+        &self.0.payload.name
+    }
+
+    /// What its author says of it.
+    pub fn description(&self) -> Rc<str> {
+        self.0.description.borrow().clone()
+    }
+
+    /// Where it comes from.
+    pub fn origin(&self) -> Origin {
+        self.0.origin.get()
+    }
+
+    /// How many connected listeners and code subscribers it has.
+    pub fn listener_count(&self) -> usize {
+        self.0.listener_count()
+    }
+
+    /// Where each code subscriber was added, in the order that they run. Listeners are left out.
+    #[cfg(feature = "call-sites")]
+    pub fn call_sites(&self) -> Vec<carrot_signals::CallSite> {
+        let mut sites = self.0.signal.call_sites();
+        sites.retain(|site| site.location.file() != super::slot::FILE);
+        sites
+    }
+
+    /// The typed handle.
+    ///
+    /// # Errors
+    /// If its payload is not a `T`.
+    pub fn typed<T: Payload>(&self) -> Result<SignalAsset<T, C>, Error> {
+        match (&self.0.signal as &dyn Any).downcast_ref::<Signal<T, C>>() {
+            Some(signal) => Ok(SignalAsset { signal: signal.clone(), any: self.clone() }),
+            None => Err(Error::WrongPayload {
+                name: self.name().into(),
+                has: format!("{} ({})", self.payload(), self.0.payload.value_type.rust_name),
+                wanted: type_name::<T>().into(),
+            }),
+        }
+    }
+
+    /// Whether [`dispatch_text`](Self::dispatch_text) would accept `ron`.
+    ///
+    /// # Errors
+    /// Saying why not.
+    pub fn check_text(&self, ron: &str) -> Result<(), Error> {
+        self.decode(ron).map(drop)
+    }
+
+    /// Dispatches the value that `ron` spells. Blank text stands for no payload.
+    ///
+    /// # Errors
+    /// If it is not a value of the payload's type.
+    pub fn dispatch_text(&self, ron: &str, context: &mut C) -> Result<(), Error> {
+        self.0.signal.dispatch(&*self.decode(ron)?, context);
+        Ok(())
+    }
+
+    fn decode(&self, ron: &str) -> Result<Rc<dyn Value>, Error> {
+        let value_type = self.0.payload.value_type;
+        let is_nothing = value_type.is::<()>() && ron.trim().is_empty();
+        (value_type.decode)(&Literal::new(if is_nothing { "()" } else { ron })?)
+    }
+
+    pub(super) fn library(&self) -> Result<Rc<Core<C>>, Error> {
+        let gone = || Error::Refused(format!("the library of {} is gone", shown(self.name())));
+        self.0.library.upgrade().ok_or_else(gone)
+    }
+}
+
+impl<C> AsRef<Self> for AnySignal<C> {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl<C> Clone for AnySignal<C> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<C> fmt::Debug for AnySignal<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SignalAsset")
+            .field("name", &self.name())
+            .field("payload", &self.payload())
+            .field("listener_count", &self.listener_count())
+            .finish()
+    }
+}

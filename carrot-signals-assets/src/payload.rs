@@ -1,0 +1,95 @@
+//! The types that signal assets can carry.
+
+use std::{
+    any::{Any, TypeId, type_name},
+    fmt::{self, Debug},
+    rc::Rc,
+};
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Error, Literal, Vec2, Vec3};
+
+/// The payloads that need no registering. In Rust they are `()`, `i32`, `f32`, `String`, `bool`,
+/// [`EntityId`], [`Vec2`] and [`Vec3`].
+pub const BUILT_IN_PAYLOADS: [&str; 8] =
+    [NO_PAYLOAD, "int", "float", "string", "bool", "entity", "vec2", "vec3"];
+
+pub(crate) const NO_PAYLOAD: &str = "none";
+
+/// What a signal asset can carry: any type that serde can read and that `Debug` can show.
+#[diagnostic::on_unimplemented(note = "a payload needs `#[derive(Debug, serde::Deserialize)]`")]
+pub trait Payload: Debug + DeserializeOwned + 'static {}
+
+impl<T: Debug + DeserializeOwned + 'static> Payload for T {}
+
+/// The `entity` payload: an id that only the game interprets, written as a whole number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct EntityId(pub u64);
+
+/// A payload whose type is known only at run time.
+pub(crate) trait Value: Any + Debug {}
+
+impl<T: Any + Debug> Value for T {}
+
+/// Stands in for a game's own type where the game is not running.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Opaque(Box<RawValue>);
+
+impl Debug for Opaque {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.get_ron())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ValueType {
+    pub id: TypeId,
+    pub rust_name: &'static str,
+    pub decode: fn(&Literal) -> Result<Rc<dyn Value>, Error>,
+}
+
+impl ValueType {
+    pub fn of<T: Payload>() -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            rust_name: type_name::<T>(),
+            decode: |literal| Ok(Rc::new(literal.parse::<T>()?)),
+        }
+    }
+
+    pub fn is<T: 'static>(&self) -> bool {
+        self.id == TypeId::of::<T>()
+    }
+}
+
+/// Lets the one list of built-in types serve both the checker and a library of any context.
+pub(crate) trait PayloadSink {
+    fn add<T: Payload>(&mut self, name: &str);
+
+    fn add_built_ins(&mut self) {
+        let [none, int, float, string, boolean, entity, vec2, vec3] = BUILT_IN_PAYLOADS;
+        self.add::<()>(none);
+        self.add::<i32>(int);
+        self.add::<f32>(float);
+        self.add::<String>(string);
+        self.add::<bool>(boolean);
+        self.add::<EntityId>(entity);
+        self.add::<Vec2>(vec2);
+        self.add::<Vec3>(vec3);
+    }
+}
+
+/// Built-in names ignore letter case; a game's own do not.
+pub(crate) fn canonical(payload: &str) -> &str {
+    BUILT_IN_PAYLOADS.into_iter().find(|it| it.eq_ignore_ascii_case(payload)).unwrap_or(payload)
+}
+
+/// How a built-in payload is written.
+pub(crate) fn example(payload: &str) -> Option<&'static str> {
+    let examples = ["()", "25", "0.5", "\"text\"", "true", "7", "(1.0, 2.0)", "(1.0, 2.0, 3.0)"];
+    BUILT_IN_PAYLOADS.iter().position(|it| *it == payload).map(|index| examples[index])
+}

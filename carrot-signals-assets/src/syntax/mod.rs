@@ -1,0 +1,53 @@
+//! Where things are in RON text: brackets, commas and keys, but not what values mean.
+//!
+//! `ron` stops at its first error and keeps no positions, and both checking and editing need them
+//! all. Escapes, numbers and every typed value are still read by `ron`.
+
+mod items;
+mod tokens;
+
+use std::{borrow::Cow, ops::Range};
+
+pub(crate) use items::Item;
+pub(crate) use tokens::{Shape, Tree};
+
+/// How deeply brackets may nest in a file.
+pub const MAX_NESTING: usize = 64;
+
+/// A range of bytes. The limit on a file's size keeps it within 32 bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A syntax error.
+#[derive(Debug)]
+pub(crate) struct Flaw {
+    pub span: Span,
+    pub message: String,
+    /// Another place that explains it.
+    pub cause: Option<(&'static str, Span)>,
+    pub is_too_deep: bool,
+}
+
+impl Flaw {
+    fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), cause: None, is_too_deep: false }
+    }
+}
+
+/// A string that spans lines means the same however the file ends its lines.
+pub(crate) fn unix_newlines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+}
