@@ -38,16 +38,11 @@ impl<C> Shared<C> {
         self.find().unwrap_or_else(|| self.add_topic())
     }
 
-    pub fn topic_rc<E: Event>(&self) -> Rc<Topic<E, C>> {
-        self.topic::<E>();
-        self.by_type.get_rc().expect("just added")
-    }
-
     #[cold]
     fn add_topic<E: Event>(&self) -> &Topic<E, C> {
         let mut topics = self.topics.borrow_mut();
-        let topic = Rc::new(Topic::<E, C>::new(topics.len(), self.queue.scope.clone()));
-        topics.push(topic.clone());
+        let topic = Topic::<E, C>::new(topics.len(), self.queue.scope.clone());
+        topics.push(Rc::new(topic.clone()));
         self.by_type.insert(topic);
         self.find().expect("just added")
     }

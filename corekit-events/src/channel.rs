@@ -1,5 +1,4 @@
-use alloc::rc::{Rc, Weak};
-use core::{any::type_name, fmt};
+use core::{any::type_name, fmt, marker::PhantomData};
 
 use callback_core::trace::Cause;
 
@@ -9,14 +8,14 @@ use crate::{Event, EventBus, Flow, QueueFull, WeakEventBus, topic::Topic};
 ///
 /// Each method does what the [`EventBus`] method of the same name does. It keeps the bus alive.
 pub struct Channel<E: Event, C: 'static = ()> {
-    topic: Rc<Topic<E, C>>,
+    topic: Topic<E, C>,
     bus: EventBus<C>,
 }
 
 impl<C> EventBus<C> {
     /// A handle for `E` alone, for code that fires it often.
     pub fn channel<E: Event>(&self) -> Channel<E, C> {
-        Channel { topic: self.0.topic_rc(), bus: self.clone() }
+        Channel { topic: self.0.topic().clone(), bus: self.clone() }
     }
 }
 
@@ -73,7 +72,7 @@ impl<E: Event, C> Channel<E, C> {
 
     /// A handle that does not keep the bus alive.
     pub fn downgrade(&self) -> WeakChannel<E, C> {
-        WeakChannel { topic: Rc::downgrade(&self.topic), bus: self.bus.downgrade() }
+        WeakChannel { bus: self.bus.downgrade(), event: PhantomData }
     }
 }
 
@@ -91,21 +90,21 @@ impl<E: Event, C> fmt::Debug for Channel<E, C> {
 
 /// A [`Channel`] that does not keep its bus alive.
 pub struct WeakChannel<E: Event, C: 'static = ()> {
-    topic: Weak<Topic<E, C>>,
     bus: WeakEventBus<C>,
+    event: PhantomData<fn(E)>,
 }
 
 impl<E: Event, C> WeakChannel<E, C> {
     /// The channel, unless the bus's last strong handle is gone.
     #[inline]
     pub fn upgrade(&self) -> Option<Channel<E, C>> {
-        Some(Channel { bus: self.bus.upgrade()?, topic: self.topic.upgrade()? })
+        Some(self.bus.upgrade()?.channel())
     }
 }
 
 impl<E: Event, C> Clone for WeakChannel<E, C> {
     fn clone(&self) -> Self {
-        Self { topic: self.topic.clone(), bus: self.bus.clone() }
+        Self { bus: self.bus.clone(), event: PhantomData }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finding an event type's topic through `&self`, with no borrow flag or reference count touched.
 
-use alloc::{boxed::Box, rc::Rc};
+use alloc::boxed::Box;
 use core::{
     any::{Any, TypeId},
     cell::OnceCell,
@@ -16,7 +16,7 @@ const BRANCH_BITS: u32 = 2;
 pub(crate) struct TypeTable([OnceCell<Node>; 1 << ROOT_BITS]);
 
 struct Node {
-    value: Rc<dyn Any>,
+    value: Box<dyn Any>,
     branches: Box<[OnceCell<Node>; 1 << BRANCH_BITS]>,
 }
 
@@ -29,37 +29,43 @@ impl Default for TypeTable {
 impl TypeTable {
     #[inline(always)]
     pub fn get<V: 'static>(&self) -> Option<&V> {
-        self.probe().ok().map(|(value, _)| value)
-    }
-
-    pub fn get_rc<V: 'static>(&self) -> Option<Rc<V>> {
-        self.probe::<V>().ok()?.1.clone().downcast().ok()
+        self.root::<V>().get()?.value.downcast_ref().or_else(|| self.probe().ok())
     }
 
     /// Does nothing if there is a `V` already.
-    pub fn insert<V: 'static>(&self, value: Rc<V>) {
+    pub fn insert<V: 'static>(&self, value: V) {
         if let Err(vacant) = self.probe::<V>() {
-            vacant.get_or_init(|| Node { value, branches: Box::default() });
+            vacant.get_or_init(|| Node { value: Box::new(value), branches: Box::default() });
         }
     }
 
     /// The `V`, or the cell where it belongs.
-    #[inline(always)]
-    fn probe<V: 'static>(&self) -> Result<(&V, &Rc<dyn Any>), &OnceCell<Node>> {
-        let mut bits = TypeBits(0);
-        TypeId::of::<V>().hash(&mut bits);
-        let mut cell = &self.0[bits.0 as usize % self.0.len()];
-        let mut path = bits.0.rotate_right(ROOT_BITS);
+    #[cold]
+    #[inline(never)]
+    fn probe<V: 'static>(&self) -> Result<&V, &OnceCell<Node>> {
+        let mut cell = self.root::<V>();
+        let mut path = bits_of::<V>().rotate_right(ROOT_BITS);
         loop {
             let Some(node) = cell.get() else { return Err(cell) };
             if let Some(value) = node.value.downcast_ref() {
-                return Ok((value, &node.value));
+                return Ok(value);
             }
-            core::hint::cold_path();
             cell = &node.branches[path as usize % node.branches.len()];
             path = path.rotate_right(BRANCH_BITS);
         }
     }
+
+    #[inline(always)]
+    fn root<V: 'static>(&self) -> &OnceCell<Node> {
+        &self.0[bits_of::<V>() as usize % self.0.len()]
+    }
+}
+
+#[inline(always)]
+fn bits_of<V: 'static>() -> u64 {
+    let mut bits = TypeBits(0);
+    TypeId::of::<V>().hash(&mut bits);
+    bits.0
 }
 
 /// A `TypeId` is a hash already, so this only passes it on.

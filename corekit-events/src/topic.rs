@@ -7,16 +7,23 @@ use callback_core::{Doomed, List, Scope, trace::Cause};
 
 use crate::{Event, Flow, QueueFull, queue::Queue};
 
+/// A clone is another handle to the same topic.
 pub(crate) struct Topic<E: 'static, C: 'static> {
     pub handlers: Rc<List<E, C, true>>,
     /// This topic's position among the bus's, by which the queue names it.
     index: usize,
-    queued: RefCell<VecDeque<(E, Cause)>>,
+    queued: Rc<RefCell<VecDeque<(E, Cause)>>>,
+}
+
+impl<E, C> Clone for Topic<E, C> {
+    fn clone(&self) -> Self {
+        Self { handlers: self.handlers.clone(), index: self.index, queued: self.queued.clone() }
+    }
 }
 
 impl<E: Event, C> Topic<E, C> {
     pub fn new(index: usize, scope: Rc<Scope>) -> Self {
-        Self { handlers: List::new(scope), index, queued: RefCell::default() }
+        Self { handlers: List::new(scope), index, queued: Rc::default() }
     }
 
     #[inline(always)]

@@ -17,8 +17,8 @@ pub(super) struct Slot<F> {
 
 /// A column of callbacks. The calling methods return whether the value was consumed.
 pub(super) trait Calls<T: ?Sized, C, const ISOLATED: bool>: Column {
-    fn call_one(&self, index: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool;
-    fn call_run(&self, start: u32, len: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool;
+    fn call_one(&self, value: &T, context: &mut C, ledger: &Ledger, index: u32) -> bool;
+    fn call_run(&self, value: &T, context: &mut C, ledger: &Ledger, start: u32, len: u32) -> bool;
     fn mark(&self, index: u32) -> Option<&Mark>;
     fn owner(&self, index: u32) -> Option<Owner>;
     fn empty(&self) -> Box<dyn Calls<T, C, ISOLATED>>;
@@ -43,16 +43,25 @@ pub(super) fn new_column<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool>(
 impl<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool> Calls<T, C, ISOLATED>
     for Vec<Option<Slot<F>>>
 {
-    fn call_one(&self, index: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool {
-        match self.get(index as usize) {
-            Some(Some(slot)) => slot.call::<T, C, ISOLATED>(value, context, ledger),
-            _ => false,
-        }
+    fn call_one(&self, value: &T, context: &mut C, ledger: &Ledger, index: u32) -> bool {
+        let Some(Some(slot)) = self.get(index as usize) else { return false };
+        slot.call::<T, C, ISOLATED>(value, context, ledger)
     }
 
-    fn call_run(&self, start: u32, len: u32, value: &T, context: &mut C, ledger: &Ledger) -> bool {
+    fn call_run(&self, value: &T, context: &mut C, ledger: &Ledger, start: u32, len: u32) -> bool {
         let start = start as usize;
-        for slot in self.get(start..start + len as usize).unwrap_or_default() {
+        let run = self.get(start..start + len as usize).unwrap_or_default();
+        let (groups, rest) = run.as_chunks::<4>();
+        for group in groups {
+            for slot in group {
+                if let Some(slot) = slot
+                    && slot.call::<T, C, ISOLATED>(value, context, ledger)
+                {
+                    return true;
+                }
+            }
+        }
+        for slot in rest {
             if let Some(slot) = slot
                 && slot.call::<T, C, ISOLATED>(value, context, ledger)
             {

@@ -2,12 +2,14 @@
 
 use core::any::type_name;
 
-use super::List;
+use alloc::boxed::Box;
+
+use super::{List, Store, calls::Calls, ledger::Ledger, order::Run};
 use crate::{Fault, FaultKind, unwind::Finally};
 
 impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
     /// Calls the callbacks in order, and returns whether one consumed `value`.
-    #[inline]
+    #[inline(always)]
     pub fn dispatch(&self, value: &T, context: &mut C) -> bool {
         if self.ledger.scope.has_room() && !self.ledger.is_untidy.get() {
             self.walk(value, context)
@@ -39,28 +41,45 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
     #[inline(always)]
     fn walk(&self, value: &T, context: &mut C) -> bool {
         let ledger = &self.ledger;
-        let depth = &ledger.scope.depth;
-        let outer_depth = depth.replace(depth.get() + 1);
+        ledger.scope.depth.update(|depth| depth + 1);
         let _leave = Finally(|| {
-            depth.set(outer_depth);
+            ledger.scope.depth.update(|depth| depth - 1);
             if ledger.is_untidy.get() {
                 core::hint::cold_path();
                 self.settle();
             }
         });
         let store = self.store.borrow();
-        let pools = &store.pools[..];
-        for run in &store.order.runs {
-            let column = &pools[run.pool as usize];
-            let is_consumed = if run.len == 1 {
-                column.call_one(run.start, value, context, ledger)
-            } else {
-                column.call_run(run.start, run.len, value, context, ledger)
-            };
-            if is_consumed {
-                return true;
-            }
+        match &store.order.sole {
+            Run { len: 0, .. } => call_each(&store, value, context, ledger),
+            run => call(&store.pools, run, value, context, ledger),
         }
-        false
+    }
+}
+
+#[inline(never)]
+fn call_each<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
+    store: &Store<dyn Calls<T, C, ISOLATED>>,
+    value: &T,
+    context: &mut C,
+    ledger: &Ledger,
+) -> bool {
+    let pools = &store.pools[..];
+    store.order.runs.iter().any(|run| call(pools, run, value, context, ledger))
+}
+
+#[inline(always)]
+fn call<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
+    pools: &[Box<dyn Calls<T, C, ISOLATED>>],
+    run: &Run,
+    value: &T,
+    context: &mut C,
+    ledger: &Ledger,
+) -> bool {
+    let column = &pools[run.pool as usize];
+    if run.len == 1 {
+        column.call_one(value, context, ledger, run.start)
+    } else {
+        column.call_run(value, context, ledger, run.start, run.len)
     }
 }

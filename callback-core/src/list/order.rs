@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::storage::{Place, Waste, merge_tail};
 
 /// Callbacks that are next to each other both in the order and in one column.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Run {
     pub pool: u32,
     pub start: u32,
@@ -31,6 +31,8 @@ impl Run {
 #[derive(Default)]
 pub(super) struct Order {
     pub runs: Vec<Run>,
+    /// A copy of the only run, which spares the commonest lists a load. Otherwise it is empty.
+    pub sole: Run,
     /// How many runs at the end came out of priority order. Sorting waits for a dispatch, which
     /// visits every run anyway.
     unsorted: u32,
@@ -40,7 +42,19 @@ pub(super) struct Order {
 }
 
 impl Order {
+    #[inline]
     pub fn push(&mut self, place: Place, priority: i32) {
+        self.append(place, priority);
+        self.find_sole();
+    }
+
+    #[inline]
+    fn find_sole(&mut self) {
+        self.sole = if let [run] = self.runs[..] { run } else { Run::default() };
+    }
+
+    #[inline]
+    fn append(&mut self, place: Place, priority: i32) {
         let arrival = self.unsorted;
         let run = Run { pool: place.pool, start: place.index, len: 1, priority, arrival };
         self.extent += 1;
@@ -90,6 +104,7 @@ impl Order {
             run.len > 0
         });
         self.runs.dedup_by(|next, run| run.absorb(next));
+        self.find_sole();
         self.waste = Waste::default();
     }
 }
