@@ -1,6 +1,6 @@
 //! Turning the deltas that an engine reports into frames and fixed steps.
 
-use core::{fmt, time::Duration};
+use core::{fmt, num::NonZeroU64, time::Duration};
 
 use crate::Time;
 
@@ -48,9 +48,13 @@ pub(crate) fn delta_from_secs(secs: f32) -> Result<Duration, TimeError> {
     Ok(Duration::try_from_secs_f32(secs).unwrap_or(Duration::MAX))
 }
 
+pub(crate) fn step_from(step: Duration) -> Result<NonZeroU64, TimeError> {
+    NonZeroU64::new(saturated(step.as_nanos())).ok_or(TimeError::ZeroStep)
+}
+
 #[inline]
-pub(crate) fn nanos(time: Duration) -> u64 {
-    time.as_nanos().try_into().unwrap_or(u64::MAX)
+fn saturated(nanos: u128) -> u64 {
+    nanos.try_into().unwrap_or(u64::MAX)
 }
 
 #[inline]
@@ -60,42 +64,45 @@ fn scaled(nanos: u64, scale: f64) -> u64 {
 
 pub(crate) struct Clock {
     pub scale: f64,
-    pub step: Duration,
-    pub max_frame: Duration,
+    /// In nanoseconds, as `max_frame` is.
+    pub step: NonZeroU64,
+    pub max_frame: u128,
     /// The latest frame.
     pub time: Time,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        let time = Time::default();
-        Self { scale: 1.0, step: DEFAULT_FIXED_STEP, max_frame: DEFAULT_MAX_FRAME, time }
+        let step = step_from(DEFAULT_FIXED_STEP).expect("not zero");
+        Self { scale: 1.0, step, max_frame: DEFAULT_MAX_FRAME.as_nanos(), time: Time::default() }
     }
 }
 
 impl Clock {
     /// Begins a frame. `runs_steps` says whether fixed steps cost anything.
     #[inline]
-    pub fn advance(&mut self, reported: Duration, runs_steps: bool) {
-        let step = nanos(self.step);
-        let mut real_delta = nanos(reported.min(self.max_frame));
+    pub fn advance(&mut self, reported: Duration, runs_steps: bool) -> Time {
+        let reported = reported.as_nanos();
+        let mut real_delta = saturated(reported.min(self.max_frame));
         let mut delta = scaled(real_delta, self.scale);
-        let most = step.saturating_mul(MAX_CATCH_UP.into());
+        let most = self.step.get().saturating_mul(MAX_CATCH_UP.into());
         if runs_steps && delta > most {
             (delta, real_delta) = (most, scaled(most, self.scale.recip()).min(real_delta));
         }
-        let last = self.time;
+        let last = &self.time;
         let due = last.leftover.saturating_add(delta);
-        let steps = if self.scale == 0.0 { 0 } else { (due / step).min(MAX_CATCH_UP.into()) };
-        self.time = Time {
-            fixed_steps: steps as u32,
-            elapsed: last.elapsed.saturating_add(Duration::from_nanos(delta)),
-            dropped: reported - Duration::from_nanos(real_delta),
+        let (steps, leftover) = (due / self.step, due % self.step);
+        let time = Time {
+            fixed_steps: steps.min(MAX_CATCH_UP.into()) as u32 * u32::from(self.scale != 0.0),
+            elapsed: last.elapsed + u128::from(delta),
+            dropped: reported - u128::from(real_delta),
             frame: last.frame + 1,
-            leftover: due % step,
-            step,
+            leftover,
+            step: self.step.get(),
             ..last.with_deltas(delta, real_delta)
         };
+        self.time = time;
+        time
     }
 }
 
@@ -104,6 +111,6 @@ pub(crate) fn fixed_steps(frame: Time, scale: f64) -> impl Iterator<Item = Time>
     let time = frame.with_deltas(frame.step, scaled(frame.step, scale.recip()));
     (0..frame.fixed_steps).rev().map(move |later_steps| {
         let ahead = frame.step.saturating_mul(later_steps.into()).saturating_add(frame.leftover);
-        Time { elapsed: frame.elapsed.saturating_sub(Duration::from_nanos(ahead)), ..time }
+        Time { elapsed: frame.elapsed.saturating_sub(ahead.into()), ..time }
     })
 }

@@ -5,7 +5,7 @@ use callback_core::Site;
 
 use crate::{
     Fault, Registration, Schedule, Tick, Tickable, Time, TimeError, Wait,
-    clock::delta_from_secs,
+    clock::{delta_from_secs, step_from},
     engine::{Engine, Plan},
     tickable::{Closure, Timer},
 };
@@ -134,7 +134,7 @@ impl<C> TickService<C> {
 
     /// The game time that one fixed step covers.
     pub fn fixed_step(&self) -> Duration {
-        self.0.clock.borrow().step
+        Duration::from_nanos(self.0.clock.borrow().step.get())
     }
 
     /// Changes the step from [`DEFAULT_FIXED_STEP`](crate::DEFAULT_FIXED_STEP), from the next frame.
@@ -142,16 +142,13 @@ impl<C> TickService<C> {
     /// # Errors
     /// If `step` is zero.
     pub fn set_fixed_step(&self, step: Duration) -> Result<(), TimeError> {
-        if step.is_zero() {
-            return Err(TimeError::ZeroStep);
-        }
-        self.0.clock.borrow_mut().step = step;
+        self.0.clock.borrow_mut().step = step_from(step)?;
         Ok(())
     }
 
     /// The most real time that one frame covers. The rest is [dropped](Time::dropped).
     pub fn max_frame(&self) -> Duration {
-        self.0.clock.borrow().max_frame
+        Duration::from_nanos_u128(self.0.clock.borrow().max_frame)
     }
 
     /// Changes that from [`DEFAULT_MAX_FRAME`](crate::DEFAULT_MAX_FRAME). `Duration::MAX` lifts it.
@@ -162,7 +159,7 @@ impl<C> TickService<C> {
         if max_frame.is_zero() {
             return Err(TimeError::ZeroMaxFrame);
         }
-        self.0.clock.borrow_mut().max_frame = max_frame;
+        self.0.clock.borrow_mut().max_frame = max_frame.as_nanos();
         Ok(())
     }
 

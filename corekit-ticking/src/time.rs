@@ -11,8 +11,8 @@ pub struct Time {
     /// Converted once, since nearly every service asks for it.
     pub(crate) delta_secs: f32,
     pub(crate) fixed_steps: u32,
-    pub(crate) elapsed: Duration,
-    pub(crate) dropped: Duration,
+    pub(crate) elapsed: u128,
+    pub(crate) dropped: u128,
     pub(crate) frame: u64,
     pub(crate) leftover: u64,
     pub(crate) step: u64,
@@ -21,7 +21,7 @@ pub struct Time {
 impl Time {
     #[inline]
     pub(crate) fn with_deltas(self, delta: u64, real_delta: u64) -> Self {
-        Self { delta, real_delta, delta_secs: Duration::from_nanos(delta).as_secs_f32(), ..self }
+        Self { delta, real_delta, delta_secs: secs(delta), ..self }
     }
 
     /// The game time that this call covers: the frame's, one fixed step, or one interval.
@@ -45,12 +45,12 @@ impl Time {
     /// [`real_delta`](Self::real_delta) in seconds.
     #[inline]
     pub fn real_delta_secs(&self) -> f32 {
-        self.real_delta().as_secs_f32()
+        secs(self.real_delta)
     }
 
     /// Game time since the loop began, up to the end of this frame or fixed step.
     pub fn elapsed(&self) -> Duration {
-        self.elapsed
+        Duration::from_nanos_u128(self.elapsed.min(Duration::MAX.as_nanos()))
     }
 
     /// This frame's number, counting from 1.
@@ -72,6 +72,11 @@ impl Time {
 
     /// The real time that was cut from this frame for being too long.
     pub fn dropped(&self) -> Duration {
-        self.dropped
+        Duration::from_nanos_u128(self.dropped)
     }
+}
+
+#[inline]
+fn secs(nanos: u64) -> f32 {
+    (nanos as f64 / 1e9) as f32
 }

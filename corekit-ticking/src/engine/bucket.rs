@@ -33,7 +33,7 @@ pub(super) struct Chunk {
 pub(super) struct Bucket<C: 'static> {
     pub chunks: Vec<Chunk>,
     /// One bit for each chunk in which any service is awake, and how many those are.
-    pub summary: Vec<Cell<u64>>,
+    summary: Vec<Cell<u64>>,
     pub awake_chunks: Cell<usize>,
     pub pools: RefCell<Pools<dyn Ticks<C>>>,
     /// Services and holes.
@@ -64,8 +64,9 @@ impl<C> Vacancy for Bucket<C> {
     }
 }
 
+/// A position's chunk, and its seat there.
 #[inline]
-fn split(position: u32) -> (usize, usize) {
+pub(super) fn split(position: u32) -> (usize, usize) {
     ((position / CHUNK) as usize, (position % CHUNK) as usize)
 }
 
@@ -83,9 +84,10 @@ impl<C> Bucket<C> {
         let chunk = &mut self.chunks[index];
         chunk.seats[bit] = Seat { place, id };
         chunk.timed |= u64::from(is_timed) << bit;
-        if let Some(previous) = bit.checked_sub(1) {
-            let is_same_pool = chunk.seats[previous].place.pool == place.pool;
-            chunk.runs_on |= u64::from(is_same_pool & (chunk.timed >> previous == 0)) << previous;
+        if let Some((index, bit)) = self.extent.checked_sub(1).map(split) {
+            let chunk = &mut self.chunks[index];
+            let is_same_pool = chunk.seats[bit].place.pool == place.pool;
+            chunk.runs_on |= u64::from(is_same_pool & !is_timed & (chunk.timed >> bit == 0)) << bit;
         }
         self.extent += 1;
         self.extent - 1
@@ -102,6 +104,18 @@ impl<C> Bucket<C> {
     pub fn seat(&self, position: u32) -> Seat {
         let (index, bit) = split(position);
         self.chunks[index].seats[bit]
+    }
+
+    /// The first chunk from `index` on in which any service is awake.
+    #[inline]
+    pub fn next_awake_chunk(&self, index: u32) -> Option<u32> {
+        let (mut word, bit) = split(index);
+        let mut todo = self.summary.get(word)?.get() & u64::MAX << bit;
+        while todo == 0 {
+            word += 1;
+            todo = self.summary.get(word)?.get();
+        }
+        Some(word as u32 * CHUNK + todo.trailing_zeros())
     }
 
     #[inline]

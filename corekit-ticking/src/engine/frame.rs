@@ -1,21 +1,16 @@
 //! Running one frame.
 
+use alloc::boxed::Box;
 use core::{any::type_name, panic::Location, time::Duration};
 
-use callback_core::{Fault, FaultKind, storage::Pools, trace::Cause, unwind::Finally};
+use callback_core::{Fault, FaultKind, trace::Cause, unwind::Finally};
 
 use super::{
-    bucket::{Bucket, CHUNK, Chunk},
+    bucket::{Bucket, CHUNK, split},
     calls::{Pass, Ticks},
     layout::{Lane, Layout},
 };
 use crate::{MAX_CATCH_UP, TickService, clock};
-
-/// The bits above `bit`.
-#[inline(always)]
-fn after(bit: u32) -> u64 {
-    !1 << (bit % CHUNK)
-}
 
 impl<C> TickService<C> {
     #[track_caller]
@@ -27,11 +22,10 @@ impl<C> TickService<C> {
         };
         let _end = Finally(|| engine.end_frame());
         let layout = &*engine.layout.borrow();
-        let has_fixed = layout.lane(Lane::Fixed).len() > 0;
+        let has_fixed = layout.has(Lane::Fixed);
         let (time, scale) = {
             let mut clock = engine.clock.borrow_mut();
-            clock.advance(delta, has_fixed);
-            (clock.time, clock.scale)
+            (clock.advance(delta, has_fixed), clock.scale)
         };
         let _span = Cause::here().tick(time.frame());
         if has_fixed {
@@ -41,7 +35,7 @@ impl<C> TickService<C> {
         }
         let pass = Pass { ticker: self, time: &time };
         for lane in [Lane::Timers, Lane::Update, Lane::Late] {
-            if layout.lane(lane).len() > 0 {
+            if layout.has(lane) {
                 pass.run_lane(layout, lane, scale == 0.0, context);
             }
         }
@@ -54,14 +48,12 @@ impl<C> Pass<'_, C> {
             self.ring_alarms(layout, lane, is_paused, context);
         }
         for bucket in layout.lane(lane).filter(|bucket| bucket.awake_chunks.get() > 0) {
-            let pools = &mut *bucket.pools.borrow_mut();
-            for (word, summary) in bucket.summary.iter().enumerate() {
-                let mut todo = summary.get();
-                while todo != 0 {
-                    let bit = todo.trailing_zeros();
-                    self.run_chunk(bucket, word as u32 * CHUNK + bit, pools, context);
-                    todo = summary.get() & after(bit);
-                }
+            let pools = &mut bucket.pools.borrow_mut()[..];
+            let mut position = 0;
+            while position < bucket.extent
+                && let Some(index) = bucket.next_awake_chunk(position / CHUNK)
+            {
+                position = self.run_chunk(bucket, position.max(index * CHUNK), pools, context);
             }
         }
     }
@@ -83,37 +75,41 @@ impl<C> Pass<'_, C> {
         }
     }
 
+    /// Ticks from `position` up to the end of its chunk or of a run, or until a neighbour wakes or
+    /// sleeps. Returns the first position not dealt with.
     #[inline(always)]
     fn run_chunk(
         &self,
         bucket: &Bucket<C>,
-        index: u32,
-        pools: &mut Pools<dyn Ticks<C>>,
+        position: u32,
+        pools: &mut [Box<dyn Ticks<C>>],
         context: &mut C,
-    ) {
-        let (chunk, pools): (&Chunk, _) = (&bucket.chunks[index as usize], &mut pools[..]);
-        let not_alone = chunk.runs_on | chunk.timed;
-        let mut awake = chunk.awake.get();
-        let mut todo = awake;
+    ) -> u32 {
+        let (index, first) = split(position);
+        let (chunk, start) = (&bucket.chunks[index], position - first as u32);
+        let awake = chunk.awake.get();
+        let mut todo = awake & u64::MAX << first;
+        // A run shorter than four saves less than the branch that picks it out would cost.
+        let not_alone = chunk.runs_on & chunk.runs_on >> 1 & chunk.runs_on >> 2 | chunk.timed;
         while todo != 0 {
-            let mut bit = todo.trailing_zeros();
+            let bit = todo.trailing_zeros();
             let seat = &chunk.seats[bit as usize];
             let column = &mut *pools[seat.place.pool as usize];
-            if not_alone >> bit & 1 == 0 {
-                column.tick_one(seat, context, self);
-                todo &= todo - 1;
-                if chunk.awake.get() == awake {
-                    continue;
+            if not_alone >> bit & 1 == 1 {
+                if chunk.timed >> bit & 1 == 0 {
+                    return column.tick_run(&bucket.chunks, start + bit, context, self);
                 }
-                core::hint::cold_path();
-            } else if chunk.timed >> bit & 1 == 0 {
-                bit = column.tick_run(chunk, bit, context, self);
-            } else {
-                self.run_interval(bucket, index * CHUNK + bit, column, context);
+                self.run_interval(bucket, start + bit, column, context);
+                return start + bit + 1;
             }
-            awake = chunk.awake.get();
-            todo = awake & after(bit);
+            column.tick_one(seat, context, self);
+            if chunk.awake.get() != awake {
+                core::hint::cold_path();
+                return start + bit + 1;
+            }
+            todo &= todo - 1;
         }
+        start + CHUNK
     }
 
     /// Calls a service once for each of its intervals that has passed, then puts it back to sleep.

@@ -113,7 +113,12 @@ impl<C> Layout<C> {
     }
 
     #[inline]
-    pub fn lane(&self, lane: Lane) -> impl ExactSizeIterator<Item = &Bucket<C>> {
+    pub fn has(&self, lane: Lane) -> bool {
+        self.lane_starts[lane as usize] != self.lane_starts[lane as usize + 1]
+    }
+
+    #[inline]
+    pub fn lane(&self, lane: Lane) -> impl Iterator<Item = &Bucket<C>> {
         let (start, end) = (self.lane_starts[lane as usize], self.lane_starts[lane as usize + 1]);
         self.order[start..end].iter().map(|(_, index)| &self.buckets[*index])
     }
