@@ -99,6 +99,26 @@ impl<C> EventBus<C> {
         self.offer_with(event, context);
     }
 
+    /// Fires on a bus that is stored inside the context which its handlers are lent.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus};
+    /// #[derive(Default)]
+    /// struct World { events: EventBus<World>, score: u32 }
+    /// struct Scored(u32);
+    /// impl Event for Scored {}
+    ///
+    /// let mut world = World::default();
+    /// world.events.subscribe_with(|scored: &Scored, world| world.score += scored.0).detach();
+    /// EventBus::fire_in(&mut world, |world| &world.events, &Scored(5));
+    /// assert_eq!(world.score, 5);
+    /// ```
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn fire_in<E: Event>(context: &mut C, find: impl FnOnce(&C) -> &Self, event: &E) {
+        find(context).clone().fire_with(event, context);
+    }
+
     /// [`fire_with`](Self::fire_with), and tells whether a handler consumed the event.
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
