@@ -62,6 +62,31 @@ impl<C> Game<C> {
         Ok(())
     }
 
+    /// Sends the faults of both the bus and the loop to `hook`, in place of [`Fault::report`].
+    ///
+    /// ```
+    /// # use corekit_game::prelude::*;
+    /// # use std::{cell::Cell, rc::Rc, time::Duration};
+    /// # struct Saved;
+    /// # impl Event for Saved {}
+    /// let (game, faults) = (Game::new(), Rc::new(Cell::new(0)));
+    /// let counter = faults.clone();
+    /// game.set_fault_hook(move |_| counter.update(|count| count + 1));
+    ///
+    /// game.ticker().register_fn(|_| panic!("a bad service")).detach();
+    /// game.events().subscribe(|_: &Saved| panic!("a bad handler")).detach();
+    /// game.events().enqueue(Saved)?;
+    /// # if cfg!(feature = "std") {
+    /// game.advance(Duration::from_millis(16));
+    /// assert_eq!(faults.get(), 2);
+    /// # }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_fault_hook(&self, hook: impl Fn(Fault) + Clone + 'static) {
+        self.ticker.set_fault_hook(hook.clone());
+        self.events.set_fault_hook(hook);
+    }
+
     /// The bus.
     #[inline]
     pub fn events(&self) -> &EventBus<C> {
@@ -100,8 +125,7 @@ impl<C> Drop for Game<C> {
 
         impl<C> Drop for Finish<'_, C> {
             fn drop(&mut self) {
-                self.0.ticker.set_fault_hook(Fault::report);
-                self.0.events.set_fault_hook(Fault::report);
+                self.0.set_fault_hook(Fault::report);
                 self.0.tear_down();
             }
         }
