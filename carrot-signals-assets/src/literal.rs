@@ -56,7 +56,12 @@ impl Literal {
         options.from_str(&self.text).or_else(|error| {
             let wrapped = self.text.starts_with("Some").then(|| options.from_str(&self.text));
             let inner: Option<T> = wrapped.and_then(Result::ok).flatten();
-            inner.ok_or_else(|| Error::BadValue(error.code.to_string()))
+            inner.ok_or_else(|| {
+                Error::BadValue(match error.code {
+                    ron::Error::TrailingCharacters => "Only its start is of this type".into(),
+                    other => other.to_string(),
+                })
+            })
         })
     }
 }

@@ -31,7 +31,7 @@ pub(crate) fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
         code_signals: game.signals.iter().map(|(name, payload)| (&**name, &**payload)).collect(),
         payloads: game.payloads.keys().map(|name| (&**name, ())).collect(),
         actions: actions.map(|name| (name, ())).collect(),
-        maybe_declared: partial.flat_map(|file| file.text().split('"')).collect(),
+        maybe_declared: partial.flat_map(|file| possible_names(file.text())).collect(),
         unchecked: Default::default(),
         out,
     };
@@ -48,6 +48,18 @@ pub(crate) fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
         Some(&file.emitters()[*index as usize].signal)
     }));
     out
+}
+
+/// What stands between two quotes and is not plainly a reference.
+fn possible_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_reference =
+        |before: &str| ["signal:", "with:"].iter().any(|it| before.trim_end().ends_with(it));
+    let pieces = text.split('"');
+    pieces
+        .clone()
+        .zip(pieces.skip(1))
+        .filter(move |(before, _)| !is_reference(before))
+        .map(|(_, it)| it)
 }
 
 /// The entry being checked.
@@ -234,8 +246,7 @@ impl<'a> Checker<'a> {
     }
 
     fn dangling(&mut self, site: Site, kind: Kind, name: &str, span: Span) {
-        // A half-read file always holds the names that it refers to.
-        if self.maybe_declared.contains(name) && !site.file.contents.is_partial {
+        if self.maybe_declared.contains(name) {
             return;
         }
         let coded = || self.code_signals.closest(name).filter(|_| kind == Kind::Signal);
@@ -252,7 +263,9 @@ impl<'a> Checker<'a> {
             Knowledge::Catalogue => {
                 ("the values of these types", "the game checks them as it loads")
             }
-            Knowledge::Nothing => ("these payload types", "that takes the game's catalogue"),
+            Knowledge::Nothing => {
+                ("these payload types", "export the game's catalogue to have them checked")
+            }
         };
         let Unchecked { actions, payloads: types } = &self.unchecked;
         for (what, names) in [("these actions", actions), (payloads, types)] {

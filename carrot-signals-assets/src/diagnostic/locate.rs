@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     syntax::Span,
-    text::{printable, shown_path},
+    text::{is_steering, shown_path},
 };
 
 const STRIDE: usize = 128;
@@ -67,7 +67,9 @@ impl Lines {
 
         let mut excerpt = String::new();
         let [start, end, _] = [before, within, after].map(|part| {
-            excerpt.push_str(&printable(&part.replace('\t', "    ")));
+            excerpt.extend(
+                part.chars().map(|it| if it != '\t' && is_steering(it) { '\u{fffd}' } else { it }),
+            );
             excerpt.len()
         });
         Location { path: path.to_owned(), line, column, excerpt, highlight: start..end }

@@ -75,12 +75,18 @@ impl Report {
     }
 
     fn show<'a>(&self, group: Group<'a>, at: &'a Location) -> Group<'a> {
-        // The origin is given apart, because the excerpt of a long line does not start at column 1.
-        let origin = Origin::path(shown_path(&self.root.join(&at.path)));
+        let path = shown_path(&self.root.join(&at.path));
         let highlight = AnnotationKind::Primary.span(at.highlight.clone());
-        group
-            .element(origin.line(at.line).char_column(at.column))
-            .element(Snippet::source(&at.excerpt).line_start(at.line).annotation(highlight))
+        let snippet = Snippet::source(&at.excerpt).line_start(at.line).annotation(highlight);
+        // A snippet counts its own column, which is wrong for the middle of a very long line.
+        if at
+            .excerpt
+            .get(..at.highlight.start)
+            .is_some_and(|it| it.chars().count() + 1 == at.column)
+        {
+            return group.element(snippet.path(path));
+        }
+        group.element(Origin::path(path).line(at.line).char_column(at.column)).element(snippet)
     }
 }
 

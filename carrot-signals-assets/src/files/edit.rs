@@ -287,7 +287,8 @@ fn obstacle(file: &Document) -> Option<&Diagnostic> {
 
 fn mend_first(problem: &Diagnostic) -> Error {
     let place = problem.location.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
-    Error::Refused(format!("mend this first: {place}{}", problem.message))
+    let help = problem.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+    Error::Refused(format!("mend this first: {place}{}{help}", problem.message))
 }
 
 /// Where `file` declares or refers to an asset.

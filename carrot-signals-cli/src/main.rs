@@ -1,0 +1,52 @@
+//! The `carrot` command.
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod folder;
+mod graph;
+mod list;
+mod output;
+mod rename;
+
+use std::process::ExitCode;
+
+use carrot_signals_assets::Report;
+use clap::Parser;
+
+/// Works on the *.signals.ron files under a folder.
+#[derive(Parser)]
+#[command(name = "carrot", version)]
+#[command(after_help = "Exits with 0 when all is well, 1 on errors and 2 on a wrong call.")]
+enum Command {
+    /// Report every problem in the files
+    Check(folder::Folder),
+    /// List the signals, listeners and emitters
+    List(folder::Folder),
+    /// Print the wiring as a Mermaid or DOT graph
+    Graph(graph::Arguments),
+    /// Rename a signal, listener or emitter, and every reference to it
+    Rename(rename::Arguments),
+    /// Complete a rename or a save that was interrupted
+    Finish(rename::FinishArguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(folder) => check::run(&folder),
+        Command::List(folder) => folder.show(list::render),
+        Command::Graph(arguments) => graph::run(&arguments),
+        Command::Rename(arguments) => rename::run(&arguments),
+        Command::Finish(arguments) => rename::finish(&arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
+            wrong_call.exit();
+        }
+        match error.downcast_ref::<Report>() {
+            Some(report) => output::complain(report.styled()),
+            None => output::complain(format_args!("error: {error:#}\n")),
+        }
+        ExitCode::FAILURE
+    })
+}
