@@ -2,20 +2,26 @@
 
 mod churn;
 mod dispatch;
+mod handlers;
+mod locking;
 mod memory;
 mod queue;
 mod services;
 mod subscribe;
 mod tick;
+mod time;
 
 fn main() -> anyhow::Result<()> {
     let mut rows = Vec::new();
     dispatch::rows(&mut rows);
+    handlers::rows(&mut rows);
     queue::rows(&mut rows);
     subscribe::rows(&mut rows);
     services::rows(&mut rows);
     tick::rows(&mut rows);
     churn::rows(&mut rows);
+    time::rows(&mut rows);
+    locking::rows(&mut rows);
     memory::rows(&mut rows);
     harness::main(rows)
 }

@@ -6,8 +6,8 @@ use corekit_game::Game;
 use corekit_services::{Service, ServiceProvider};
 use harness::{Case, Counter, Peer, Row};
 use peers::{
-    each_service,
     lookup::{AHASH, AHASH_MISS, ANYMAP, ANYMAP_WALK, BEVY, LONG_TAG, TAGS, Tag},
+    sixteen_times,
 };
 
 pub fn rows(rows: &mut Vec<Row>) {
@@ -53,7 +53,7 @@ trait Audio: Service {}
 impl Audio for Sought {}
 
 fn fill(services: &ServiceProvider) {
-    each_service!(K => services.register(Rc::new(Numbered::<K>::default())).unwrap());
+    sixteen_times!(K => services.register(Rc::new(Numbered::<K>::default())).unwrap());
     for tag in TAGS {
         services.register_tagged(tag, Rc::new(Sought::default())).unwrap();
     }

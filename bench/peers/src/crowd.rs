@@ -133,3 +133,17 @@ macro_rules! by_kind {
         }
     };
 }
+
+/// Evaluates `$body` 16 times, with the constant `$name` set to each of 0 to 15.
+#[macro_export]
+macro_rules! sixteen_times {
+    ($name:ident => $body:expr) => {
+        $crate::sixteen_times!($name => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($name:ident => $body:expr; $($kind:literal)*) => {
+        $({
+            const $name: u64 = $kind;
+            $body;
+        })*
+    };
+}

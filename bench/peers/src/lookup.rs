@@ -9,7 +9,7 @@ use ahash::AHashMap;
 use bevy_ecs::prelude::{Resource, World};
 use harness::{Case, Counter, Peer};
 
-use crate::dispatch::SyncCounter;
+use crate::{dispatch::SyncCounter, sixteen_times};
 
 /// The tags that are registered.
 pub const TAGS: [&str; 8] =
@@ -29,16 +29,6 @@ pub const ANYMAP_WALK: Peer<Tag> = ("Vec in anymap3", anymap_walk);
 pub const ANYMAP: Peer<Tag> = ("anymap3", anymap);
 pub const BEVY: Peer<Tag> = ("bevy resource", bevy_resource);
 
-/// Evaluates `$body` with `$name` set to each of 0 to 15.
-#[macro_export]
-macro_rules! each_service {
-    ($name:ident => $body:expr) => {
-        for kind in 0..16 {
-            $crate::by_kind!(true, kind, $name => $body; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
-        }
-    };
-}
-
 #[derive(Default)]
 struct Service<const KIND: u64>(Counter);
 
@@ -46,7 +36,7 @@ type Map = AHashMap<(TypeId, Tag), Rc<dyn Any>>;
 
 fn map() -> Map {
     let mut map = Map::new();
-    each_service!(K => map.insert((TypeId::of::<Service<K>>(), None), Rc::new(Service::<K>::default())));
+    sixteen_times!(K => map.insert((TypeId::of::<Service<K>>(), None), Rc::new(Service::<K>::default())));
     for tag in TAGS {
         map.insert((TypeId::of::<Service<7>>(), Some(tag)), Rc::new(Service::<7>::default()));
     }
@@ -75,7 +65,7 @@ fn ahash_miss(_: Tag) -> Case {
 
 fn any_map() -> anymap3::AnyMap {
     let mut map = anymap3::AnyMap::new();
-    each_service!(K => _ = map.insert(Service::<K>::default()));
+    sixteen_times!(K => _ = map.insert(Service::<K>::default()));
     map
 }
 
@@ -97,6 +87,6 @@ struct Shared<const KIND: u64>(SyncCounter);
 
 fn bevy_resource(_: Tag) -> Case {
     let mut world = World::new();
-    each_service!(K => _ = world.init_resource::<Shared<K>>());
+    sixteen_times!(K => _ = world.init_resource::<Shared<K>>());
     Case::new(1, world, |world| world.resource::<Shared<7>>().0.add(1))
 }
