@@ -10,7 +10,10 @@ use callback_core::{
     unwind::{self, Panic},
 };
 
-use super::bucket::{CHUNK, Chunk, Seat, split};
+use super::{
+    Engine,
+    roster::{CHUNK, Roster, Seat, split},
+};
 use crate::{Tick, TickService, Tickable, Time};
 
 /// Services are stepped in groups of a fixed size, which the compiler unrolls if `tick` is small.
@@ -27,8 +30,8 @@ pub(super) trait Ticks<C: 'static>: Column {
     fn tick_one(&mut self, seat: &Seat, context: &mut C, pass: &Pass<C>);
 
     /// Ticks those that are awake in the run that goes on from position `first`, into later chunks
-    /// too. Stops early if a neighbour wakes or sleeps. Returns the first position not dealt with.
-    fn tick_run(&mut self, chunks: &[Chunk], first: u32, context: &mut C, pass: &Pass<C>) -> u32;
+    /// too, up to one that is all asleep. Returns the first position not dealt with.
+    fn tick_run(&mut self, roster: &Roster, first: u32, context: &mut C, pass: &Pass<C>) -> u32;
 
     fn service(&mut self, index: u32) -> Option<&mut dyn Any>;
 
@@ -57,8 +60,8 @@ impl<C: 'static, S: Tickable<C>> Ticks<C> for Vec<Option<S>> {
         }
     }
 
-    fn tick_run(&mut self, chunks: &[Chunk], first: u32, context: &mut C, pass: &Pass<C>) -> u32 {
-        pass.call_run(self, chunks, first, context)
+    fn tick_run(&mut self, roster: &Roster, first: u32, context: &mut C, pass: &Pass<C>) -> u32 {
+        call_run(self, pass.time, context, pass.ticker, roster, first)
     }
 
     fn service(&mut self, index: u32) -> Option<&mut dyn Any> {
@@ -70,76 +73,98 @@ impl<C: 'static, S: Tickable<C>> Ticks<C> for Vec<Option<S>> {
     }
 }
 
-impl<C> Pass<'_, C> {
-    /// Taking `column` as a slice tells the compiler that a service's own fields are not the awake
-    /// mask, so it drops the recheck after a `tick` that touches nothing else.
-    #[inline]
-    fn call_run<S: Tickable<C>>(
-        &self,
-        column: &mut [Option<S>],
-        chunks: &[Chunk],
-        position: u32,
-        context: &mut C,
-    ) -> u32 {
-        let (mut index, first) = split(position);
-        // Where in the column the chunk's first seat would be, if the run began there.
-        let mut base = (chunks[index].seats[first].place.index as usize).wrapping_sub(first);
-        let mut ahead = u64::MAX << first;
-        let last = 'run: loop {
-            let chunk = &chunks[index];
-            let (awake, ends) = (chunk.awake.get(), !chunk.runs_on & ahead);
-            let run = (ends ^ ends.wrapping_sub(1)) & ahead;
-            let mut todo = awake & run;
-            let mut disturbs = |bit: usize, service: &mut Option<S>| {
-                self.call(service, || chunk.seats[bit].id, context);
-                chunk.awake.get() != awake
-            };
-            if todo == run {
-                let (mut bit, end) = (run.trailing_zeros() as usize, run.ilog2() as usize + 1);
-                let services = &mut column[base.wrapping_add(bit)..base.wrapping_add(end)];
-                for group in services.as_chunks_mut::<GROUP>().0 {
-                    for service in group {
-                        if disturbs(bit, service) {
-                            break 'run bit;
+/// As parameters of a function that is not inlined, `column` and `time` are known not to overlap
+/// the awake mask. The compiler then drops the recheck after a `tick` that calls nothing.
+#[inline(never)]
+fn call_run<C, S: Tickable<C>>(
+    column: &mut [Option<S>],
+    time: &Time,
+    context: &mut C,
+    ticker: &TickService<C>,
+    roster: &Roster,
+    position: u32,
+) -> u32 {
+    let (mut index, first) = split(position);
+    let offset = (roster.seats[position as usize].place.index as usize).wrapping_sub(position as _);
+    let mut ahead = u64::MAX << first;
+    loop {
+        let (chunk, start) = (&roster.chunks[index], index * CHUNK as usize);
+        let (awake, ends) = (chunk.awake.get(), !chunk.runs_on & ahead);
+        let run = (ends ^ ends.wrapping_sub(1)) & ahead;
+        let base = start.wrapping_add(offset);
+        let mut call = |bit: usize, service: &mut Option<S>| {
+            let id = || roster.seats[start + bit].id;
+            Pass { ticker, time }.call(service, id, context) || chunk.awake.get() != awake
+        };
+        let mut todo = awake & run;
+        let disturbed_at = 'chunk: {
+            if todo == u64::MAX {
+                let services =
+                    column[base..].first_chunk_mut::<{ CHUNK as usize }>().expect("a whole chunk");
+                for (group, services) in services.as_chunks_mut::<GROUP>().0.iter_mut().enumerate()
+                {
+                    for (bit, service) in (group * GROUP..).zip(services) {
+                        if call(bit, service) {
+                            break 'chunk Some(bit);
                         }
-                        bit += 1;
                     }
                 }
-                todo &= u64::MAX.unbounded_shl(bit as u32);
+                break 'chunk None;
             }
             while todo != 0 {
                 let bit = todo.trailing_zeros() as usize;
-                if disturbs(bit, &mut column[base.wrapping_add(bit)]) {
-                    break 'run bit;
+                if call(bit, &mut column[base.wrapping_add(bit)]) {
+                    break 'chunk Some(bit);
                 }
                 todo &= todo - 1;
             }
-            if ends != 0 || awake == 0 {
-                break run.ilog2() as usize;
-            }
-            (index, base, ahead) = (index + 1, base.wrapping_add(CHUNK as usize), u64::MAX);
+            None
         };
-        index as u32 * CHUNK + last as u32 + 1
+        if let Some(bit) = disturbed_at
+            && run >> bit > 1
+        {
+            ahead = !1 << bit;
+        } else if ends != 0 {
+            return start as u32 + ends.trailing_zeros() + 1;
+        } else if awake == 0 {
+            return start as u32 + CHUNK;
+        } else {
+            (index, ahead) = (index + 1, u64::MAX);
+        }
     }
+}
 
+impl<C> Pass<'_, C> {
+    /// Returns whether the service left or panicked.
     #[inline(always)]
-    fn call<S: Tickable<C>>(&self, service: &mut Option<S>, id: impl Fn() -> u32, context: &mut C) {
-        let Some(service) = service else { return };
-        let _span = trace::service(|| self.ticker.0.entries.borrow()[id()].site);
+    fn call<S: Tickable<C>>(
+        &self,
+        service: &mut Option<S>,
+        id: impl Fn() -> u32,
+        context: &mut C,
+    ) -> bool {
+        let Some(service) = service else { return false };
+        let engine = &*self.ticker.0;
+        let _span = trace::service(|| engine.entries.borrow()[id()].site);
         let mut tick = Tick { context, time: self.time, ticker: self.ticker, is_leaving: false };
-        let result = unwind::catch(|| service.tick(&mut tick));
-        if tick.is_leaving {
-            core::hint::cold_path();
-            self.ticker.0.retire(id());
+        let panic = unwind::catch(|| service.tick(&mut tick)).err();
+        let is_unusual = tick.is_leaving || panic.is_some();
+        if is_unusual {
+            engine.after_call(tick.is_leaving.then(id), panic, type_name::<S>());
         }
-        if let Err(panic) = result {
-            self.report(type_name::<S>(), panic);
-        }
+        is_unusual
     }
+}
 
+impl<C> Engine<C> {
     #[cold]
     #[inline(never)]
-    fn report(&self, type_name: &'static str, panic: Panic) {
-        self.ticker.0.hook.raise(Fault::new(FaultKind::Panic, type_name, Some(panic)));
+    fn after_call(&self, leaver: Option<u32>, panic: Option<Panic>, type_name: &'static str) {
+        if let Some(id) = leaver {
+            self.retire(id);
+        }
+        if panic.is_some() {
+            self.hook.raise(Fault::new(FaultKind::Panic, type_name, panic));
+        }
     }
 }

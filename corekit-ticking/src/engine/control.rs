@@ -56,7 +56,7 @@ impl<C> Control for Engine<C> {
         let layout = self.layout.borrow();
         let bucket = layout.buckets.get(entry.bucket as usize).ok_or(AccessError::Busy)?;
         let mut pools = bucket.pools.try_borrow_mut().map_err(|_| AccessError::Busy)?;
-        let place = bucket.seat(entry.position).place;
+        let place = bucket.roster.seats[entry.position as usize].place;
         let column = &mut pools[place.pool as usize];
         let name = column.item_name();
         body(column.service(place.index).ok_or(AccessError::Gone)?, name);

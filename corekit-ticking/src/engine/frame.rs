@@ -6,9 +6,10 @@ use core::{any::type_name, panic::Location, time::Duration};
 use callback_core::{Fault, FaultKind, trace::Cause, unwind::Finally};
 
 use super::{
-    bucket::{Bucket, CHUNK, split},
+    bucket::Bucket,
     calls::{Pass, Ticks},
     layout::{Lane, Layout},
+    roster::{CHUNK, Chunk, Seat, split},
 };
 use crate::{MAX_CATCH_UP, TickService, clock};
 
@@ -47,11 +48,11 @@ impl<C> Pass<'_, C> {
         if self.ticker.0.alarms.borrow_mut().advance(lane, self.time, is_paused) {
             self.ring_alarms(layout, lane, is_paused, context);
         }
-        for bucket in layout.lane(lane).filter(|bucket| bucket.awake_chunks.get() > 0) {
+        for bucket in layout.lane(lane).filter(|bucket| bucket.roster.awake_chunks.get() > 0) {
             let pools = &mut bucket.pools.borrow_mut()[..];
             let mut position = 0;
-            while position < bucket.extent
-                && let Some(index) = bucket.next_awake_chunk(position / CHUNK)
+            while (position as usize) < bucket.roster.seats.len()
+                && let Some(index) = bucket.roster.next_awake_chunk(position / CHUNK)
             {
                 position = self.run_chunk(bucket, position.max(index * CHUNK), pools, context);
             }
@@ -67,10 +68,10 @@ impl<C> Pass<'_, C> {
             let bucket = &layout.buckets[entry.bucket as usize];
             if lane == Lane::Timers {
                 engine.retire(id);
-                let seat = bucket.seat(entry.position);
+                let seat = bucket.roster.seats[entry.position as usize];
                 bucket.pools.borrow_mut()[seat.place.pool as usize].tick_one(&seat, context, self);
             } else {
-                bucket.set_awake(entry.position, true);
+                bucket.roster.set_awake(entry.position, true);
             }
         }
     }
@@ -86,18 +87,25 @@ impl<C> Pass<'_, C> {
         context: &mut C,
     ) -> u32 {
         let (index, first) = split(position);
-        let (chunk, start) = (&bucket.chunks[index], position - first as u32);
-        let awake = chunk.awake.get();
+        let (chunk, start) = (&bucket.roster.chunks[index], position - first as u32);
+        let (awake, seats) = (chunk.awake.get(), &bucket.roster.seats[start as usize..]);
         let mut todo = awake & u64::MAX << first;
         // A run shorter than four saves less than the branch that picks it out would cost.
         let not_alone = chunk.runs_on & chunk.runs_on >> 1 & chunk.runs_on >> 2 | chunk.timed;
+        if awake == u64::MAX
+            && not_alone == 0
+            && first == 0
+            && let Some(seats) = seats.first_chunk()
+        {
+            return start + self.run_singles(seats, chunk, pools, context);
+        }
         while todo != 0 {
             let bit = todo.trailing_zeros();
-            let seat = &chunk.seats[bit as usize];
+            let seat = &seats[bit as usize];
             let column = &mut *pools[seat.place.pool as usize];
             if not_alone >> bit & 1 == 1 {
                 if chunk.timed >> bit & 1 == 0 {
-                    return column.tick_run(&bucket.chunks, start + bit, context, self);
+                    return column.tick_run(&bucket.roster, start + bit, context, self);
                 }
                 self.run_interval(bucket, start + bit, column, context);
                 return start + bit + 1;
@@ -112,6 +120,28 @@ impl<C> Pass<'_, C> {
         start + CHUNK
     }
 
+    /// Ticks a whole chunk of unlike services, until one is put to sleep. Returns how many ran.
+    #[inline(never)]
+    fn run_singles(
+        &self,
+        seats: &[Seat; CHUNK as usize],
+        chunk: &Chunk,
+        pools: &mut [Box<dyn Ticks<C>>],
+        context: &mut C,
+    ) -> u32 {
+        let mut pool = seats[0].place.pool;
+        for (bit, seat) in seats.iter().enumerate() {
+            let column = &mut pools[pool as usize];
+            // Read ahead of the call, so that a mispredicted one is over sooner.
+            pool = seats[(bit + 1) % CHUNK as usize].place.pool;
+            column.tick_one(seat, context, self);
+            if chunk.awake.get() != u64::MAX {
+                return bit as u32 + 1;
+            }
+        }
+        CHUNK
+    }
+
     /// Calls a service once for each of its intervals that has passed, then puts it back to sleep.
     #[cold]
     #[inline(never)]
@@ -122,14 +152,14 @@ impl<C> Pass<'_, C> {
         column: &mut dyn Ticks<C>,
         context: &mut C,
     ) {
-        let (engine, seat) = (&*self.ticker.0, bucket.seat(position));
+        let (engine, seat) = (&*self.ticker.0, bucket.roster.seats[position as usize]);
         let alarm = engine.entries.borrow()[seat.id].alarm;
         for calls in 1..=MAX_CATCH_UP {
             let mut alarms = engine.alarms.borrow_mut();
             let Some((delta, real_delta)) = alarms.answer(alarm, calls == MAX_CATCH_UP) else {
                 return;
             };
-            bucket.set_awake(position, alarms.is_ringing(alarm));
+            bucket.roster.set_awake(position, alarms.is_ringing(alarm));
             drop(alarms);
             let time = &self.time.with_deltas(delta, real_delta);
             column.tick_one(&seat, context, &Pass { time, ..*self });

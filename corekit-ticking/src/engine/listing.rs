@@ -14,7 +14,7 @@ impl<C> Engine<C> {
         let (layout, entries) = (self.layout.borrow(), self.entries.borrow());
         let mut rows = Vec::new();
         for (index, bucket) in layout.buckets.iter().enumerate() {
-            let ids = (0..bucket.extent).map(|position| bucket.seat(position).id);
+            let ids = bucket.roster.seats.iter().map(|seat| seat.id);
             rows.extend(ids.filter(|id| *id != NONE).map(|id| (id, layout.buckets.rank(index))));
         }
         let arrivals = self.arrivals.borrow();

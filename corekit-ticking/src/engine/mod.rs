@@ -9,6 +9,7 @@ mod frame;
 mod layout;
 #[cfg(feature = "call-sites")]
 mod listing;
+mod roster;
 mod upkeep;
 
 use alloc::{rc::Rc, vec::Vec};
@@ -26,6 +27,7 @@ use crate::{Gate, Registration, Schedule, Tickable, Wait, clock::Clock};
 use alarms::Alarms;
 use calls::{Ticks, new_column};
 use layout::{Group, Lane, Layout};
+use roster::Seat;
 
 /// When something that is being added will run.
 pub(crate) enum Plan {
@@ -169,7 +171,7 @@ impl<C> Engine<C> {
         let bucket = &mut layout.buckets[index];
         let place = push(bucket.pools.get_mut());
         (entry.bucket, entry.position) =
-            (index as u32, bucket.push(id, place, entry.alarm != NONE));
+            (index as u32, bucket.roster.push(Seat { place, id }, entry.alarm != NONE));
         self.set_running(layout, entry, is_live && entry.holds == 0);
     }
 
@@ -180,7 +182,7 @@ impl<C> Engine<C> {
         if entry.alarm != NONE {
             is_running = self.alarms.borrow_mut().set_running(entry.alarm, is_running);
         }
-        bucket.set_awake(entry.position, is_running);
+        bucket.roster.set_awake(entry.position, is_running);
     }
 
     /// Unregisters a service, if that is not done yet. It is dropped by `settle`.

@@ -26,9 +26,11 @@ impl<C> Engine<C> {
 
     #[inline]
     fn compact_if_due(&self, layout: &mut Layout<C>, bucket: u32) {
-        if let Some(bucket) = layout.buckets.get_mut(bucket as usize) {
+        if let Some(bucket) = layout.buckets.get_mut(bucket as usize)
+            && bucket.needs_compacting()
+        {
             let entries = &mut *self.entries.borrow_mut();
-            bucket.compact_if_due(|id, position| entries[id].position = position);
+            bucket.compact(|id, position| entries[id].position = position);
         }
     }
 
