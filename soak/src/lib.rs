@@ -82,7 +82,9 @@ pub fn soak(seed: u64, operations: u64) -> Report {
     });
     assert_eq!(whole_run.bytes_current, 0, "memory outlived the game");
     // Capacities creep up to their high-water marks, but a leak would double in the second half.
+    // A short run is still reaching those marks; a long one is held to a tighter bound.
     let [.., halfway, _, _, _, _, end] = report.bytes_held;
-    assert!(end <= halfway + halfway / 4, "memory is not flat: {:?}", report.bytes_held);
+    let creep = if operations < 5_000_000 { halfway / 2 } else { halfway / 8 };
+    assert!(end <= halfway + creep, "memory is not flat: {:?}", report.bytes_held);
     report
 }

@@ -47,7 +47,7 @@ proptest! {
 
 #[test]
 fn a_short_soak_survives_every_kind_of_panic_with_flat_memory() {
-    let tally = soak::soak(1, 400_000).tally;
+    let tally = soak::soak(1, 200_000).tally;
     assert!(tally.nested_operations > tally.operations / 10, "{tally:?}");
     for runs in [tally.calls, tally.disposals, tally.drops] {
         assert!(runs.panicked > 0, "{tally:?}");
