@@ -1,0 +1,194 @@
+//! What the panels ask for. Commands run after drawing, so game code never finds anything borrowed.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::rc::Rc;
+
+use carrot_signals_assets::{
+    AnySignal, Documents, Error, Field, Kind, Severity, SignalEmitter, SignalListener, finish_save,
+};
+use egui::{Context, ViewportCommand};
+
+use crate::Inspector;
+use crate::draft::Draft;
+use crate::index::AssetId;
+use crate::state::{NewAsset, Question};
+use crate::value::Value;
+
+/// A change to the selected asset, which it is handed so that a rename can move the selection.
+pub(crate) type Edit = Box<dyn FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error>>;
+
+pub(crate) enum Command<C: 'static> {
+    Select(AssetId),
+    StartCreating(NewAsset),
+    Create(NewAsset),
+    Edit(Edit),
+    Undo,
+    Redo,
+    Save,
+    SaveAndQuit,
+    Overwrite,
+    FinishSave,
+    AskToReload,
+    Reload,
+    DiscardAndQuit,
+    SetPlaying(bool),
+    HoldGroup(Rc<str>, bool),
+    SetEnabled(SignalListener<C>, bool),
+    Retarget(SignalListener<C>, AnySignal<C>),
+    Dispatch(AnySignal<C>, String),
+    Emit(SignalEmitter<C>),
+    PauseLog(bool),
+    ClearLog,
+}
+
+impl<C: 'static> Inspector<C> {
+    pub(crate) fn run(&mut self, command: Command<C>, egui: &Context, context: &mut C) {
+        match command {
+            Command::Select(id) => self.state.select(Some(id)),
+            Command::StartCreating(form) => {
+                self.state.abandon_typing();
+                self.state.new_asset = Some(form);
+            }
+            Command::Create(form) => self.create(form),
+            Command::Edit(edit) => {
+                let result = self.edit_selection(edit);
+                self.report(result);
+            }
+            Command::Undo | Command::Redo if self.state.typing.take().is_some() => {}
+            Command::Undo => self.travel(Draft::undo),
+            Command::Redo => self.travel(Draft::redo),
+            Command::Save => self.save(false),
+            Command::Overwrite => self.save(true),
+            Command::SaveAndQuit => {
+                self.save(false);
+                if !self.has_unsaved_edits() {
+                    egui.send_viewport_cmd(ViewportCommand::Close);
+                }
+            }
+            Command::FinishSave => match self.draft.documents.root().map(finish_save) {
+                Some(Err(error)) => self.state.fail(error),
+                _ => self.run(Command::AskToReload, egui, context),
+            },
+            Command::AskToReload if self.has_unsaved_edits() => {
+                self.state.question = Some(Question::Reload);
+            }
+            Command::AskToReload | Command::Reload => self.reload(),
+            Command::DiscardAndQuit => {
+                self.state.typing = None;
+                self.draft.documents = Documents::default();
+                egui.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Command::SetPlaying(is_playing) => self.library.set_playing(is_playing),
+            Command::HoldGroup(group, true) => {
+                let guard = self.library.enable_group(&group);
+                self.state.held_groups.insert(group, guard);
+            }
+            Command::HoldGroup(group, false) => drop(self.state.held_groups.remove(&group)),
+            Command::SetEnabled(listener, is_enabled) => listener.set_enabled(is_enabled),
+            Command::Retarget(listener, signal) => self.report(listener.set_signal(&signal)),
+            Command::Dispatch(signal, ron) => self.fire(|| signal.dispatch_text(&ron, context)),
+            Command::Emit(emitter) => self.fire(|| {
+                emitter.dispatch_with(context);
+                Ok(())
+            }),
+            Command::PauseLog(is_paused) => self.recorder.set_paused(is_paused),
+            Command::ClearLog => self.recorder.clear(),
+        }
+    }
+
+    pub(crate) fn commit_typing(&mut self) {
+        let Some(mut typing) = self.state.typing.take() else { return };
+        let result = self.edit_selection(|files, id| (typing.commit)(files, id, &typing.value));
+        if let Err(error) = result {
+            typing.refusal = Some(error.to_string());
+            self.state.typing = Some(typing);
+        }
+    }
+
+    pub(crate) fn reload(&mut self) {
+        self.state.typing = None;
+        let result = self.draft.reload(&self.library);
+        self.report(result);
+    }
+
+    fn edit_selection(
+        &mut self,
+        edit: impl FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(mut id) = self.state.selection.clone() else { return Ok(()) };
+        self.draft.edit(&self.library, Some(id.clone()), |files| edit(files, &mut id))?;
+        self.state.selection = Some(id);
+        self.state.notice = None;
+        Ok(())
+    }
+
+    fn create(&mut self, form: NewAsset) {
+        let NewAsset { kind, name, file, target, .. } = &form;
+        let (name, file) = (name.trim(), Path::new(&**file));
+        let result =
+            self.draft.edit(&self.library, self.state.selection.clone(), |files| match kind {
+                Kind::Signal => files.add_signal(file, name, target),
+                Kind::Listener => files.add_listener(file, name, target),
+                Kind::Emitter => {
+                    files.add_emitter(file, name, target)?;
+                    let payload = files.signal(target).map(|signal| signal.payload.clone());
+                    let value = payload.and_then(|payload| Value::initial_ron(&payload));
+                    files.set(*kind, name, Field::Value(value.as_deref()))
+                }
+            });
+        match result {
+            Ok(()) => {
+                self.state.notice = None;
+                self.state.search.clear();
+                self.state.select(Some(AssetId { kind: *kind, name: name.into() }));
+            }
+            Err(error) => {
+                self.state.new_asset = Some(NewAsset { refusal: Some(error.to_string()), ..form });
+            }
+        }
+    }
+
+    fn travel(&mut self, step: fn(&mut Draft, &mut Option<AssetId>)) {
+        let mut selection = self.state.selection.clone();
+        step(&mut self.draft, &mut selection);
+        self.draft.apply(&self.library);
+        self.state.notice = None;
+        self.state.select(selection);
+    }
+
+    fn save(&mut self, overwrites: bool) {
+        let files = &mut self.draft.documents;
+        match if overwrites { files.overwrite() } else { files.save() } {
+            Ok(saved) => {
+                let message = format!("Saved {}", crate::panels::list_paths(&saved));
+                self.state.notice = (!saved.is_empty()).then_some((Severity::Note, message));
+                self.draft.check_disk();
+            }
+            Err(Error::ChangedOnDisk(paths)) => {
+                self.state.question = Some(Question::Overwrite(paths));
+            }
+            Err(error) => self.state.fail(format!("Not saved: {error}")),
+        }
+    }
+
+    fn fire(&mut self, dispatch: impl FnOnce() -> Result<(), Error>) {
+        self.recorder.claim_next_dispatch(true);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(dispatch));
+        self.recorder.claim_next_dispatch(false);
+        match outcome {
+            Ok(result) => self.report(result),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+                self.state.fail(format!("A handler panicked: {}", text.unwrap_or("no message")));
+            }
+        }
+    }
+
+    fn report(&mut self, result: Result<(), Error>) {
+        if let Err(error) = result {
+            self.state.fail(error);
+        }
+    }
+}

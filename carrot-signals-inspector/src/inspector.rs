@@ -1,0 +1,184 @@
+use std::fmt;
+use std::path::Path;
+
+use carrot_signals_assets::{Documents, Error, Kind, SignalLibrary};
+use egui::{Context, Ui, ViewportCommand};
+
+use crate::draft::Draft;
+use crate::index::{AssetId, Index};
+use crate::panels::{self, Panels};
+use crate::recorder::Recorder;
+use crate::state::{Question, State};
+
+/// Panels that show, fire and edit the assets of one [`SignalLibrary`].
+///
+/// Keep it for as long as the game runs, beside the context `C` rather than inside it: it holds the
+/// test values, the history and any unsaved edits.
+pub struct Inspector<C: 'static = ()> {
+    pub(crate) library: SignalLibrary<C>,
+    pub(crate) draft: Draft,
+    pub(crate) recorder: Recorder,
+    pub(crate) state: State,
+    index: Index,
+    is_open: bool,
+}
+
+impl<C: 'static> Inspector<C> {
+    /// A closed inspector that edits whichever files `library` has loaded, now or later.
+    pub fn new(library: &SignalLibrary<C>) -> Self {
+        Self {
+            library: library.clone(),
+            draft: Draft::default(),
+            recorder: Recorder::default(),
+            state: State::default(),
+            index: Index::default(),
+            is_open: false,
+        }
+    }
+
+    /// A closed inspector that reads `folder` and loads it into `library`.
+    ///
+    /// An empty folder opens, and so does one with mistakes, which show as problems to mend.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be listed.
+    pub fn for_folder(library: &SignalLibrary<C>, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut inspector = Self::new(library);
+        inspector.draft.replace(Documents::open(folder.as_ref())?, library);
+        Ok(inspector)
+    }
+
+    /// Whether [`window`](Self::window) shows anything.
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Opens or closes the window. Closing stops the recording at once, and keeps unsaved edits.
+    pub fn set_open(&mut self, is_open: bool) {
+        self.is_open = is_open;
+        if !is_open {
+            self.recorder.stop();
+        }
+    }
+
+    /// Opens the window if it is closed, and closes it if it is open.
+    pub fn toggle(&mut self) {
+        self.set_open(!self.is_open);
+    }
+
+    /// Shows the asset of this kind and name.
+    pub fn select(&mut self, kind: Kind, name: &str) {
+        self.commit_typing();
+        self.state.select(Some(AssetId { kind, name: name.into() }));
+    }
+
+    /// Whether quitting now would lose something.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.state.typing.is_some() || self.draft.documents.is_modified()
+    }
+
+    /// Shows the panels in a window while the inspector is open. Call it every frame.
+    ///
+    /// `context` is lent to the handlers and actions that a Dispatch button reaches. If one of them
+    /// panics, the inspector shows the message and carries on, so that unsaved edits survive.
+    pub fn window(&mut self, egui: &Context, context: &mut C) {
+        self.guard_exit(egui);
+        if !self.is_open {
+            return;
+        }
+        let mut is_open = true;
+        let shown = egui::Window::new("Signals")
+            .id(egui::Id::unique("carrot-signals-inspector"))
+            .open(&mut is_open)
+            .collapsible(false)
+            .default_size([820.0, 560.0])
+            .show(egui, |ui| self.ui(ui, context));
+        self.set_open(is_open && shown.is_some());
+    }
+
+    /// Fills `ui` with the panels, for a game that has its own place for them.
+    ///
+    /// This records dispatches until [`set_open(false)`](Self::set_open), or until 100,000
+    /// dispatches and actions have gone by without another call.
+    pub fn ui(&mut self, ui: &mut Ui, context: &mut C) {
+        self.guard_exit(ui.ctx());
+        self.follow_library();
+        self.recorder.begin_frame(&self.library, ui.ctx().cumulative_frame_nr());
+
+        let mut commands = Vec::new();
+        Panels {
+            library: &self.library,
+            draft: &self.draft,
+            index: &self.index,
+            recording: &self.recorder.recording(),
+            state: &mut self.state,
+            commands: &mut commands,
+        }
+        .show(ui);
+        commands.extend(panels::ask(ui.ctx(), &mut self.state, &self.draft));
+
+        let is_glowing = self.recorder.fade(ui.input(|input| input.stable_dt));
+        let has_left_field = self.state.typing.as_ref().is_some_and(|typing| typing.is_finished());
+        if is_glowing || has_left_field || !commands.is_empty() {
+            ui.ctx().request_repaint();
+        }
+        if has_left_field || !commands.is_empty() {
+            self.commit_typing();
+        }
+        for command in commands {
+            self.run(command, ui.ctx(), context);
+        }
+        self.recorder.end_frame();
+    }
+
+    /// Holds back a request to close the native window while edits are unsaved, and opens the
+    /// inspector to ask about them.
+    ///
+    /// [`window`](Self::window) and [`ui`](Self::ui) do this already. With eframe, also call it from
+    /// `App::logic`, which alone runs while the window is minimised.
+    pub fn guard_exit(&mut self, egui: &Context) {
+        if self.has_unsaved_edits() && egui.input(|input| input.viewport().close_requested()) {
+            egui.send_viewport_cmd(ViewportCommand::CancelClose);
+            egui.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.state.question = Some(Question::Quit);
+            self.is_open = true;
+        }
+    }
+
+    /// Reads the folder to see whether another program changed it. The panels then take up the
+    /// change or, if edits are unsaved, point it out. A game that polls a watcher need not call this.
+    pub fn check_disk(&mut self) {
+        self.draft.check_disk();
+    }
+
+    fn follow_library(&mut self) {
+        let is_unsaved = self.has_unsaved_edits();
+        self.draft.follow(&self.library, is_unsaved);
+        if !is_unsaved && !self.draft.changed_on_disk.is_empty() {
+            self.reload();
+        }
+        if self.index.update(&self.library, &self.draft, &self.state) {
+            self.recorder.forget_unloaded(&self.library, self.index.count(Kind::Signal));
+        }
+    }
+}
+
+impl<C: 'static> Drop for Inspector<C> {
+    fn drop(&mut self) {
+        // The last resort, for a game that quits without asking egui.
+        if self.draft.documents.is_modified() {
+            let files = self.draft.documents.modified_files();
+            eprintln!("the signal inspector was dropped with unsaved edits to {files:?}");
+        }
+    }
+}
+
+impl<C: 'static> fmt::Debug for Inspector<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inspector")
+            .field("is_open", &self.is_open)
+            .field("has_unsaved_edits", &self.has_unsaved_edits())
+            .finish_non_exhaustive()
+    }
+}

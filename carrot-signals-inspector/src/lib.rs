@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod command;
+mod draft;
+mod index;
+mod inspector;
+mod panels;
+mod recorder;
+mod state;
+mod value;
+mod wiring;
+
+/// The version of egui that the panels are drawn with.
+pub use egui;
+pub use inspector::Inspector;

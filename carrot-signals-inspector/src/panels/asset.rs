@@ -1,0 +1,136 @@
+//! What the pages of all three kinds of asset share.
+
+use std::rc::Rc;
+
+use carrot_signals_assets::{Documents, Error, Kind, Severity};
+use egui::{Button, Key, RichText, Ui};
+
+use super::Panels;
+use super::widgets::{describe, remark, right_aligned, row, section};
+use crate::index::{Asset, AssetId, Source};
+use crate::state::Typing;
+use crate::value::Value;
+
+impl<C: 'static> Panels<'_, C> {
+    pub(super) fn details(&mut self, ui: &mut Ui) {
+        if self.state.new_asset.is_some() {
+            return self.creation_form(ui);
+        }
+        let Some(asset) = self.state.selection.as_ref().and_then(|id| self.index.get(id)) else {
+            ui.weak("Select an asset on the left, or make a new one.");
+            return;
+        };
+        ui.push_id(&asset.id, |ui| {
+            self.heading(ui, asset);
+            self.problems(ui, asset, None);
+            if asset.is_authored() {
+                let name = Value::Text(asset.id.name.to_string());
+                self.field(ui, "Name", name, |files, id, name| {
+                    let name = name.as_text().trim();
+                    if name != &*id.name {
+                        files.rename(id.kind, &id.name, name)?;
+                        id.name = name.into();
+                    }
+                    Ok(())
+                });
+            }
+            match asset.id.kind {
+                Kind::Signal => self.signal_fields(ui, asset),
+                Kind::Listener => self.listener_fields(ui, asset),
+                Kind::Emitter => self.emitter_fields(ui, asset),
+            }
+            let Some(wiring) = &self.index.wiring else { return };
+            section(ui, "Wiring");
+            self.picture(ui, wiring);
+            if asset.id.kind == Kind::Signal {
+                self.connections(ui, wiring);
+                section(ui, "History");
+                self.history(ui, &wiring.signal);
+            }
+        });
+    }
+
+    fn heading(&mut self, ui: &mut Ui, asset: &Asset) {
+        let kind = asset.id.kind;
+        let source = match &asset.source {
+            Source::File(file) => format!("{kind} in {file}"),
+            Source::Code => format!("{kind} made in code"),
+            Source::Missing => format!("{kind} that the game holds and the files lack"),
+        };
+        ui.horizontal(|ui| {
+            right_aligned(ui, |ui| {
+                if asset.is_authored() && ui.button("Delete").clicked() {
+                    self.edit(|files, id| files.remove(id.kind, &id.name));
+                }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+                    ui.label(RichText::new(&*asset.id.name).heading().strong());
+                    ui.weak(source);
+                });
+            });
+        });
+        ui.add_space(4.0);
+    }
+
+    /// The problems of one response, or else those of the asset itself.
+    pub(super) fn problems(&self, ui: &mut Ui, asset: &Asset, response: Option<usize>) {
+        for problem in self.draft.problems.of(&asset.id) {
+            if problem.subject.as_ref().is_some_and(|subject| subject.response == response) {
+                remark(ui, problem.severity, &describe(problem));
+            }
+        }
+    }
+
+    /// A form line whose text goes into the files, through `commit`, when the field is left.
+    pub(super) fn field(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        saved: Value,
+        commit: impl Fn(&mut Documents, &mut AssetId, &Value) -> Result<(), Error> + 'static,
+    ) {
+        let field = ui.scope_id().with(label);
+        let ours = self.state.typing.as_ref().filter(|typing| typing.field == field);
+        let mut value = ours.map_or(saved, |typing| typing.value.clone());
+        let interaction = row(ui, label, |ui| value.ui(ui, label));
+
+        match &mut self.state.typing {
+            Some(typing) if typing.field == field => {
+                typing.has_focus = interaction.has_focus;
+                if ui.input(|input| input.key_pressed(Key::Escape)) {
+                    self.state.typing = None;
+                } else if interaction.changed {
+                    (typing.value, typing.refusal) = (value, None);
+                } else if let Some(refusal) = &typing.refusal {
+                    remark(ui, Severity::Error, refusal);
+                }
+            }
+            // Another field was left in this very frame, and its text has yet to go in.
+            Some(Typing { refusal: None, .. }) if interaction.changed => {
+                self.edit(move |files, id| commit(files, id, &value));
+            }
+            _ if interaction.changed => {
+                self.state.abandon_typing();
+                self.state.has_keyboard = true;
+                let (commit, has_focus) = (Rc::new(commit), interaction.has_focus);
+                self.state.typing = Some(Typing { field, value, commit, has_focus, refusal: None });
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns whether it was clicked. `obstacle` disables it, and is shown as the reason.
+    pub(super) fn dispatch_button(&self, ui: &mut Ui, obstacle: Option<&str>) -> bool {
+        let stopped = "Nothing is wired outside play mode. Press Play first.";
+        let obstacle = if self.library.is_playing() { obstacle } else { Some(stopped) };
+        row(ui, "", |ui| {
+            let clicked = ui.add_enabled(obstacle.is_none(), Button::new("Dispatch")).clicked();
+            if let Some(obstacle) = obstacle {
+                ui.add(egui::Label::new(RichText::new(obstacle).weak()).wrap());
+            }
+            clicked
+        })
+    }
+}
+
+pub(super) const NOT_LIVE: &str = "This is not wired until the errors are mended.";

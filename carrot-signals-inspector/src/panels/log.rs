@@ -1,0 +1,72 @@
+//! The log, a signal's history, and the list of all problems.
+
+use egui::{RichText, ScrollArea, Ui};
+
+use super::Panels;
+use super::widgets::{cell, describe, lines, right_aligned, severity_color, short_area};
+use crate::command::Command;
+use crate::index::AssetId;
+use crate::recorder::{Entry, Event};
+
+impl<C: 'static> Panels<'_, C> {
+    pub(super) fn log_and_problems(&mut self, ui: &mut Ui) {
+        let problems = &self.draft.problems;
+        // A file that cannot be read has no asset for its problem to stand beside.
+        self.state.shows_problems |= problems.errors > 0 && self.state.selection.is_none();
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.state.shows_problems, false, "Log");
+            let title = format!("Problems {}", problems.errors + problems.warnings);
+            ui.selectable_value(&mut self.state.shows_problems, true, title);
+            right_aligned(ui, |ui| {
+                self.button(ui, "Clear", !self.recording.log.is_empty(), Command::ClearLog);
+                let mut is_paused = self.recording.is_paused;
+                if ui.toggle_value(&mut is_paused, "Pause").changed() {
+                    self.commands.push(Command::PauseLog(is_paused));
+                }
+            });
+        });
+        let area = ScrollArea::vertical().id_salt(self.state.shows_problems).auto_shrink(false);
+        let area = area.min_scrolled_height(0.0);
+        if self.state.shows_problems {
+            lines(ui, area, problems.all.len(), |ui, position| self.problem_line(ui, position));
+        } else {
+            let log = &self.recording.log;
+            lines(ui, area.stick_to_bottom(true), log.len(), |ui, at| entry_line(ui, &log[at]));
+        }
+    }
+
+    pub(super) fn history(&self, ui: &mut Ui, signal: &str) {
+        let Some(history) = self.recording.histories.get(signal) else {
+            ui.weak("It has not fired while the inspector was open.");
+            return;
+        };
+        lines(ui, short_area("history"), history.len(), |ui, age| {
+            entry_line(ui, &history[history.len() - 1 - age]);
+        });
+    }
+
+    fn problem_line(&mut self, ui: &mut Ui, position: usize) {
+        let problem = &self.draft.problems.all[position];
+        if let Some(at) = &problem.location {
+            ui.weak(format!("{}:{}:{}", at.path.display(), at.line, at.column));
+        }
+        if let Some(id) = AssetId::blamed_by(problem) {
+            self.link(ui, &id);
+        }
+        ui.colored_label(severity_color(ui, problem.severity), describe(problem));
+    }
+}
+
+fn entry_line(ui: &mut Ui, entry: &Entry) {
+    const DEEPEST_INDENT: usize = 8;
+    cell(ui, 84.0, RichText::new(format!("frame {}", entry.frame)).weak());
+    ui.add_space(14.0 * entry.depth.min(DEEPEST_INDENT) as f32);
+    let call = match entry.value.as_str() {
+        "()" => format!("{}()", entry.name),
+        value => format!("{}({value})", entry.name),
+    };
+    let call = RichText::new(call).monospace();
+    ui.label(if matches!(entry.event, Event::Dispatch(_)) { call.strong() } else { call });
+    ui.weak(entry.event.to_string());
+}

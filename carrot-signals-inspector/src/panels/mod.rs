@@ -1,0 +1,73 @@
+//! Drawing. The panels read everything and change only their own [`State`]; the rest they ask for
+//! with a [`Command`].
+
+mod asset;
+mod create;
+mod emitter;
+mod list;
+mod listener;
+mod log;
+mod picker;
+mod picture;
+mod question;
+mod signal;
+mod toolbar;
+mod widgets;
+
+use carrot_signals_assets::{Documents, Error, SignalLibrary};
+use egui::{CentralPanel, Panel, ScrollArea, Ui};
+
+pub(crate) use self::question::ask;
+pub(crate) use self::widgets::list_paths;
+use crate::command::Command;
+use crate::draft::Draft;
+use crate::index::{AssetId, Index};
+use crate::recorder::Recording;
+use crate::state::State;
+
+pub(crate) struct Panels<'a, C: 'static> {
+    pub library: &'a SignalLibrary<C>,
+    pub draft: &'a Draft,
+    pub index: &'a Index,
+    pub recording: &'a Recording,
+    pub state: &'a mut State,
+    pub commands: &'a mut Vec<Command<C>>,
+}
+
+impl<C: 'static> Panels<'_, C> {
+    pub fn show(mut self, ui: &mut Ui) {
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.state.has_keyboard = ui.rect_contains_pointer(ui.available_rect_before_wrap());
+        }
+        if let Some(typing) = &mut self.state.typing {
+            // Its field sets this again, if it is still drawn.
+            typing.has_focus = false;
+        }
+        Panel::top("toolbar").show(ui, |ui| self.toolbar(ui));
+        Panel::bottom("status").show(ui, |ui| self.status(ui));
+        let list = Panel::left("assets").default_size(250.0).min_size(230.0);
+        list.show(ui, |ui| self.list(ui));
+        let log_height = ui.available_height() / 4.0;
+        let log = Panel::bottom("log").resizable(true).default_size(log_height).min_size(70.0);
+        log.show(ui, |ui| self.log_and_problems(ui));
+        CentralPanel::default().show(ui, |ui| {
+            let details = ScrollArea::vertical().id_salt(&self.state.selection).auto_shrink(false);
+            details.show(ui, |ui| self.details(ui));
+        });
+        self.state.has_keyboard |= !self.commands.is_empty();
+        self.shortcuts(ui);
+    }
+
+    fn edit(
+        &mut self,
+        edit: impl FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error> + 'static,
+    ) {
+        self.commands.push(Command::Edit(Box::new(edit)));
+    }
+
+    fn link(&mut self, ui: &mut Ui, id: &AssetId) {
+        if ui.link(&*id.name).clicked() {
+            self.commands.push(Command::Select(id.clone()));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Drop-down lists with a search field, which offer what fits by type.
+
+use std::rc::Rc;
+
+use carrot_signals_assets::{BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, Kind};
+use egui::{ComboBox, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
+
+use super::Panels;
+use super::widgets::{entered, line_pitch, lines, list_button};
+
+const LINES_IN_VIEW: usize = 11;
+
+struct Choice<'a> {
+    name: &'a str,
+    detail: &'a str,
+    fits: bool,
+}
+
+impl<'a> Choice<'a> {
+    fn plain(name: &'a str) -> Self {
+        Self { name, detail: "", fits: true }
+    }
+}
+
+/// Whether a name that is not listed may be typed in.
+#[derive(PartialEq)]
+enum Names {
+    Listed,
+    Any,
+}
+
+impl<C: 'static> Panels<'_, C> {
+    pub(super) fn pick_payload(&mut self, ui: &mut Ui, current: &str) -> Option<Rc<str>> {
+        let own = self.draft.catalogue.payloads.iter().map(String::as_str);
+        let choices = BUILT_IN_PAYLOADS.into_iter().chain(own).map(Choice::plain);
+        self.pick(ui, "Payload", current, Names::Any, choices)
+    }
+
+    pub(super) fn pick_signal(
+        &mut self,
+        ui: &mut Ui,
+        current: &str,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<Rc<str>> {
+        let choices = self.index.all(Kind::Signal).map(|signal| Choice {
+            name: &signal.id.name,
+            detail: &signal.target,
+            fits: fits(&signal.target),
+        });
+        self.pick(ui, "Signal", current, Names::Listed, choices)
+    }
+
+    pub(super) fn pick_action(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        current: &str,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<Rc<str>> {
+        let own = self.draft.catalogue.actions.iter().map(|action| Choice {
+            name: &action.name,
+            detail: &action.payload,
+            fits: fits(&action.payload),
+        });
+        let built_in = BUILT_IN_ACTIONS.map(|(name, _)| Choice::plain(name));
+        self.pick(ui, name, current, Names::Any, own.chain(built_in))
+    }
+
+    pub(super) fn pick_target(
+        &mut self,
+        ui: &mut Ui,
+        kind: Kind,
+        current: &str,
+    ) -> Option<Rc<str>> {
+        let assets = self.index.all(kind).filter(|asset| asset.is_authored());
+        let choices = assets.map(|it| Choice { name: &it.id.name, detail: &it.target, fits: true });
+        self.pick(ui, "Target", current, Names::Listed, choices)
+    }
+
+    pub(super) fn pick_file(&mut self, ui: &mut Ui, current: &str) -> Option<Rc<str>> {
+        let paths = self.draft.documents.files().filter_map(|file| file.path().to_str());
+        self.pick(ui, "File", current, Names::Any, paths.map(Choice::plain))
+    }
+
+    /// `choices` is walked only while the list is open.
+    fn pick<'c>(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        current: &str,
+        names: Names,
+        choices: impl Iterator<Item = Choice<'c>>,
+    ) -> Option<Rc<str>> {
+        let list = ComboBox::from_id_salt(name)
+            .selected_text(current)
+            .width(180.0)
+            .truncate()
+            .height(f32::INFINITY)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show_ui(ui, |ui| self.choices(ui, current, names, choices));
+        if list.response.accessible_name(name).clicked() {
+            self.state.picker_search.clear();
+            self.state.picker_shows_all = false;
+        }
+        list.inner.flatten()
+    }
+
+    fn choices<'c>(
+        &mut self,
+        ui: &mut Ui,
+        current: &str,
+        names: Names,
+        choices: impl Iterator<Item = Choice<'c>>,
+    ) -> Option<Rc<str>> {
+        let mut found: Vec<_> = choices.collect();
+        ui.set_width(240.0);
+        let hint = if names == Names::Any { "Find, or type a new name" } else { "Find" };
+        let search = TextEdit::singleline(&mut self.state.picker_search).hint_text(hint);
+        let search = ui.add(search).accessible_name("Find");
+        let was_entered = entered(&search);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            search.request_focus();
+        }
+        if found.iter().any(|choice| !choice.fits) {
+            ui.checkbox(&mut self.state.picker_shows_all, "Show other types");
+        }
+        // egui sizes a popup when it opens, so leave room for all that it may come to list.
+        let most = found.len() + usize::from(names == Names::Any);
+        let height = most.clamp(1, LINES_IN_VIEW) as f32 * line_pitch(ui);
+
+        let typed = self.state.picker_search.trim();
+        let wanted = typed.to_lowercase();
+        found.retain(|choice| wanted.is_empty() || choice.name.to_lowercase().contains(&wanted));
+        let is_new = !typed.is_empty() && found.iter().all(|choice| choice.name != typed);
+        // Whoever types a whole name means it, whatever its type.
+        found.retain(|choice| choice.fits || self.state.picker_shows_all || choice.name == typed);
+        if names == Names::Any && is_new {
+            found.push(Choice { name: typed, detail: "new", fits: true });
+        }
+
+        let best = found.iter().find(|choice| choice.name == typed && !is_new).or(found.first());
+        let mut chosen = best.filter(|_| was_entered && !typed.is_empty()).map(|it| it.name);
+        let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        lines(ui, area.auto_shrink(false), found.len(), |ui, position| {
+            let Choice { name, detail, .. } = found[position];
+            let button = list_button(ui, name == current, name, detail);
+            if button.accessible_name(format!("choose {name}")).clicked() {
+                chosen = Some(name);
+            }
+        });
+        if chosen.is_some() {
+            ui.close();
+        }
+        chosen.map(Rc::from)
+    }
+}

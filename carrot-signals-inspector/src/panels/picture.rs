@@ -1,0 +1,190 @@
+//! The picture of one signal's wiring: emitters, the signal, listeners and actions, left to right.
+
+use carrot_signals_assets::Kind;
+use egui::epaint::CubicBezierShape;
+use egui::{
+    Align2, Color32, Rect, Role, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode, Ui,
+    WidgetInfo, WidgetText, pos2, vec2,
+};
+
+use super::Panels;
+use super::widgets::GLOW;
+use crate::command::Command;
+use crate::index::AssetId;
+use crate::recorder::Lamp;
+use crate::wiring::Wiring;
+
+const COLUMNS: [(&str, Color32); 4] = [
+    ("emitter", Color32::from_rgb(110, 185, 120)),
+    ("signal", Color32::from_rgb(225, 150, 70)),
+    ("listener", Color32::from_rgb(95, 160, 225)),
+    ("action", Color32::from_rgb(170, 135, 220)),
+];
+const EMITTERS: usize = 0;
+const SIGNAL: usize = 1;
+const LISTENERS: usize = 2;
+const ACTIONS: usize = 3;
+
+/// Beyond this a fan is cut short; the lists under the picture hold the rest.
+const WIDEST_FAN: usize = 6;
+const ROW_HEIGHT: f32 = 28.0;
+const CAPTION_HEIGHT: f32 = 18.0;
+const WIRE_LENGTH: f32 = 34.0;
+
+#[derive(Default)]
+struct Node {
+    column: usize,
+    row: f32,
+    text: String,
+    asset: Option<AssetId>,
+    glow: f32,
+    is_dim: bool,
+    /// The node nearer the signal that it is wired to.
+    wired_to: Option<usize>,
+}
+
+impl<C: 'static> Panels<'_, C> {
+    pub(super) fn picture(&mut self, ui: &mut Ui, wiring: &Wiring) {
+        let (nodes, rows) = self.lay_out(wiring);
+        let size = vec2(ui.available_width(), CAPTION_HEIGHT + rows * ROW_HEIGHT);
+        let (_, area) = ui.allocate_space(size);
+        let pitch = (area.width() + WIRE_LENGTH) / COLUMNS.len() as f32;
+        let width = (pitch - WIRE_LENGTH).max(1.0);
+        let place = |node: &Node| {
+            let top = CAPTION_HEIGHT + node.row * ROW_HEIGHT;
+            let corner = area.min + vec2(node.column as f32 * pitch, top);
+            Rect::from_min_size(corner, vec2(width, ROW_HEIGHT - 6.0))
+        };
+
+        for (column, (caption, color)) in COLUMNS.into_iter().enumerate() {
+            let at = pos2(area.left() + column as f32 * pitch + width / 2.0, area.top());
+            let font = TextStyle::Small.resolve(ui.style());
+            ui.painter().text(at, Align2::CENTER_TOP, caption.to_uppercase(), font, color);
+        }
+        for node in &nodes {
+            if let Some(other) = node.wired_to.map(|position| &nodes[position]) {
+                let (left, right) =
+                    if node.column < SIGNAL { (node, other) } else { (other, node) };
+                wire(ui, place(left), place(right), node);
+            }
+        }
+        for (position, node) in nodes.iter().enumerate() {
+            self.node(ui, place(node), position, node);
+        }
+    }
+
+    /// The nodes, of which the signal is the first, and the number of rows that they take.
+    fn lay_out(&self, wiring: &Wiring) -> (Vec<Node>, f32) {
+        let node =
+            |column, text: String| Node { column, text, wired_to: Some(0), ..Node::default() };
+        let asset = |column, id: &AssetId| Node {
+            asset: Some(id.clone()),
+            glow: self.recording.glow(&Lamp::Asset(id.clone())),
+            ..node(column, id.name.to_string())
+        };
+        let rest = |column, count: usize| {
+            let more = count.checked_sub(WIDEST_FAN).filter(|more| *more > 0)?;
+            Some(Node { is_dim: true, ..node(column, format!("{more} more")) })
+        };
+
+        let signal = asset(SIGNAL, &AssetId::new(Kind::Signal, &wiring.signal));
+        let signal_glow = signal.glow;
+        let mut nodes = vec![Node { wired_to: None, ..signal }];
+        let mut row = 0.0;
+        for listener in wiring.listeners.iter().take(WIDEST_FAN) {
+            let is_dim = self.silence(listener, &wiring.signal).is_some();
+            let shown = listener.actions.iter().take(WIDEST_FAN).map(|action| {
+                let lamp =
+                    Lamp::Action { listener: listener.id.name.clone(), action: action.clone() };
+                Node {
+                    glow: self.recording.glow(&lamp),
+                    is_dim,
+                    ..node(ACTIONS, action.to_string())
+                }
+            });
+            let actions: Vec<_> = shown.chain(rest(ACTIONS, listener.actions.len())).collect();
+            let (wired_to, height) = (Some(nodes.len()), actions.len().max(1) as f32);
+            nodes.push(Node {
+                row: row + (height - 1.0) / 2.0,
+                is_dim,
+                ..asset(LISTENERS, &listener.id)
+            });
+            nodes.extend(stack(actions, row).map(|action| Node { wired_to, ..action }));
+            row += height;
+        }
+        let has_subscribers = self
+            .library
+            .any_signal(&wiring.signal)
+            .is_some_and(|live| !live.call_sites().is_empty());
+        let code =
+            has_subscribers.then(|| Node { glow: signal_glow, ..node(LISTENERS, "code".into()) });
+        let others: Vec<_> =
+            rest(LISTENERS, wiring.listeners.len()).into_iter().chain(code).collect();
+        let right_rows = row + others.len() as f32;
+        nodes.extend(stack(others, row));
+
+        let emitters = wiring.emitters.iter().take(WIDEST_FAN).map(|id| asset(EMITTERS, id));
+        let glow = self.recording.glow(&Lamp::Code(wiring.signal.clone()));
+        let code = Node { glow, is_dim: glow == 0.0, ..node(EMITTERS, "code".into()) };
+        let senders: Vec<_> =
+            emitters.chain(rest(EMITTERS, wiring.emitters.len())).chain([code]).collect();
+
+        let left_rows = senders.len() as f32;
+        let rows = right_rows.max(left_rows);
+        nodes.iter_mut().for_each(|node| node.row += (rows - right_rows) / 2.0);
+        nodes[0].row = (rows - 1.0) / 2.0;
+        nodes.extend(stack(senders, (rows - left_rows) / 2.0));
+        (nodes, rows)
+    }
+
+    fn node(&mut self, ui: &Ui, rect: Rect, position: usize, node: &Node) {
+        let (noun, color) = COLUMNS[node.column];
+        let sense = if node.asset.is_some() { Sense::click() } else { Sense::hover() };
+        let response = ui.interact(rect, ui.scope_id().with(("node", position)), sense);
+        response.widget_info(|| {
+            let state = if node.glow > 0.0 { "firing" } else { "idle" };
+            WidgetInfo::labeled(Role::Button, true, format!("{state} {noun} {}", node.text))
+        });
+
+        let visuals = ui.visuals();
+        let is_selected = node.asset.is_some() && node.asset == self.state.selection;
+        let is_hovered = node.asset.is_some() && response.hovered();
+        let color = color.gamma_multiply(if node.is_dim { 0.4 } else { 1.0 });
+        let fill = color.gamma_multiply(0.14).lerp_to_gamma(GLOW.gamma_multiply(0.6), node.glow);
+        let thickness = if is_selected || is_hovered { 2.0 } else { 1.0 };
+        let outline = Stroke::new(thickness, color.lerp_to_gamma(GLOW, node.glow));
+        ui.painter().rect(rect, 5.0, fill, outline, StrokeKind::Inside);
+
+        let ink = if node.is_dim { visuals.weak_text_color() } else { visuals.strong_text_color() };
+        let wrap = Some(TextWrapMode::Truncate);
+        let text = WidgetText::from(&node.text).into_galley(
+            ui,
+            wrap,
+            rect.width() - 10.0,
+            TextStyle::Body,
+        );
+        let response = if text.elided { response.on_hover_text(&node.text) } else { response };
+        ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
+        if response.clicked() {
+            self.commands.extend(node.asset.clone().map(Command::Select));
+        }
+    }
+}
+
+fn stack(nodes: Vec<Node>, top: f32) -> impl Iterator<Item = Node> {
+    nodes.into_iter().enumerate().map(move |(below, node)| Node { row: top + below as f32, ..node })
+}
+
+fn wire(ui: &Ui, left: Rect, right: Rect, node: &Node) {
+    let (from, to) = (left.right_center(), right.left_center());
+    let bend = vec2(WIRE_LENGTH * 0.6, 0.0);
+    let idle = ui.visuals().weak_text_color().gamma_multiply(if node.is_dim { 0.4 } else { 1.0 });
+    let stroke = Stroke::new(1.2 + 1.3 * node.glow, idle.lerp_to_gamma(GLOW, node.glow));
+    let points = [from, from + bend, to - bend, to];
+    ui.painter().add(CubicBezierShape::from_points_stroke(
+        points,
+        false,
+        Color32::TRANSPARENT,
+        stroke,
+    ));
+}

@@ -1,0 +1,124 @@
+//! The buttons along the top, their shortcuts, and the status line along the bottom.
+
+use carrot_signals_assets::Severity;
+use egui::{Button, Key, KeyboardShortcut, Modifiers, RichText, ScrollArea, Ui};
+
+use super::Panels;
+use super::widgets::{GLOW, counted, describe, list_paths, right_aligned, severity_color};
+use crate::command::Command;
+
+impl<C: 'static> Panels<'_, C> {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui) {
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            self.play_controls(ui);
+            ui.separator();
+            self.file_controls(ui);
+        });
+        ui.add_space(2.0);
+        if let Some(problem) = &self.draft.problems.interrupted_save {
+            ui.horizontal_wrapped(|ui| {
+                self.button(ui, "Finish the save", true, Command::FinishSave);
+                ui.colored_label(ui.visuals().warn_fg_color, describe(problem));
+            });
+        }
+    }
+
+    fn play_controls(&mut self, ui: &mut Ui) {
+        let is_playing = self.library.is_playing();
+        let (label, hint) = match is_playing {
+            true => ("Stop", "Leave play mode, which removes every handler from every asset"),
+            false => ("Play", "Enter play mode, which connects the listeners"),
+        };
+        let play = Button::new(label).selected(is_playing).min_size(egui::vec2(52.0, 0.0));
+        if ui.add(play).on_hover_text(hint).clicked() {
+            self.commands.push(Command::SetPlaying(!is_playing));
+        }
+        if !self.index.groups.is_empty() {
+            ui.menu_button("Groups", |ui| {
+                ui.weak("Keep switched on:");
+                ScrollArea::vertical().show(ui, |ui| {
+                    for group in &self.index.groups {
+                        let mut is_held = self.state.held_groups.contains_key(group);
+                        if ui.checkbox(&mut is_held, &**group).changed() {
+                            self.commands.push(Command::HoldGroup(group.clone(), is_held));
+                        }
+                    }
+                });
+            });
+        }
+    }
+
+    fn file_controls(&mut self, ui: &mut Ui) {
+        let is_typing = self.state.typing.is_some();
+        let is_unsaved = is_typing || self.draft.documents.is_modified();
+        let folder = self.draft.documents.root();
+        self.button(ui, "Undo", is_typing || self.draft.can_undo(), Command::Undo);
+        self.button(ui, "Redo", !is_typing && self.draft.can_redo(), Command::Redo);
+        ui.separator();
+        self.button(ui, "Save", is_unsaved && folder.is_some(), Command::Save);
+        self.button(ui, "Reload", true, Command::AskToReload);
+        if is_unsaved {
+            ui.colored_label(GLOW, "Unsaved edits");
+        }
+        right_aligned(ui, |ui| {
+            let place = match folder {
+                Some(folder) => folder.to_string_lossy(),
+                None => "Not loaded from a folder, so edits cannot be saved".into(),
+            };
+            ui.add(egui::Label::new(RichText::new(place).weak()).truncate());
+        });
+    }
+
+    pub(super) fn button(&mut self, ui: &mut Ui, label: &str, enabled: bool, command: Command<C>) {
+        if ui.add_enabled(enabled, Button::new(label)).clicked() {
+            self.commands.push(command);
+        }
+    }
+
+    /// It keeps its place when it changes, so that nothing moves under the pointer.
+    pub(super) fn status(&mut self, ui: &mut Ui) {
+        let Self { draft, state, library, .. } = self;
+        let mut messages: Vec<_> = state.notice.iter().cloned().collect();
+        if !draft.changed_on_disk.is_empty() {
+            let files = list_paths(&draft.changed_on_disk);
+            messages.push((Severity::Warning, format!("Changed on disk meanwhile: {files}")));
+        }
+        if draft.problems.errors > 0 {
+            let errors = counted(draft.problems.errors, "error");
+            messages
+                .push((Severity::Error, format!("{errors}: the last good wiring stays in use")));
+        } else if draft.differs_from_live {
+            messages.push((Severity::Warning, "Your edits apply again with the next one".into()));
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(if library.is_playing() { "Playing" } else { "Stopped" });
+            for (severity, message) in messages {
+                ui.separator();
+                ui.colored_label(severity_color(ui, severity), message);
+            }
+        });
+    }
+
+    pub(super) fn shortcuts(&mut self, ui: &Ui) {
+        if !self.state.has_keyboard || self.state.question.is_some() {
+            return;
+        }
+        let pressed = |modifiers, key| {
+            ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))
+        };
+        if pressed(Modifiers::COMMAND, Key::S) {
+            self.commands.push(Command::Save);
+        }
+        // A text field has an undo of its own.
+        if ui.ctx().text_edit_focused() {
+            return;
+        }
+        // Redo goes first, because egui lets a shortcut match with Shift held as well.
+        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) && self.draft.can_redo() {
+            self.commands.push(Command::Redo);
+        } else if pressed(Modifiers::COMMAND, Key::Z) && self.draft.can_undo() {
+            self.commands.push(Command::Undo);
+        }
+    }
+}

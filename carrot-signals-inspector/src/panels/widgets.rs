@@ -1,0 +1,112 @@
+//! Small pieces that several panels share.
+
+use std::path::PathBuf;
+
+use carrot_signals_assets::{Diagnostic, Severity};
+use egui::{
+    Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, ScrollArea, Ui,
+    vec2,
+};
+
+/// The colour of whatever has just fired.
+pub const GLOW: Color32 = Color32::from_rgb(255, 150, 40);
+
+const LABEL_WIDTH: f32 = 84.0;
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn list_paths(paths: &[PathBuf]) -> String {
+    const SHOWN: usize = 5;
+    let mut names: Vec<_> = paths.iter().take(SHOWN).map(|it| it.display().to_string()).collect();
+    if paths.len() > SHOWN {
+        names.push(format!("{} more", paths.len() - SHOWN));
+    }
+    names.join(", ")
+}
+
+pub fn severity_color(ui: &Ui, severity: Severity) -> Color32 {
+    match severity {
+        Severity::Error => ui.visuals().error_fg_color,
+        Severity::Warning => ui.visuals().warn_fg_color,
+        Severity::Note => ui.visuals().text_color(),
+    }
+}
+
+pub fn describe(problem: &Diagnostic) -> String {
+    match &problem.help {
+        Some(help) => format!("{} ({help})", problem.message),
+        None => problem.message.clone(),
+    }
+}
+
+/// A line of a form.
+pub fn row<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.horizontal(|ui| {
+        cell(ui, LABEL_WIDTH, label);
+        contents(ui)
+    })
+    .inner
+}
+
+/// A message under a line of a form.
+pub fn remark(ui: &mut Ui, severity: Severity, message: &str) {
+    let text = RichText::new(message).color(severity_color(ui, severity));
+    row(ui, "", |ui| ui.add(Label::new(text).wrap()));
+}
+
+/// Text in a column of fixed width.
+pub fn cell(ui: &mut Ui, width: f32, text: impl Into<RichText>) {
+    let size = vec2(width, ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_size(size);
+        ui.add(Label::new(text.into()).truncate());
+    });
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(10.0);
+    ui.strong(title);
+}
+
+pub fn right_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents)
+}
+
+/// Lines of one height, of which only those in view are laid out.
+pub fn lines(ui: &mut Ui, area: ScrollArea, count: usize, mut line: impl FnMut(&mut Ui, usize)) {
+    area.show_rows(ui, ui.spacing().interact_size.y, count, |ui, visible| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        for position in visible {
+            ui.horizontal(|ui| line(ui, position));
+        }
+    });
+}
+
+/// From the top of one of the [`lines`] to the top of the next.
+pub fn line_pitch(ui: &Ui) -> f32 {
+    ui.spacing().interact_size.y + ui.spacing().item_spacing.y
+}
+
+/// A line of a list to choose from.
+pub fn list_button(
+    ui: &mut Ui,
+    is_selected: bool,
+    name: impl Into<RichText>,
+    detail: &str,
+) -> Response {
+    let button = Button::selectable(is_selected, name.into()).truncate();
+    let button = button.right_text(RichText::new(detail).small().weak());
+    ui.add(button.min_size(vec2(ui.available_width(), 0.0)))
+}
+
+/// Whether a text field was just left by Enter.
+pub fn entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// For [`lines`] in the midst of other things.
+pub fn short_area(name: &str) -> ScrollArea {
+    ScrollArea::vertical().id_salt(name).max_height(126.0).auto_shrink([false, true])
+}

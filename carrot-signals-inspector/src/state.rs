@@ -1,0 +1,109 @@
+//! What the panels remember between frames. None of it is ever saved.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use carrot_signals::Subscription;
+use carrot_signals_assets::{Documents, Error, Kind, Severity};
+
+use crate::index::AssetId;
+use crate::value::Value;
+
+pub(crate) struct State {
+    pub selection: Option<AssetId>,
+    /// Set until the list has scrolled to a new selection.
+    pub reveals_selection: bool,
+    pub listed_kind: Kind,
+    pub search: String,
+    pub new_asset: Option<NewAsset>,
+    pub typing: Option<Typing>,
+    /// By signal and payload, so that a retyped signal starts afresh.
+    pub test_values: HashMap<(Rc<str>, Rc<str>), Value>,
+    pub held_groups: HashMap<Rc<str>, Subscription>,
+    pub picker_search: String,
+    pub picker_shows_all: bool,
+    pub shows_problems: bool,
+    /// Whether shortcuts are ours: Ctrl+S may well mean something else to the game.
+    pub has_keyboard: bool,
+    pub notice: Option<(Severity, String)>,
+    pub question: Option<Question>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            selection: None,
+            reveals_selection: false,
+            listed_kind: Kind::Signal,
+            search: String::new(),
+            new_asset: None,
+            typing: None,
+            test_values: HashMap::new(),
+            held_groups: HashMap::new(),
+            picker_search: String::new(),
+            picker_shows_all: false,
+            shows_problems: false,
+            has_keyboard: false,
+            notice: None,
+            question: None,
+        }
+    }
+}
+
+impl State {
+    pub fn select(&mut self, selection: Option<AssetId>) {
+        self.abandon_typing();
+        self.listed_kind = selection.as_ref().map_or(self.listed_kind, |id| id.kind);
+        self.reveals_selection = true;
+        self.selection = selection;
+        self.new_asset = None;
+    }
+
+    /// Drops text that the files refused, and says so.
+    pub fn abandon_typing(&mut self) {
+        if let Some(Typing { refusal: Some(refusal), .. }) = self.typing.take() {
+            self.fail(format!("Not applied: {refusal}"));
+        }
+    }
+
+    pub fn fail(&mut self, message: impl ToString) {
+        self.notice = Some((Severity::Error, message.to_string()));
+    }
+}
+
+/// The form for an asset that does not exist yet.
+#[derive(Clone)]
+pub(crate) struct NewAsset {
+    pub kind: Kind,
+    pub name: String,
+    pub file: Rc<str>,
+    /// A signal's payload, or the signal of a listener or emitter.
+    pub target: Rc<str>,
+    pub refusal: Option<String>,
+}
+
+pub(crate) type Commit = Rc<dyn Fn(&mut Documents, &mut AssetId, &Value) -> Result<(), Error>>;
+
+/// Text on its way into the selected asset. It goes in as one edit when its field is left, since
+/// half a name is no name, and each edit rewires the game.
+pub(crate) struct Typing {
+    pub field: egui::Id,
+    pub value: Value,
+    pub commit: Commit,
+    pub has_focus: bool,
+    pub refusal: Option<String>,
+}
+
+impl Typing {
+    pub fn is_finished(&self) -> bool {
+        !self.has_focus && self.refusal.is_none()
+    }
+}
+
+/// Asked before anything that would lose someone's work.
+pub(crate) enum Question {
+    Quit,
+    Reload,
+    Overwrite(Vec<PathBuf>),
+}

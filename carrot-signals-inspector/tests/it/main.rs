@@ -1,0 +1,7 @@
+//! Clicks and types through the real widgets, with no display.
+
+mod dispatching;
+mod editing;
+mod rig;
+mod saving;
+mod watching;

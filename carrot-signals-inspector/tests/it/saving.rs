@@ -1,0 +1,164 @@
+use std::fs;
+
+use carrot_signals_inspector::Inspector;
+use egui::{Key, Modifiers, ViewportCommand};
+
+use crate::rig::{Rig, WIRING, library};
+
+fn mine() -> String {
+    WIRING.replace("Hit points lost", "Mine")
+}
+
+fn theirs() -> String {
+    WIRING.replace("Hit points lost", "Theirs")
+}
+
+fn edited() -> Rig {
+    let mut rig = Rig::new(WIRING);
+    rig.open("signal", "damage");
+    rig.enter("Description", "Mine");
+    rig
+}
+
+fn description(rig: &Rig) -> String {
+    rig.widget("Description").value().unwrap()
+}
+
+/// As a game does when its watcher reports a change.
+fn hot_reload(rig: &mut Rig) {
+    rig.library.load_dir(rig.folder.path()).unwrap();
+    rig.window.run();
+}
+
+#[test]
+fn a_file_changed_on_disk_is_overwritten_only_when_asked() {
+    let mut rig = edited();
+    fs::write(rig.path(), theirs()).unwrap();
+    rig.click("Save");
+    rig.assert_shows("Something else changed main.signals.ron");
+    rig.click("Cancel");
+    assert_eq!((rig.file(), description(&rig)), (theirs(), "Mine".into()));
+
+    rig.click("Save");
+    rig.click("Overwrite theirs");
+    assert_eq!(rig.file(), mine());
+}
+
+#[test]
+fn a_conflict_can_be_settled_their_way() {
+    let mut rig = edited();
+    fs::write(rig.path(), theirs()).unwrap();
+    rig.click("Save");
+    rig.click("Discard mine");
+    assert_eq!((rig.file(), description(&rig)), (theirs(), "Theirs".into()));
+}
+
+#[test]
+fn a_hot_reload_spares_unsaved_edits() {
+    let mut rig = edited();
+    fs::write(rig.path(), theirs()).unwrap();
+    hot_reload(&mut rig);
+    assert_eq!(description(&rig), "Mine");
+    rig.assert_shows("Changed on disk meanwhile: main.signals.ron");
+    rig.click("Save");
+    assert_eq!(rig.file(), theirs());
+}
+
+#[test]
+fn undo_survives_the_reload_of_our_save_but_never_reverts_theirs() {
+    let mut rig = edited();
+    rig.click("Save");
+    hot_reload(&mut rig);
+    assert!(!rig.is_disabled("Undo"));
+
+    fs::write(rig.path(), theirs()).unwrap();
+    hot_reload(&mut rig);
+    assert_eq!(description(&rig), "Theirs");
+    assert!(rig.is_disabled("Undo"));
+}
+
+#[test]
+fn a_change_to_another_file_is_taken_up_after_a_save() {
+    let mut rig = edited();
+    fs::write(rig.folder.path().join("more.signals.ron"), r#"(signals: [(name: "won")])"#).unwrap();
+    rig.click("Save");
+    assert_eq!(rig.file(), mine());
+    rig.assert_shows("signal won");
+}
+
+#[test]
+fn reload_asks_before_it_discards() {
+    let mut rig = edited();
+    rig.click("Reload");
+    rig.click("Cancel");
+    assert_eq!(description(&rig), "Mine");
+    rig.click("Reload");
+    rig.click("Discard and reload");
+    assert_eq!(description(&rig), "Hit points lost");
+    assert!(rig.try_to_quit());
+}
+
+#[test]
+fn quitting_asks_even_with_the_inspector_closed_on_half_typed_text() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("signal", "damage");
+    rig.type_in("Description", "Mine");
+    rig.inspector().set_open(false);
+    rig.window.run();
+    assert!(!rig.try_to_quit());
+    rig.click("Save and quit");
+    assert_eq!(rig.file(), mine());
+    assert!(rig.was_sent(&ViewportCommand::Close) && rig.try_to_quit());
+}
+
+#[test]
+fn quitting_can_discard() {
+    let mut rig = edited();
+    assert!(!rig.try_to_quit());
+    rig.click("Discard and quit");
+    assert!(rig.was_sent(&ViewportCommand::Close) && rig.try_to_quit());
+    assert_eq!(rig.file(), WIRING);
+}
+
+#[test]
+fn a_failed_save_is_shown_and_does_not_quit() {
+    let mut rig = Rig::new(WIRING);
+    rig.click("New signal");
+    rig.click("File");
+    rig.type_in("Find", "level/a.signals.ron");
+    rig.click("choose level/a.signals.ron");
+    rig.enter("Name", "won");
+    fs::write(rig.folder.path().join("level"), "a file where the folder should go").unwrap();
+
+    assert!(!rig.try_to_quit());
+    rig.click("Save and quit");
+    rig.assert_shows("Not saved");
+    assert!(!rig.was_sent(&ViewportCommand::Close) && rig.inspector().has_unsaved_edits());
+}
+
+#[test]
+fn shortcuts_are_the_games_after_a_click_elsewhere() {
+    let mut rig = edited();
+    rig.window.drag_at(egui::pos2(990.0, 790.0));
+    rig.window.drop_at(egui::pos2(990.0, 790.0));
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(rig.file(), WIRING);
+}
+
+#[test]
+fn assets_loaded_from_strings_can_be_tried_out_but_not_saved() {
+    let library = library();
+    library.load_strs([("main.signals.ron", WIRING)]).unwrap();
+    let mut rig =
+        Rig::with_inspector(Inspector::new(&library), library, tempfile::tempdir().unwrap());
+    rig.open("listener", "health_bar");
+    rig.click("Enabled");
+    rig.dispatch("damage", 1);
+    assert!(rig.is_disabled("Save"));
+    rig.assert_shows("cannot be saved");
+
+    rig.click("Reload");
+    rig.click("Discard and reload");
+    rig.dispatch("damage", 2);
+    assert_eq!(rig.take_calls(), ["hud.show 2"]);
+}

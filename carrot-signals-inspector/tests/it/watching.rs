@@ -1,0 +1,200 @@
+use std::cell::Cell;
+use std::fmt;
+
+use carrot_signals_assets::{Kind, Response, SignalEmitter, SignalListener};
+use egui_kittest::kittest::Queryable;
+
+use crate::rig::{Rig, WIRING, library};
+
+const CHAIN: &str = r#"(
+    signals: [(name: "damage", payload: "int"), (name: "game_over")],
+    listeners: [
+        (name: "doom", signal: "damage", responses: [(action: "carrot.emit", with: "bell")]),
+        (name: "muted", signal: "damage", enabled: false, responses: [(action: "hud.show")]),
+        (name: "boss", signal: "game_over", group: "finale", responses: [(action: "ui.credits")]),
+    ],
+    emitters: [
+        (name: "spikes", signal: "damage", value: 25),
+        (name: "lava", signal: "damage", value: 99),
+        (name: "bell", signal: "game_over"),
+    ],
+)"#;
+
+#[test]
+fn search_looks_at_names_payloads_and_descriptions() {
+    let mut rig = Rig::new(WIRING);
+    assert_eq!(rig.named("signal "), ["damage", "game_over", "healed", "said"]);
+    for (search, found) in [("OVER", "game_over"), ("string", "said"), ("lost int", "damage")] {
+        rig.type_in("Search", search);
+        assert_eq!(rig.named("signal "), [found]);
+    }
+}
+
+#[test]
+fn only_the_visible_part_of_a_long_list_is_drawn() {
+    let signals: String = (0..2000).map(|n| format!(r#"(name: "s{n:04}"),"#)).collect();
+    let mut rig = Rig::new(&format!("(signals: [{signals}])"));
+    rig.assert_shows("Signals 2000");
+    assert!(rig.named("signal s").len() < 40);
+
+    rig.inspector().select(Kind::Signal, "s1500");
+    rig.window.run();
+    let shown = rig.named("signal s");
+    assert!(shown.contains(&"1500".into()));
+
+    rig.widget("signal s1495").click();
+    rig.window.run();
+    assert_eq!(rig.named("signal s"), shown, "a line in view does not move when it is clicked");
+}
+
+#[test]
+fn who_listens_and_who_emits() {
+    let mut rig = Rig::new(CHAIN);
+    let damage = rig.library.signal::<i32>("damage").unwrap();
+    let (_enemies, line) = ([(); 3].map(|()| damage.add(|_| {})), line!());
+    let _turret = SignalEmitter::new("turret", &damage, 1);
+    rig.open("signal", "damage");
+    let line = format!("watching.rs:{line}");
+    for text in ["4 listeners", "disabled", &line, "3 handlers"] {
+        rig.assert_shows(text);
+    }
+    assert_eq!(rig.named("idle emitter "), ["lava", "spikes", "turret", "code"]);
+    assert_eq!(rig.named("idle listener "), ["doom", "muted", "code"]);
+
+    rig.window.get_by_label("muted");
+    rig.click("idle emitter lava");
+    assert_eq!(rig.widget("Value").value().unwrap(), "99");
+}
+
+#[test]
+fn history_tells_frame_value_and_cause() {
+    let mut rig = Rig::new(CHAIN);
+    rig.open("signal", "damage");
+    rig.click("Dispatch");
+    let frame = rig.window.ctx.cumulative_frame_nr();
+    rig.dispatch("damage", 7);
+    rig.library.emitter("spikes").unwrap().dispatch_with(rig.world());
+    rig.click("Problems 0");
+
+    assert_eq!(rig.named("damage("), ["25)", "7)", "0)"]);
+    assert_eq!(rig.named("from "), ["code, through emitter spikes", "code", "the inspector"]);
+    assert_eq!(rig.named("frame ")[0], frame.to_string());
+    rig.open("signal", "game_over");
+    assert_eq!(rig.named("from "), ["listener doom, through emitter bell, during damage"; 3]);
+}
+
+#[test]
+fn a_busy_signal_neither_grows_its_history_nor_flushes_anothers() {
+    let mut rig = Rig::new(WIRING);
+    rig.click("Problems 0");
+    rig.dispatch("healed", 5);
+    (0..5000).for_each(|n| rig.dispatch("damage", n));
+    rig.open("signal", "healed");
+    assert_eq!(rig.named("healed("), ["5)"]);
+
+    rig.open("signal", "damage");
+    assert_eq!(rig.named("damage(")[0], "4999)");
+    for _ in 0..12 {
+        let oldest = format!("damage({}", rig.named("damage(").last().unwrap());
+        rig.window.get_by_label(&oldest).scroll_down();
+        rig.window.run();
+    }
+    assert_eq!(rig.named("damage(").last().unwrap(), "4968)");
+}
+
+#[test]
+fn a_long_value_is_cut_short() {
+    let mut rig = Rig::new(WIRING);
+    rig.dispatch("said", "é".repeat(100_000));
+    rig.window.run();
+    assert_eq!(rig.named("said("), [format!("\"{}…)", "é".repeat(59))]);
+}
+
+#[test]
+fn the_log_pauses_and_clears() {
+    let mut rig = Rig::new(WIRING);
+    rig.dispatch("damage", 1);
+    rig.click("Pause");
+    rig.dispatch("damage", 2);
+    rig.window.run();
+    assert_eq!(rig.named("hud.show("), ["1)"]);
+    rig.click("Clear");
+    assert!(!rig.shows("hud.show("));
+}
+
+#[test]
+fn the_picture_lights_the_path_taken_and_fades() {
+    let mut rig = Rig::new(CHAIN);
+    rig.open("signal", "damage");
+    rig.library.emitter("spikes").unwrap().dispatch_with(rig.world());
+    rig.window.step();
+    let lit = ["signal damage", "listener doom", "action carrot.emit", "emitter spikes"];
+    assert_eq!(rig.named("firing "), lit);
+    rig.window.run();
+    assert_eq!(rig.named("firing "), [""; 0]);
+}
+
+#[test]
+fn a_group_can_be_switched_on() {
+    let mut rig = Rig::new(CHAIN);
+    rig.open("signal", "game_over");
+    rig.assert_shows("group finale is off");
+    rig.click("Groups");
+    rig.click("finale");
+    rig.dispatch("game_over", ());
+    assert_eq!(rig.take_calls(), ["ui.credits ()"]);
+}
+
+#[test]
+fn a_listener_made_in_code_is_toggled_and_retargeted_but_not_kept_alive() {
+    let mut rig = Rig::new(WIRING);
+    let damage = rig.library.signal::<i32>("damage").unwrap();
+    let door = SignalListener::new("door", &damage, [Response::action("hud.show")]).unwrap();
+    rig.open("listener", "door");
+    rig.choose("Signal", "healed");
+    rig.dispatch("healed", 1);
+    rig.click("Enabled now");
+    rig.dispatch("healed", 2);
+    rig.click("Enabled now");
+    drop(door);
+    rig.dispatch("healed", 3);
+    rig.window.run();
+    assert_eq!(rig.take_calls(), ["hud.show 1"]);
+    assert!(!rig.shows("listener door") && !rig.inspector().has_unsaved_edits());
+}
+
+thread_local!(static TIMES_FORMATTED: Cell<u32> = const { Cell::new(0) });
+
+#[derive(serde::Deserialize)]
+struct Spy;
+
+impl fmt::Debug for Spy {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        TIMES_FORMATTED.set(TIMES_FORMATTED.get() + 1);
+        Ok(())
+    }
+}
+
+fn times_recorded(rig: &mut Rig, dispatches: u32) -> u32 {
+    let signal = rig.library.signal::<Spy>("s").unwrap();
+    (0..dispatches).for_each(|_| signal.dispatch_with(&Spy, rig.world()));
+    TIMES_FORMATTED.take()
+}
+
+#[test]
+fn nothing_is_recorded_while_closed_or_no_longer_drawn() {
+    let library = library();
+    library.register_payload::<Spy>("spy").unwrap();
+    let mut rig = Rig::with_library(library, r#"(signals: [(name: "s", payload: "spy")])"#);
+    assert_eq!(times_recorded(&mut rig, 3), 3);
+
+    rig.click("Close window");
+    assert!(!rig.inspector().is_open() && !rig.shows("Search"));
+    assert_eq!(times_recorded(&mut rig, 3), 0);
+
+    rig.inspector().toggle();
+    rig.window.run();
+    assert_eq!(times_recorded(&mut rig, 100_010), 100_000);
+    rig.window.run();
+    assert_eq!(times_recorded(&mut rig, 3), 3);
+}
