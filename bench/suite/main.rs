@@ -1,5 +1,6 @@
 //! Every row of the table. See `README.md`.
 
+mod assets;
 mod churn;
 mod dispatch;
 mod handlers;
@@ -22,6 +23,7 @@ fn main() -> anyhow::Result<()> {
     churn::rows(&mut rows);
     time::rows(&mut rows);
     locking::rows(&mut rows);
+    assets::rows(&mut rows);
     memory::rows(&mut rows);
     harness::main(rows)
 }

@@ -3,6 +3,7 @@
 //! This crate does not depend on ours, and its entry points are not generic, so an edit to our
 //! libraries neither recompiles the peers nor changes their code.
 
+pub mod assets;
 pub mod body;
 pub mod churn;
 pub mod crowd;
