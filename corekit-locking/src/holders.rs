@@ -1,11 +1,11 @@
 //! Who holds a locker, and why.
 
 use alloc::{collections::BTreeMap, rc::Rc, vec::Vec};
-use core::{fmt, panic::Location};
+use core::{fmt, mem, panic::Location};
 
 use callback_core::storage::{Key, Slab};
 
-/// How many unused reasons are remembered before any is forgotten.
+/// How many new reasons must follow the last use of one before it is forgotten.
 const REMEMBERED: usize = 1024;
 
 /// One active lock or hold, as listed by [`ServiceLocker::holders`](crate::ServiceLocker::holders).
@@ -39,13 +39,16 @@ struct Reason {
     text: Rc<str>,
     /// The holder that `lock` added for it, while there is one.
     lock: Option<Key>,
+    /// Whether it has been used since reasons were last forgotten.
+    is_recent: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Holders {
     active: Slab<Holder>,
     reasons: BTreeMap<Rc<str>, Reason>,
-    forget_at: usize,
+    /// How many reasons are new since some were last forgotten.
+    learned: usize,
     next_serial: u64,
 }
 
@@ -69,6 +72,7 @@ impl Holders {
             self.learn(reason);
             return self.add(reason, is_lock, location);
         };
+        known.is_recent = true;
         if is_lock && known.lock.is_some() {
             return None;
         }
@@ -84,12 +88,13 @@ impl Holders {
     /// Reasons built at run time may never recur, so unused ones are forgotten once they are many.
     #[cold]
     fn learn(&mut self, reason: &str) {
-        if self.reasons.len() >= self.forget_at + REMEMBERED {
-            self.reasons.retain(|_, known| known.lock.is_some());
-            self.forget_at = 2 * self.reasons.len();
+        if self.learned >= REMEMBERED.max(self.reasons.len() / 4) {
+            self.reasons.retain(|_, known| mem::take(&mut known.is_recent) || known.lock.is_some());
+            self.learned = 0;
         }
+        self.learned += 1;
         let text = Rc::<str>::from(reason);
-        self.reasons.insert(text.clone(), Reason { text, lock: None });
+        self.reasons.insert(text.clone(), Reason { text, lock: None, is_recent: true });
     }
 
     pub fn unlock(&mut self, reason: &str) -> bool {
