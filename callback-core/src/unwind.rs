@@ -23,6 +23,14 @@ pub fn resume(panic: Panic) -> ! {
     panic!("{panic:?}")
 }
 
+/// Carries on with a caught panic, unless the thread is already unwinding, where that would abort
+/// the process.
+pub fn resume_from_drop(panic: Panic) {
+    if !is_unwinding() {
+        resume(panic);
+    }
+}
+
 fn is_unwinding() -> bool {
     #[cfg(feature = "std")]
     return std::thread::panicking();
@@ -43,16 +51,15 @@ impl<F: FnMut()> Drop for Finally<F> {
 
 /// Calls `step` until it returns false, going on past panics, which are given to `on_panic`.
 ///
-/// The first panic out of `on_panic` resumes at the end, unless the thread is already unwinding,
-/// where that would abort the process.
+/// The first panic out of `on_panic` goes to [`resume_from_drop`] at the end.
 #[inline]
 pub fn drain(mut step: impl FnMut() -> bool, on_panic: impl Fn(Panic)) {
     let mut first = None;
     while let Err(panic) = catch(|| while step() {}) {
         first = first.or(catch(|| on_panic(panic)).err());
     }
-    if let Some(panic) = first.filter(|_| !is_unwinding()) {
-        resume(panic);
+    if let Some(panic) = first {
+        resume_from_drop(panic);
     }
 }
 

@@ -74,7 +74,10 @@ impl Source for Shared {
     }
 
     fn remove(&self, key: Key) {
-        self.update(|holders| holders.release(key));
+        // A hold may be dropped by an unwinding, which a rethrown fault would turn into an abort.
+        if let Err(panic) = unwind::catch(|| self.update(|holders| holders.release(key))) {
+            unwind::resume_from_drop(panic);
+        }
     }
 }
 
