@@ -91,9 +91,11 @@ impl Clock {
         }
         let last = &self.time;
         let due = last.leftover.saturating_add(delta);
-        let (steps, leftover) = (due / self.step, due % self.step);
+        // A step that was shortened during a pause may be due already; it waits for time to resume.
+        let (steps, leftover) =
+            if self.scale == 0.0 { (0, due) } else { (due / self.step, due % self.step) };
         let time = Time {
-            fixed_steps: steps.min(MAX_CATCH_UP.into()) as u32 * u32::from(self.scale != 0.0),
+            fixed_steps: steps.min(MAX_CATCH_UP.into()) as u32,
             elapsed: last.elapsed + u128::from(delta),
             dropped: reported - u128::from(real_delta),
             frame: last.frame + 1,

@@ -67,7 +67,7 @@ impl Time {
     /// step this far between its last two positions.
     #[inline]
     pub fn interpolation(&self) -> f32 {
-        (self.leftover as f64 / self.step.max(1) as f64) as f32
+        (self.leftover.min(self.step) as f64 / self.step.max(1) as f64) as f32
     }
 
     /// The real time that was cut from this frame for being too long.

@@ -127,12 +127,10 @@ impl Model {
         let frame = Pass { phase: None, delta: real_delta.mul_f64(*scale), real_delta, is_frozen };
         let mut passes = Vec::new();
         *leftover += frame.delta;
-        while leftover >= step {
+        while !is_frozen && leftover >= step {
             *leftover -= *step;
-            if !is_frozen {
-                let (phase, real_delta) = (Some(Phase::Fixed), step.div_f64(*scale));
-                passes.push(Pass { phase, delta: *step, real_delta, is_frozen });
-            }
+            let (phase, real_delta) = (Some(Phase::Fixed), step.div_f64(*scale));
+            passes.push(Pass { phase, delta: *step, real_delta, is_frozen });
         }
         passes.extend(
             [None, Some(Phase::Update), Some(Phase::Late)].map(|phase| Pass { phase, ..frame }),
