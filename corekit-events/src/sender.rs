@@ -12,6 +12,8 @@ use callback_core::trace::Cause;
 
 use crate::{Event, EventBus, bus::Shared};
 
+const MAX_CAPACITY: usize = 1 << 20;
+
 /// Posts events of any type to a bus from any thread. The bus fires them in its next flush, in the
 /// order sent.
 ///
@@ -47,7 +49,15 @@ fn unsent<E: Event, C: 'static>(letter: Box<dyn Letter<C>>) -> E {
 impl<C> EventBus<C> {
     /// A `Send` handle on a new channel that holds `capacity` events, and at least one, between
     /// flushes.
+    ///
+    /// # Panics
+    /// If `capacity` is over 1,048,576, since the channel takes the memory for its slots at once.
+    #[track_caller]
     pub fn sender(&self, capacity: usize) -> EventSender<C> {
+        assert!(
+            capacity <= MAX_CAPACITY,
+            "a sender holds at most {MAX_CAPACITY} events, not {capacity}"
+        );
         let capacity = capacity.max(1);
         let (sender, letters) = sync_channel(capacity);
         self.0.inboxes.0.borrow_mut().push(Inbox { letters, capacity });
