@@ -1,0 +1,9 @@
+//! What is particular to the bus. The rules that it shares with signals are tested once for both,
+//! in `corekit-game`.
+
+mod allocation;
+mod faults;
+mod firing;
+mod queue;
+mod sender;
+mod support;

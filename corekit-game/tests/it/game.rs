@@ -1,0 +1,139 @@
+//! The composition root.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use allocation_counter::measure;
+use corekit_game::prelude::*;
+
+use crate::scene::Ping;
+
+/// A service whose disposal runs a closure.
+struct OnDispose<F>(F);
+
+impl<F: Fn() + 'static> Service for OnDispose<F> {
+    fn dispose(&self) {
+        self.0();
+    }
+}
+
+struct Parcel<T>(T);
+impl<T: 'static> Event for Parcel<T> {}
+
+fn keep_in_loop<T: 'static>(ticker: &TickService, value: T) {
+    ticker.after(Duration::MAX, move |_| drop(value)).detach();
+}
+
+fn keep_on_bus<T: 'static>(bus: &EventBus, value: T) {
+    bus.once(move |_: &Parcel<()>| drop(value)).detach();
+}
+
+#[test]
+fn a_frame_ticks_and_then_flushes_even_while_time_is_paused() {
+    let (game, mut log) = (Game::<Vec<String>>::default(), Vec::new());
+    let pings = game.events().channel();
+    let _ticking = game.ticker().schedule_fn(Schedule::LATE, move |tick| {
+        pings.enqueue(Ping(tick.delta().as_millis() as u32)).unwrap();
+        tick.context.push("late".into());
+    });
+    let _hearing = game.events().subscribe_with(|ping: &Ping, log| log.push(ping.0.to_string()));
+    game.advance_secs_with(0.125, &mut log).unwrap();
+    game.ticker().set_time_scale(0.0).unwrap();
+    game.advance_with(Duration::from_millis(16), &mut log);
+    assert_eq!(log, ["late", "125", "late", "0"]);
+}
+
+#[test]
+fn a_bad_delta_runs_nothing_and_loses_nothing() {
+    let game = Game::new();
+    game.events().enqueue(Ping(1)).unwrap();
+    assert!(game.advance_secs(f32::NAN).is_err());
+    assert_eq!((game.ticker().time().frame(), game.events().queue_len()), (0, 1));
+}
+
+#[test]
+fn teardown_drops_tick_services_then_disposes_newest_first_then_clears_the_bus() {
+    let (game, (log, logged)) = (Game::new(), channel());
+    let on_drop = |name: &str| {
+        let (log, name) = (log.clone(), name.to_owned());
+        Subscription::on_drop(move || log.send(name).unwrap())
+    };
+    keep_on_bus(game.events(), on_drop("handler"));
+    keep_in_loop(game.ticker(), on_drop("timer"));
+    for number in 1..=2 {
+        let bus = game.events().clone();
+        let service = Rc::new(OnDispose(move || bus.fire(&Ping(number))));
+        game.services().register_tagged(&number.to_string(), service).unwrap();
+    }
+    game.events()
+        .subscribe(move |ping: &Ping| log.send(format!("service {}", ping.0)).unwrap())
+        .detach();
+    drop(game);
+    assert_eq!(
+        logged.try_iter().collect::<Vec<_>>(),
+        ["timer", "service 2", "service 1", "handler"]
+    );
+}
+
+type Handles = (EventBus, ServiceProvider, TickService);
+
+/// Puts strong handles to all three everywhere that a game can keep something.
+fn entangle(all: &Handles) {
+    let (bus, services, ticker) = all;
+    keep_on_bus(bus, all.clone());
+    keep_in_loop(ticker, all.clone());
+    bus.enqueue(Parcel(all.clone())).unwrap();
+    let [service, factory, bus_hook, loop_hook] = [(); 4].map(|()| all.clone());
+    services.replace(Rc::new(OnDispose(move || service.2.clear())));
+    let unbuilt = move |_: &ServiceProvider| Ok(factory.1.get::<OnDispose<fn()>>()?);
+    services.register_lazy_tagged(&services.len().to_string(), unbuilt).unwrap();
+    bus.set_fault_hook(move |_| bus_hook.0.clear());
+    ticker.set_fault_hook(move |_| loop_hook.2.clear());
+}
+
+fn handles(game: &Game) -> Handles {
+    (game.events().clone(), game.services().clone(), game.ticker().clone())
+}
+
+#[test]
+fn teardown_leaks_nothing_though_everything_holds_strong_handles() {
+    let used = measure(|| {
+        let game = Game::new();
+        entangle(&handles(&game));
+    });
+    assert_eq!((used.count_total > 0, used.bytes_current), (true, 0));
+}
+
+#[test]
+fn teardown_leaks_nothing_that_drops_add_on_the_way() {
+    fn entangle_on_drop(all: Handles, generations: u32) {
+        let bus = all.0.clone();
+        let heir = Subscription::on_drop(move || {
+            entangle(&all);
+            generations
+                .checked_sub(1)
+                .into_iter()
+                .for_each(|less| entangle_on_drop(all.clone(), less));
+        });
+        keep_on_bus(&bus, heir);
+    }
+
+    let used = measure(|| {
+        let game = Game::new();
+        entangle_on_drop(handles(&game), 3);
+    });
+    assert_eq!(used.bytes_current, 0);
+}
+
+#[test]
+fn teardown_finishes_past_panics_in_drops_and_disposals() {
+    let (game, captured) = (Game::new(), Rc::new(()));
+    game.ticker().set_fault_hook(|fault| fault.rethrow());
+    keep_in_loop(game.ticker(), Subscription::on_drop(|| panic!("drop")));
+    game.services().register(Rc::new(OnDispose(|| panic!("dispose")))).unwrap();
+    keep_on_bus(game.events(), (handles(&game), captured.clone()));
+    let panic = catch_unwind(AssertUnwindSafe(|| drop(game))).unwrap_err();
+    assert_eq!((panic.downcast_ref(), Rc::strong_count(&captured)), (Some(&"drop"), 1));
+}

@@ -1,0 +1,82 @@
+#![cfg(feature = "std")]
+
+use std::any::type_name;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, channel};
+
+use corekit_ticking::{Fault, FaultKind, Subscription, Tick, Tickable};
+
+use crate::support::{Named, Rig, World, ms, named};
+
+fn watched() -> (Rig, Receiver<Fault>) {
+    let (rig, (faults, reported)) = (Rig::default(), channel());
+    rig.ticker.set_fault_hook(move |fault| faults.send(fault).unwrap());
+    (rig, reported)
+}
+
+struct Fragile(u32);
+
+impl Tickable<World> for Fragile {
+    fn tick(&mut self, tick: &mut Tick<World>) {
+        assert!(self.0 != 1, "ouch");
+        tick.context.log.push(self.0.to_string());
+    }
+}
+
+#[test]
+fn a_panicking_service_is_reported_by_type_and_the_others_still_tick() {
+    let (mut rig, faults) = watched();
+    (0..3).for_each(|number| rig.add(Fragile(number)));
+    for _ in 0..2 {
+        assert_eq!(rig.frame(16), ["0", "2"]);
+        let [fault] = &faults.try_iter().collect::<Vec<_>>()[..] else { panic!("one fault") };
+        let expected = (FaultKind::Panic, type_name::<Fragile>(), Some("ouch"));
+        assert_eq!((fault.kind(), fault.type_name(), fault.message()), expected);
+    }
+}
+
+#[test]
+fn a_panicking_timer_or_drop_is_reported_once() {
+    let (mut rig, faults) = watched();
+    let bomb = Subscription::on_drop(|| panic!("bomb"));
+    drop(rig.ticker.register_fn(move |_| assert!(bomb.is_active())));
+    let _timer = rig.ticker.after(ms(1), |_| panic!("ring"));
+    rig.add(named("fine"));
+    assert_eq!(rig.calls([16, 16]), [1, 1]);
+    let messages: Vec<_> = faults.try_iter().map(|it| it.message().unwrap().to_owned()).collect();
+    assert_eq!(messages, ["bomb", "ring"]);
+}
+
+#[test]
+fn a_tick_inside_a_tick_is_a_fault_that_names_the_line_and_runs_nothing() {
+    let (mut rig, faults) = watched();
+    let ((), line) = (rig.once(|tick| tick.ticker().tick_with(ms(5), tick.context)), line!());
+    rig.add(named("once only"));
+    assert_eq!(rig.frame(16), ["once only"]);
+    assert_eq!((rig.ticker.time().frame(), rig.ticker.time().elapsed()), (1, ms(16)));
+    let fault = faults.try_recv().unwrap();
+    assert!(matches!(fault.kind(), FaultKind::NestedTick(_)));
+    assert!(fault.to_string().contains(&format!("{}:{line}:", file!())), "{fault}");
+}
+
+#[test]
+fn a_tick_inside_a_loan_is_such_a_fault_too() {
+    let (mut rig, faults) = watched();
+    let lent = rig.ticker.register(named("lent"));
+    assert!(lent.with(|_: &mut Named| rig.frame(16)).unwrap().is_empty());
+    assert!(matches!(faults.try_recv().unwrap().kind(), FaultKind::NestedTick(_)));
+}
+
+#[test]
+fn a_rethrown_panic_ends_the_frame_and_leaves_the_loop_whole() {
+    let mut rig = Rig::default();
+    rig.ticker.set_fault_hook(|fault| fault.rethrow());
+    rig.once(|tick| {
+        tick.ticker().register(named("spawned")).detach();
+        panic!("ouch");
+    });
+    rig.add(named("next"));
+    let panic = catch_unwind(AssertUnwindSafe(|| rig.frame(16))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"ouch"));
+    assert_eq!(rig.frame(16), ["next", "spawned"]);
+}
