@@ -13,6 +13,8 @@ pub mod prelude;
 
 #[cfg(feature = "signals")]
 pub use carrot_signals as signals;
+#[cfg(feature = "assets")]
+pub use carrot_signals_assets as assets;
 #[cfg(feature = "events")]
 pub use corekit_events as events;
 #[cfg(feature = "locking")]

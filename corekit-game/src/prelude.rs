@@ -2,6 +2,8 @@
 
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 pub use crate::Game;
+#[cfg(feature = "assets")]
+pub use crate::assets::{SignalAsset, SignalEmitter, SignalLibrary, SignalListener};
 #[cfg(feature = "events")]
 pub use crate::events::{Channel, Event, EventBus, Flow};
 #[cfg(feature = "locking")]
