@@ -1,0 +1,68 @@
+//! Damage, which goes over the bus so that what deals it knows nothing of what follows.
+
+use std::f32::consts::TAU;
+
+use corekit_game::prelude::*;
+use eframe::emath::{Pos2, Vec2};
+
+use crate::{
+    body::Body,
+    enemy::{self, EnemyId, Kind},
+    world::World,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Player,
+    Enemy(EnemyId),
+}
+
+/// Fired at once, so that two bullets are not spent on one kill.
+pub struct Damage {
+    pub target: Target,
+    pub amount: i32,
+}
+
+/// Queued until the end of the frame.
+pub struct Killed {
+    pub kind: Kind,
+    pub position: Pos2,
+}
+
+impl Event for Damage {}
+impl Event for Killed {}
+
+pub fn install(world: &World) {
+    world.events.subscribe_with(hurt_enemy).detach();
+    world.events.subscribe_with(award_points).detach();
+    world.events.subscribe_with(burst_brute).detach();
+}
+
+fn hurt_enemy(damage: &Damage, world: &mut World) {
+    let Target::Enemy(id) = damage.target else { return };
+    let enemy = &mut world.level.enemies[id];
+    enemy.health -= damage.amount;
+    if enemy.health <= 0 {
+        let killed = Killed { kind: enemy.kind, position: enemy.body.position };
+        world.events.enqueue(killed).expect("the queue is far longer than the list of enemies");
+        world.level.enemies.remove(id);
+    }
+}
+
+fn award_points(killed: &Killed, world: &mut World) {
+    let score = world.score.saturating_add(killed.kind.stats().points);
+    world.score = score;
+    Signal::dispatch_in(world, |world| &world.signals.score_changed, &score);
+}
+
+fn burst_brute(killed: &Killed, world: &mut World) {
+    const BROOD: u8 = 16;
+    if killed.kind == Kind::Brute {
+        for mite in 0..BROOD {
+            let outward = Vec2::angled(TAU * f32::from(mite) / f32::from(BROOD));
+            let body = Body::new(killed.position + outward * 10.0, outward * 160.0);
+            enemy::spawn(world, Kind::Mite, body);
+        }
+        Signal::dispatch_in(world, |world| &world.signals.brute_burst, &());
+    }
+}

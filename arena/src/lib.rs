@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod arena;
+mod audio;
+mod body;
+mod bullet;
+mod combat;
+mod crowd;
+mod enemy;
+mod hud;
+mod input;
+mod level;
+mod pause;
+mod player;
+pub mod script;
+mod slow_motion;
+mod sparks;
+mod summary;
+pub mod view;
+mod wiring;
+mod world;
+
+pub use arena::Arena;
+pub use input::{Command, Controls};
+pub use summary::Summary;
+pub use wiring::SIGNALS_FOLDER;

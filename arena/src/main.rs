@@ -1,0 +1,41 @@
+//! The command line: a window, or a scripted run without one.
+
+use std::path::PathBuf;
+
+use arena::{Arena, script, view};
+use clap::Parser;
+use corekit_game::assets::Catalogue;
+
+/// A small top-down game in which every module does its job.
+#[derive(Parser)]
+struct Options {
+    /// Play a scripted run with no display, and print its checksum
+    #[arg(long)]
+    headless: bool,
+    /// How many frames the scripted run lasts, at 60 a second
+    #[arg(long, value_name = "N", default_value_t = 3000, requires = "headless")]
+    frames: u64,
+    /// The same seed and the same input give the same game
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The folder of *.signals.ron files that wire the HUD
+    #[arg(long, value_name = "DIR", default_value = arena::SIGNALS_FOLDER, hide_default_value = true)]
+    signals: PathBuf,
+    /// Write the game's actions and payload types into that folder, for `carrot check`, and exit
+    #[arg(long, conflicts_with = "headless")]
+    export_catalogue: bool,
+}
+
+fn main() -> anyhow::Result<()> {
+    let options = Options::parse();
+    let mut arena = Arena::new(options.seed, &options.signals)?;
+    if options.export_catalogue {
+        arena.signals().catalogue().save(options.signals.join(Catalogue::FILE_NAME))?;
+    } else if options.headless {
+        script::play(&mut arena, options.frames);
+        println!("{}", arena.summary());
+    } else {
+        view::run(arena, &options.signals)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! The panel beside the inspector: who holds the locker, and the order that services tick in.
+
+use corekit_game::ticking::Phase;
+use eframe::egui::{Grid, Panel, RichText, ScrollArea, Ui};
+
+use super::palette::{DIM, GOLD, TEXT};
+use crate::world::World;
+
+pub fn show(ui: &mut Ui, world: &World) {
+    Panel::right("internals").exact_size(340.0).resizable(false).show(ui, |ui| {
+        ScrollArea::vertical().show(ui, |ui| {
+            heading(ui, "Tick order");
+            tick_order(ui, world);
+            heading(ui, "Lock holders");
+            lock_holders(ui, world);
+        });
+    });
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(12.0);
+    ui.label(RichText::new(text).heading().color(TEXT));
+    ui.separator();
+}
+
+fn lock_holders(ui: &mut Ui, world: &World) {
+    if !world.gameplay.is_locked() {
+        ui.label("None: the fight is on.");
+    }
+    for holder in world.gameplay.holders() {
+        ui.horizontal(|ui| {
+            ui.colored_label(GOLD, holder.reason());
+            ui.label(holder.location().to_string());
+        });
+    }
+}
+
+fn tick_order(ui: &mut Ui, world: &World) {
+    let services = world.ticker.call_sites();
+    Grid::new("tick order").striped(true).min_col_width(24.0).show(ui, |ui| {
+        for title in ["Phase", "Priority", "Service", "Count"] {
+            ui.label(title);
+        }
+        ui.end_row();
+        for alike in services.chunk_by(|a, b| a == b) {
+            let (phase, site) = alike[0];
+            ui.label(match phase {
+                Some(Phase::Fixed) => "fixed",
+                None => "timer",
+                Some(Phase::Update) => "update",
+                Some(Phase::Late) => "late",
+            });
+            ui.label(site.priority.to_string());
+            let name = site.type_name.replace("alloc::rc::", "").replace("arena::", "");
+            let color = if site.is_blocked { DIM.gamma_multiply(0.6) } else { TEXT };
+            ui.colored_label(color, name).on_hover_text(site.location.to_string());
+            ui.label(alike.len().to_string());
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,59 @@
+//! Reloading the wiring as it is saved, and showing what is wrong with it.
+
+use std::path::Path;
+
+use corekit_game::{
+    assets::{Error, Watcher},
+    prelude::*,
+};
+use eframe::{
+    egui::{FontId, Painter, StrokeKind},
+    emath::{Rect, vec2},
+};
+
+use super::palette::{GOLD, PANEL, TEXT};
+use crate::world::World;
+
+pub struct Reload {
+    watcher: Watcher<World>,
+    problems: String,
+    /// The library's revision when the problems were found.
+    revision: u64,
+}
+
+impl Reload {
+    pub fn new(library: &SignalLibrary<World>, folder: &Path) -> Result<Self, Error> {
+        Ok(Self { watcher: library.watch(folder)?, problems: String::new(), revision: 0 })
+    }
+
+    pub fn poll(&mut self, world: &mut World) {
+        let library = &world.signals.library;
+        match self.watcher.poll() {
+            Some(Ok(warnings)) => {
+                world.hud.show_toast("Wiring reloaded");
+                self.problems = warnings.to_string();
+            }
+            Some(Err(errors)) => {
+                self.problems = format!("{errors}The last good wiring still runs.")
+            }
+            // The inspector may have mended them.
+            None if library.revision() != self.revision && library.is_current() => {
+                self.problems = library.check_documents(&library.documents()).to_string();
+            }
+            None => {}
+        }
+        self.revision = library.revision();
+    }
+
+    pub fn draw_problems(&self, painter: &Painter) {
+        if self.problems.is_empty() {
+            return;
+        }
+        let room = painter.clip_rect().shrink2(vec2(48.0, 96.0));
+        let problems = self.problems.trim_end().to_owned();
+        let text = painter.layout(problems, FontId::monospace(13.0), TEXT, room.width());
+        let card = Rect::from_min_size(room.min, text.size()).expand(14.0);
+        painter.rect(card, 6.0, PANEL, (1.0, GOLD), StrokeKind::Inside);
+        painter.galley(room.min, text, TEXT);
+    }
+}

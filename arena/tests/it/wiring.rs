@@ -1,0 +1,48 @@
+use std::fs;
+
+use arena::{Arena, SIGNALS_FOLDER, script};
+use corekit_game::assets::Catalogue;
+use tempfile::TempDir;
+
+use crate::new_game;
+
+/// A copy of the game's wiring with one edit.
+fn edited(from: &str, to: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let text = fs::read_to_string(format!("{SIGNALS_FOLDER}/hud.signals.ron")).unwrap();
+    assert!(text.contains(from));
+    fs::write(folder.path().join("hud.signals.ron"), text.replace(from, to)).unwrap();
+    folder
+}
+
+#[test]
+fn the_wiring_has_no_warnings() {
+    let arena = new_game();
+    assert_eq!(arena.signals().check_documents(&arena.signals().documents()).to_string(), "");
+}
+
+#[test]
+fn the_catalogue_is_current() {
+    let (saved, offered) = (Catalogue::in_folder(SIGNALS_FOLDER), new_game().signals().catalogue());
+    assert_eq!(saved.unwrap(), Some(offered), "run `cargo run -p arena -- --export-catalogue`");
+}
+
+#[test]
+fn reloading_rewires_the_hud_and_leaves_the_fight_alone() {
+    let (mut plain, mut rewired) = (new_game(), new_game());
+    let folder = edited(r#"(action: "hud.score")"#, r#"(action: "hud.score", with: -1)"#);
+    rewired.signals().load_dir(folder.path()).unwrap();
+    script::play(&mut plain, 600);
+    script::play(&mut rewired, 600);
+
+    let (plain, rewired) = (plain.summary(), rewired.summary());
+    assert_ne!(plain.checksum, rewired.checksum);
+    assert_eq!((plain.score, plain.enemies), (rewired.score, rewired.enemies));
+}
+
+#[test]
+fn broken_wiring_is_refused_with_its_place() {
+    let folder = edited("with: Siren", "with: Klaxon");
+    let message = Arena::new(7, folder.path()).unwrap_err().to_string();
+    assert!(message.contains("hud.signals.ron:") && message.contains("Klaxon"), "{message}");
+}
