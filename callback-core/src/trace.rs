@@ -1,4 +1,7 @@
 //! The spans of the `tracing` feature. Without it, everything here is empty.
+//!
+//! Fields name code, never a value such as the frame number: Tracy makes a zone of each distinct set
+//! of fields, and has room for about 32,000.
 
 use crate::Site;
 
@@ -53,8 +56,8 @@ impl Cause {
 
     /// The span of one frame of a tick loop.
     #[inline(always)]
-    pub fn tick(self, _frame: u64) -> Span {
-        span!("tick", frame = _frame, at = %self.location)
+    pub fn tick(self) -> Span {
+        span!("tick", at = %self.location)
     }
 }
 

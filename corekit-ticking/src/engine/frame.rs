@@ -28,7 +28,7 @@ impl<C> TickService<C> {
             let mut clock = engine.clock.borrow_mut();
             (clock.advance(delta, has_fixed), clock.scale)
         };
-        let _span = Cause::here().tick(time.frame());
+        let _span = Cause::here().tick();
         if has_fixed {
             for step in clock::fixed_steps(time, scale) {
                 Pass { ticker: self, time: &step }.run_lane(layout, Lane::Fixed, false, context);
