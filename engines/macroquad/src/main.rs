@@ -1,0 +1,98 @@
+//! A macroquad game whose rules run in the tick loop. Hold Space to pause.
+//!
+//! The ball only announces its bounces; `assets/ball.signals.ron` turns them into ripples and
+//! points. With `--demo` the game ends at its third bounce, and fails if that scored nothing.
+
+use std::error::Error;
+
+use carrot_signals_assets::{self as assets, SignalAsset, SignalLibrary};
+use corekit_game::prelude::{Schedule, ServiceLocker, Tick, TickService, Tickable};
+use macroquad::prelude::*;
+
+const RADIUS: f32 = 16.0;
+const RIPPLE_SECONDS: f32 = 1.5;
+
+#[derive(Default)]
+struct World {
+    ball: Vec2,
+    bounces: u32,
+    /// Each one's centre and age.
+    ripples: Vec<(Vec2, f32)>,
+    score: i32,
+}
+
+struct Ball {
+    velocity: Vec2,
+    bounced: SignalAsset<assets::Vec2, World>,
+}
+
+impl Tickable<World> for Ball {
+    fn schedule(&self) -> Schedule {
+        Schedule::FIXED
+    }
+
+    fn tick(&mut self, tick: &mut Tick<World>) {
+        let wanted = tick.context.ball + self.velocity * tick.delta_secs();
+        let corner = vec2(screen_width(), screen_height()) - RADIUS;
+        let ball = wanted.min(corner).max(Vec2::splat(RADIUS));
+        tick.context.ball = ball;
+        if ball != wanted {
+            self.velocity = Vec2::select(ball.cmpne(wanted), -self.velocity, self.velocity);
+            tick.context.bounces += 1;
+            self.bounced.dispatch_with(&assets::Vec2 { x: ball.x, y: ball.y }, tick.context);
+        }
+    }
+}
+
+#[macroquad::main("Bounce")]
+async fn main() {
+    if let Err(error) = play(std::env::args().any(|argument| argument == "--demo")).await {
+        eprintln!("{error}");
+        std::process::exit(1);
+    }
+}
+
+async fn play(is_demo: bool) -> Result<(), Box<dyn Error>> {
+    let library = SignalLibrary::<World>::default();
+    let _score = library.register_action_with("score.add", |points: &i32, world| {
+        world.score += points;
+    });
+    let _ripple = library.register_action_with("effects.ripple", |at: &assets::Vec2, world| {
+        world.ripples.push((vec2(at.x, at.y), 0.0));
+    });
+    // Through the engine's loader, since a browser or a phone has no folder to list.
+    set_pc_assets_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/assets"));
+    let file = "ball.signals.ron";
+    print!("{}", library.load_strs([(file, load_string(file).await?.as_str())])?);
+
+    let (ticker, pause) = (TickService::<World>::default(), ServiceLocker::new());
+    let ball = Ball { velocity: vec2(520.0, 440.0), bounced: library.signal("bounced")? };
+    let _ball = ticker.register(ball).gated_by(&pause);
+    let _fade = ticker.register_fn(|tick| {
+        let seconds = tick.delta_secs();
+        tick.context.ripples.retain_mut(|(_, age)| {
+            *age += seconds;
+            *age < RIPPLE_SECONDS
+        });
+    });
+
+    let mut world = World { ball: vec2(100.0, 300.0), ..World::default() };
+    while !is_demo || world.bounces < 3 {
+        let _held = is_key_down(KeyCode::Space).then(|| pause.hold("space bar"));
+        ticker.tick_secs_with(get_frame_time(), &mut world)?;
+        draw(&world);
+        next_frame().await;
+    }
+    println!("{} bounces scored {}.", world.bounces, world.score);
+    if world.score == 0 { Err("check the wiring in assets/".into()) } else { Ok(()) }
+}
+
+fn draw(world: &World) {
+    clear_background(BLACK);
+    for &(centre, age) in &world.ripples {
+        let colour = SKYBLUE.with_alpha(1.0 - age / RIPPLE_SECONDS);
+        draw_poly_lines(centre.x, centre.y, 48, RADIUS + age * 120.0, 0.0, 3.0, colour);
+    }
+    draw_circle(world.ball.x, world.ball.y, RADIUS, ORANGE);
+    draw_text(format!("Score {}", world.score), 20.0, 40.0, 32.0, WHITE);
+}
