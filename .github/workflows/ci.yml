@@ -31,3 +31,12 @@ jobs:
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt --no-self-update
           rustup default "$version"
       - run: cargo xtask ci
+      - if: runner.os == 'Linux'
+        run: |
+          rustup target add wasm32-unknown-unknown
+          cargo xtask wasm
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes xvfb libgl1 libgl1-mesa-dri libxi6 libxkbcommon0
+          cargo xtask engines

@@ -1,5 +1,7 @@
 //! The checks that a change must pass.
 
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +23,8 @@ pub enum Step {
     Metadata,
     /// clippy on all targets, with default features and with all
     Clippy,
+    /// clippy on bench/ and engines/
+    ClippyOutside,
     /// Each library with no features, and with each feature alone
     Features,
     /// rustdoc
@@ -29,6 +33,10 @@ pub enum Step {
     Test,
     /// The libraries' tests with call-sites and tracing on
     TestDiagnostics,
+    /// A short seeded soak
+    Soak,
+    /// The headless demo game, twice with one seed
+    Arena,
     /// Link and run the core crates in a no_std program
     NoStd,
     /// Run the libraries with panic = "abort"
@@ -72,6 +80,7 @@ impl Step {
                 clippy(workspace, &["--workspace", "--all-targets"])?;
                 clippy(workspace, &["--workspace", "--all-targets", "--all-features"])?;
             }
+            Self::ClippyOutside => clippy_outside(workspace)?,
             Self::Features => each_feature_alone(workspace)?,
             Self::Doc => cmd!(sh, "cargo doc --locked --workspace --all-features --no-deps")
                 .env("RUSTDOCFLAGS", "-D warnings")
@@ -83,6 +92,11 @@ impl Step {
                 cmd!(sh, "cargo test --locked {packages...} --features call-sites,tracing")
                     .run()?;
             }
+            Self::Soak => {
+                let soak = build_like_tests(workspace, "soak")?;
+                cmd!(sh, "{soak} --seed 2 --operations 400000").run()?;
+            }
+            Self::Arena => arena_repeats(workspace)?,
             Self::NoStd => targets::no_std(workspace)?,
             Self::PanicAbort => targets::panic_abort(workspace)?,
             Self::Packages => consumers::from_packages(workspace)?,
@@ -94,17 +108,34 @@ impl Step {
 
 fn fmt(workspace: &Workspace) -> Result<()> {
     cmd!(workspace.sh, "cargo fmt --check").run()?;
-    for manifest in workspace.files()?.iter().filter(|file| file.ends_with("/Cargo.toml")) {
-        let path = workspace.root.join(manifest);
-        if !workspace.members.iter().any(|member| member.manifest_path == path) {
-            cmd!(workspace.sh, "cargo fmt --check --manifest-path {manifest}").run()?;
-        }
+    for manifest in workspace.outside_manifests()? {
+        // Not `--all`, which would follow path dependencies back into the workspace.
+        cmd!(workspace.sh, "cargo fmt --check --manifest-path {manifest}").run()?;
     }
     Ok(())
 }
 
 fn clippy(workspace: &Workspace, options: &[&str]) -> Result<()> {
     Ok(cmd!(workspace.sh, "cargo clippy --locked --quiet {options...} -- -D warnings").run()?)
+}
+
+/// Without `--locked`, so that a new dependency in a library need not touch every lock file.
+fn clippy_outside(workspace: &Workspace) -> Result<()> {
+    let _shared = workspace.share_builds();
+    targets::lock_smoke(workspace)?;
+    for (folder, options) in [
+        ("bench", "--workspace --all-targets --all-features"),
+        ("engines/bevy", "--all-targets"),
+        ("engines/macroquad", "--all-targets"),
+        ("engines/smoke", "--features std"),
+        ("engines/smoke", "--features bare --profile abort"),
+    ] {
+        let (manifest, options) = (format!("{folder}/Cargo.toml"), options.split(' '));
+        cmd!(workspace.sh, "cargo clippy --quiet --manifest-path {manifest} {options...}")
+            .args(["--", "-D", "warnings"])
+            .run()?;
+    }
+    Ok(())
 }
 
 /// One crate a call, since cargo merges the features of all the crates that it is given.
@@ -116,5 +147,21 @@ fn each_feature_alone(workspace: &Workspace) -> Result<()> {
             clippy(workspace, &["-p", &package.name, "--no-default-features", &feature])?;
         }
     }
+    Ok(())
+}
+
+/// `cargo run -p` would resolve other features than the tests did, and build the GUI stack again.
+fn build_like_tests(workspace: &Workspace, program: &str) -> Result<PathBuf> {
+    cmd!(workspace.sh, "cargo build --locked --quiet --workspace --tests --bin {program}").run()?;
+    Ok(workspace.target_dir.join(format!("debug/{program}{EXE_SUFFIX}")))
+}
+
+fn arena_repeats(workspace: &Workspace) -> Result<()> {
+    let arena = build_like_tests(workspace, "arena")?;
+    let play = |seed| cmd!(workspace.sh, "{arena} --headless --frames 600 --seed {seed}").read();
+    let (first, second) = (play("7")?, play("7")?);
+    println!("{first}");
+    ensure!(first == second, "the same seed gave another game:\n{second}");
+    ensure!(first != play("8")?, "another seed gave the same output, so this check shows nothing");
     Ok(())
 }

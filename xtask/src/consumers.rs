@@ -1,24 +1,21 @@
 //! Uses each crate as a stranger would: alone, from a new project outside the checkout.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
-use xshell::cmd;
+use xshell::{PushEnv, cmd};
 
 use crate::architecture::CONTAINER;
 use crate::workspace::{Workspace, select, shipped_targets};
-
-/// Matches the workspace's dev profile, so that its builds of outside libraries are reused.
-const PROFILE: &str = "[profile.dev]\ndebug = false\n";
 
 /// Packages every crate, then builds against the unpacked `.crate` files.
 pub fn from_packages(workspace: &Workspace) -> Result<()> {
     let sh = &workspace.sh;
     let packages = select(workspace.published().map(|package| package.name.as_str()));
     // The projects below verify more than cargo's own build would.
-    cmd!(sh, "cargo package --locked --allow-dirty --no-verify {packages...}").run()?;
+    cmd!(sh, "cargo package --quiet --locked --allow-dirty --no-verify {packages...}").run()?;
 
     let scratch = Scratch::new(workspace)?;
     let unpacked = |package: &Package| format!("{}-{}", package.name, package.version);
@@ -35,7 +32,7 @@ pub fn from_packages(workspace: &Workspace) -> Result<()> {
         patches += &format!("{name} = {{ path = \"{folder}\" }}\n");
     }
     // Paths in a config file are relative to the folder that holds `.cargo`.
-    sh.write_file(scratch.config(), format!("{PROFILE}{patches}"))?;
+    sh.write_file(scratch.path().join(".cargo/config.toml"), patches)?;
 
     for package in workspace.published() {
         scratch.run_project(package, &format!("\"={}\"", package.version))?;
@@ -83,26 +80,21 @@ struct Scratch<'a> {
     /// Its name is new on each run. Unpacked files have a fixed date, so under an old name cargo
     /// would take an old build for fresh.
     folder: tempfile::TempDir,
+    _shared: [PushEnv<'a>; 2],
 }
 
 impl<'a> Scratch<'a> {
     fn new(workspace: &'a Workspace) -> Result<Self> {
-        let scratch = Self { workspace, folder: tempfile::tempdir()? };
-        workspace.sh.write_file(scratch.config(), PROFILE)?;
-        Ok(scratch)
+        Ok(Self { workspace, folder: tempfile::tempdir()?, _shared: workspace.share_builds() })
     }
 
     fn path(&self) -> &Path {
         self.folder.path()
     }
 
-    fn config(&self) -> PathBuf {
-        self.path().join(".cargo/config.toml")
-    }
-
     /// Runs a library's smoke program in a project whose one dependency is that library.
     fn run_project(&self, package: &Package, requirement: &str) -> Result<()> {
-        let Workspace { sh, root, target_dir, .. } = self.workspace;
+        let Workspace { sh, root, .. } = self.workspace;
         let name = package.name.as_str();
         let library = package.targets.iter().find(|target| target.is_lib());
         let Some(library) = library.filter(|_| name != CONTAINER) else { return Ok(()) };
@@ -124,23 +116,20 @@ impl<'a> Scratch<'a> {
         )?;
         println!("A new project with {name} = {requirement}");
         // Each unused patch is a warning, so only a failure's output is worth showing.
-        let run = cmd!(sh, "cargo run --target-dir {target_dir}").ignore_status().output()?;
+        let run = cmd!(sh, "cargo run").ignore_status().output()?;
         ensure!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
         Ok(())
     }
 
     fn install(&self, package: &Package, source: &[&str]) -> Result<()> {
-        let Workspace { sh, target_dir, .. } = self.workspace;
-        let (prefix, config) = (self.path().join("installed"), self.config());
-        // Except with `--path`, `cargo install` reads no config from the folder that it is run in.
-        cmd!(sh, "cargo install --quiet --debug --locked --config {config} {source...}")
-            .args(["--root".as_ref(), &*prefix, "--target-dir".as_ref(), target_dir])
-            .run()?;
+        let (sh, prefix) = (&self.workspace.sh, self.path().join("installed"));
+        cmd!(sh, "cargo install --quiet --debug --locked --root {prefix} {source...}").run()?;
+        let assets = self.workspace.root.join("engines/bevy/assets");
         for command in commands(package) {
             let installed = prefix.join("bin").join(command);
             let version = cmd!(sh, "{installed} --version").read()?;
             ensure!(version.contains(&package.version.to_string()), "{command} says {version:?}");
-            println!("Installed {version}");
+            cmd!(sh, "{installed} check {assets}").run()?;
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! Runs the crates where the tests do not: without `std` or unwinding, as wasm, in other engines.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -16,8 +15,8 @@ pub fn no_std(workspace: &Workspace) -> Result<()> {
         return Ok(());
     }
     for features in ["bare", "bare,diagnostics"] {
-        let folder = build_smoke(workspace, "bare", features, &["--release"])?;
-        let program = folder.join("release/bare");
+        build_smoke(workspace, "bare", features, &[])?;
+        let program = workspace.target_dir.join("abort/bare");
         cmd!(workspace.sh, "{program}").run()?;
     }
     Ok(())
@@ -25,12 +24,12 @@ pub fn no_std(workspace: &Workspace) -> Result<()> {
 
 pub fn panic_abort(workspace: &Workspace) -> Result<()> {
     let sh = &workspace.sh;
-    let folder = build_smoke(workspace, "hosted", "std", &[])?;
-    let program = folder.join(format!("debug/hosted{EXE_SUFFIX}"));
+    build_smoke(workspace, "hosted", "std", &[])?;
+    let program = workspace.target_dir.join(format!("abort/hosted{EXE_SUFFIX}"));
     cmd!(sh, "{program}").run()?;
 
     // Where a core dump would do no harm.
-    let _in_target = sh.push_dir(&folder);
+    let _in_target = sh.push_dir(&workspace.target_dir);
     let output = cmd!(sh, "{program} panic").ignore_status().output()?;
     let (stdout, stderr) = (str::from_utf8(&output.stdout)?, str::from_utf8(&output.stderr)?);
     ensure!(
@@ -42,26 +41,27 @@ pub fn panic_abort(workspace: &Workspace) -> Result<()> {
 
 pub fn wasm(workspace: &Workspace) -> Result<()> {
     let target = "wasm32-unknown-unknown";
-    let folder = build_smoke(workspace, "hosted", "std", &["--target", target])?;
-    let module = folder.join(target).join("debug/hosted.wasm");
-    Ok(cmd!(workspace.sh, "node engines/smoke/run-wasm.mjs {module}").run()?)
+    let module = workspace.target_dir.join(target).join("abort/hosted.wasm");
+    for features in ["std", "std,diagnostics"] {
+        build_smoke(workspace, "hosted", features, &["--target", target])?;
+        cmd!(workspace.sh, "node engines/smoke/run-wasm.mjs {module}").run()?;
+    }
+    Ok(())
 }
 
-/// Returns the target folder.
-fn build_smoke(
-    workspace: &Workspace,
-    bin: &str,
-    features: &str,
-    options: &[&str],
-) -> Result<PathBuf> {
-    let (sh, folder) = (&workspace.sh, workspace.target_dir.join("engines"));
-    let _in_crate = sh.push_dir("engines/smoke");
-    // The same versions of outside libraries as the tests use.
-    sh.copy_file(workspace.root.join("Cargo.lock"), "Cargo.lock")?;
-    cmd!(sh, "cargo build --quiet --bin {bin} --features {features} {options...}")
-        .env("CARGO_TARGET_DIR", &folder)
+/// Gives the smoke programs the same versions of outside libraries as the tests use.
+pub fn lock_smoke(workspace: &Workspace) -> Result<()> {
+    Ok(workspace.sh.copy_file("Cargo.lock", "engines/smoke/Cargo.lock")?)
+}
+
+fn build_smoke(workspace: &Workspace, bin: &str, features: &str, options: &[&str]) -> Result<()> {
+    lock_smoke(workspace)?;
+    let _shared = workspace.share_builds();
+    cmd!(workspace.sh, "cargo build --quiet --manifest-path engines/smoke/Cargo.toml")
+        .args(["--profile", "abort", "--bin", bin, "--features", features])
+        .args(options)
         .run()?;
-    Ok(folder)
+    Ok(())
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -75,7 +75,7 @@ pub enum Engine {
 /// Each example plays a few frames by itself and fails unless its signal assets took effect.
 pub fn engines(workspace: &Workspace, named: &[Engine]) -> Result<()> {
     let sh = &workspace.sh;
-    let _target = sh.push_env("CARGO_TARGET_DIR", workspace.target_dir.join("engines"));
+    let _shared = workspace.share_builds();
     for engine in if named.is_empty() { Engine::value_variants() } else { named } {
         let (folder, command) = match engine {
             Engine::Bevy => ("engines/bevy", cmd!(sh, "cargo run")),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
-use xshell::{Shell, cmd};
+use xshell::{PushEnv, Shell, cmd};
 
 pub struct Workspace {
     /// Starts in the workspace's root.
@@ -41,6 +41,26 @@ impl Workspace {
             cmd!(self.sh, "git ls-files -z --cached --others --exclude-standard").read()?;
         let exists = |file: &&str| self.root.join(file).symlink_metadata().is_ok();
         Ok(listing.split_terminator('\0').filter(exists).map(String::from).collect())
+    }
+
+    /// The manifests of the crates that are kept out of the workspace.
+    pub fn outside_manifests(&self) -> Result<Vec<String>> {
+        let mut files = self.files()?;
+        files.retain(|file| {
+            let path = self.root.join(file);
+            file.ends_with("/Cargo.toml")
+                && !self.members.iter().any(|member| member.manifest_path == path)
+        });
+        Ok(files)
+    }
+
+    /// While the guards live, other projects reuse this workspace's builds of outside libraries,
+    /// which needs the same folder and the same profile.
+    pub fn share_builds(&self) -> [PushEnv<'_>; 2] {
+        [
+            self.sh.push_env("CARGO_TARGET_DIR", &self.target_dir),
+            self.sh.push_env("CARGO_PROFILE_DEV_DEBUG", "false"),
+        ]
     }
 
     pub fn is_member(&self, name: &str) -> bool {
