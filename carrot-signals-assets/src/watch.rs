@@ -89,6 +89,7 @@ impl<C> Watcher<C> {
             return None;
         }
         self.grace_ends = None;
+        found.iter().for_each(|found| self.watch_link_targets(found));
         let previous_failure = self.failure.take();
         match found {
             Ok(found) if previous_failure.is_none() && found.was_read_as(&known) => None,
@@ -113,6 +114,22 @@ impl<C> Watcher<C> {
         }
         self.has_changed.store(true, Ordering::Release);
         Ok(())
+    }
+
+    /// notify follows links to folders, but not to files.
+    fn watch_link_targets(&mut self, documents: &Documents) {
+        let (Some(debouncer), Ok(root)) = (&mut self.debouncer, self.folder.canonicalize()) else {
+            return;
+        };
+        let links =
+            documents.files().map(|file| root.join(file.path())).filter(|it| it.is_symlink());
+        let targets = links.filter_map(|link| link.canonicalize().ok());
+        for target in targets.filter(|target| !target.starts_with(&root)) {
+            // Its folder, because an editor may replace the file.
+            _ = target
+                .parent()
+                .map(|it| debouncer.watcher().watch(it, RecursiveMode::NonRecursive));
+        }
     }
 
     fn start(&self) -> notify::Result<Debouncer<RecommendedWatcher>> {

@@ -1,12 +1,11 @@
 //! Finding listeners and emitters that trigger each other without end.
 
-use std::rc::Rc;
-
 use foldhash::{HashMap, HashSet};
 
 use super::Site;
 use crate::{
-    Code, Diagnostic, Document, Documents, Kind, ListenerDef, Severity, files::BuiltIn, text::shown,
+    Code, Diagnostic, Document, Documents, Kind, ListenerDef, ResponseDef, Severity,
+    files::BuiltIn, text::shown,
 };
 
 /// A response that makes one signal dispatch another.
@@ -23,9 +22,10 @@ struct Graph<'a> {
     edges: Vec<Vec<Edge<'a>>>,
 }
 
+/// `signal_of` gives the signal of a listener or an emitter.
 pub(super) fn find<'a>(
     documents: &'a Documents,
-    signal_of: impl Fn(&str) -> Option<&'a Rc<str>>,
+    signal_of: impl Fn(Kind, &str) -> Option<&'a str>,
 ) -> Vec<Diagnostic> {
     let graph = Graph::new(documents, signal_of);
     // The surest loops go first, so that a doubtful one through the same signal cannot hide them.
@@ -50,32 +50,38 @@ struct Frame {
 }
 
 impl<'a> Graph<'a> {
-    fn new(documents: &'a Documents, signal_of: impl Fn(&str) -> Option<&'a Rc<str>>) -> Self {
-        let targets = |listener: &'a ListenerDef, action| {
-            let responses = listener.responses.iter().enumerate();
-            responses.filter_map(move |(position, it)| Some((position, it.target_of(action)?)))
+    fn new(documents: &'a Documents, signal_of: impl Fn(Kind, &str) -> Option<&'a str>) -> Self {
+        let emitted = |listener: &'a ListenerDef| {
+            let is_reached =
+                move |it: &&ResponseDef| it.target_of(BuiltIn::Disable) != Some(&listener.name);
+            let responses = listener.responses.iter().take_while(is_reached).enumerate();
+            let emitters =
+                responses.filter_map(|(at, it)| Some((at, it.target_of(BuiltIn::Emit)?)));
+            emitters.filter_map(|(at, it)| Some((at, signal_of(Kind::Emitter, it)?)))
         };
-        let emitted = |listener| {
-            targets(listener, BuiltIn::Emit).filter_map(|(at, it)| Some((at, &**signal_of(it)?)))
-        };
-        // Wiring that a loop itself may set off can disable a listener, and so end the loop.
+        // Wiring that a loop sets off can end it by disabling one of its listeners. That comes too late
+        // if it has already dispatched the listener's own signal.
         let chained: HashSet<_> =
             documents.listeners().flat_map(emitted).map(|(_, it)| it).collect();
-        let brakes = documents.listeners().filter(|it| chained.contains(&*it.signal));
-        let braked: HashSet<_> =
-            brakes.flat_map(|it| targets(it, BuiltIn::Disable)).map(|(_, name)| name).collect();
+        let mut braked = HashSet::default();
+        for listener in documents.listeners().filter(|it| chained.contains(&*it.signal)) {
+            let mut dispatched = HashSet::default();
+            for response in &listener.responses {
+                let signal = response.target().and_then(|(kind, name)| signal_of(kind, name));
+                match response.target_of(BuiltIn::Disable) {
+                    Some(name) if name == &*listener.name || dispatched.contains(&signal) => {}
+                    Some(name) => _ = braked.insert(name),
+                    None => dispatched.extend(response.target_of(BuiltIn::Emit).map(|_| signal)),
+                }
+            }
+        }
 
         let mut graph = Self::default();
         for file in documents.files() {
             for listener in file.listeners() {
-                // Disabling itself is no brake on the emitters that it fires before that.
-                let own_brake =
-                    targets(listener, BuiltIn::Disable).find(|(_, it)| *it == &*listener.name);
-                let is_unbraked = |position| match own_brake {
-                    Some((brake, _)) => position < brake,
-                    None => !braked.contains(&*listener.name),
-                };
-                for (response, signal) in emitted(listener).filter(|(at, _)| is_unbraked(*at)) {
+                for (response, signal) in
+                    emitted(listener).filter(|_| !braked.contains(&*listener.name))
+                {
                     let (from, to) = (graph.node(&listener.signal), graph.node(signal));
                     graph.edges[from].push(Edge { file, listener, response, to });
                 }

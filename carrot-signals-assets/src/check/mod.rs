@@ -42,10 +42,13 @@ pub(crate) fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
         file.emitters().iter().for_each(|it| checker.emitter(at(Kind::Emitter, &it.name), it));
     }
     checker.note_unchecked();
-    let Checker { assets: [.., emitters], mut out, .. } = checker;
-    out.extend(loops::find(documents, |emitter| {
-        let Declaration { file, index, .. } = emitters.map.get(emitter)?;
-        Some(&file.emitters()[*index as usize].signal)
+    let Checker { assets, mut out, .. } = checker;
+    out.extend(loops::find(documents, |kind, name| {
+        let Declaration { file, index, .. } = assets[kind as usize].map.get(name)?;
+        Some(match kind {
+            Kind::Listener => &file.listeners()[*index as usize].signal,
+            _ => &file.emitters()[*index as usize].signal,
+        })
     }));
     out
 }

@@ -36,9 +36,14 @@ impl Source {
         }
         let (text, _, is_malformed) = UTF_8.decode(bytes);
         // UTF-32, and UTF-16 without its mark, decode without complaint but full of zeros.
-        let failure = (is_malformed || text.contains('\0')).then(|| {
-            let reason = "is in another encoding than UTF-8, or UTF-16 with a byte-order mark";
-            (Code::Encoding, format!("{reason}; save it again as UTF-8"))
+        let symptom = match (is_malformed, text.contains('\0')) {
+            (true, _) => Some("is"),
+            (_, true) => Some("holds zero bytes, so it is damaged or"),
+            _ => None,
+        };
+        let failure = symptom.map(|symptom| {
+            let reason = "in an encoding other than UTF-8, or UTF-16 with a byte-order mark";
+            (Code::Encoding, format!("{symptom} {reason}; save it again as UTF-8"))
         });
         let mark = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         Self { text: text.into_owned(), mark, failure }

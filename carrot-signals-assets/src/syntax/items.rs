@@ -26,6 +26,7 @@ impl Item {
 }
 
 pub(crate) struct Items<'t> {
+    text: &'t str,
     /// Ends where the brackets do.
     tokens: &'t [Token],
     at: usize,
@@ -43,12 +44,12 @@ impl Tree<'_> {
         {
             at = attribute.next as usize;
         }
-        Items { tokens: &self.tokens, at, unseparated: None }
+        Items { text: self.text, tokens: &self.tokens, at, unseparated: None }
     }
 
     pub fn inside(&self, item: &Item) -> Items<'_> {
         let tokens = &self.tokens[..self.tokens[item.token].next as usize];
-        Items { tokens, at: item.token + 1, unseparated: None }
+        Items { text: self.text, tokens, at: item.token + 1, unseparated: None }
     }
 
     pub fn field(&self, entry: &Item, name: &str) -> Option<Item> {
@@ -71,6 +72,16 @@ impl Tree<'_> {
 impl Items<'_> {
     fn is_at(&self, offset: usize, shape: Shape) -> bool {
         self.tokens.get(self.at + offset).is_some_and(|token| token.shape == shape)
+    }
+
+    fn is_at_identifier(&self) -> bool {
+        let is_identifier = |word: &str| {
+            let word = word.strip_prefix("r#").unwrap_or(word);
+            word.starts_with(|it: char| it.is_alphabetic() || it == '_')
+                && !word.contains(|it: char| it.is_ascii_punctuation() && it != '_')
+                && !matches!(word, "None" | "true" | "false")
+        };
+        self.is_at(0, Shape::Word) && is_identifier(&self.text[self.tokens[self.at].span.range()])
     }
 
     fn take(&mut self) -> Token {
@@ -109,7 +120,7 @@ impl Iterator for Items<'_> {
             return Some(Err(Flaw::new(first.span, message)));
         }
         let start = self.tokens[self.at].span.start;
-        self.at += usize::from(self.is_at(0, Shape::Word) && self.is_at(1, Shape::Round));
+        self.at += usize::from(self.is_at_identifier() && self.is_at(1, Shape::Round));
         let token = self.at;
         let Token { shape, span: body, .. } = self.take();
         let (value, comma) = (Span { start, end: body.end }, self.take_comma());

@@ -57,6 +57,9 @@ impl<'a> Tree<'a> {
             at += 1;
             let shape = match byte {
                 b' ' | b'\t'..=b'\r' => continue,
+                0..=0x1f => {
+                    return Err(Flaw::new(here, format!("stray control character U+{byte:04X}")));
+                }
                 b',' => Shape::Comma,
                 b':' => Shape::Colon,
                 b'(' | b'[' | b'{' if open.len() == MAX_NESTING => {
@@ -143,9 +146,10 @@ fn bracket_shape(opener: u8) -> Shape {
     }
 }
 
-/// RON's white space beyond ASCII.
+/// RON's white space beyond ASCII, and the spaces that come with pasted text or an input method.
 fn is_wide_space(character: char) -> bool {
-    matches!(character, '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}')
+    !character.is_ascii()
+        && (character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}'))
 }
 
 /// The word that `text` starts with, or one wide space.

@@ -1,0 +1,47 @@
+use carrot_signals_assets::Catalogue;
+
+use crate::support::Game;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1");
+
+#[test]
+fn files_of_version_1_load_and_every_payload_arrives() {
+    let game = Game::empty();
+    assert!(game.library.load_dir(FOLDER).unwrap().is_empty());
+    let _cave = game.library.enable_group("cave");
+    let received = ["spikes", "spikes", "a", "b", "c", "d", "e", "f", "g"].map(|it| game.emit(it));
+    let expected = [
+        r#"25 "say \"ouch\"" ()"#,
+        "",
+        "25.0",
+        "\"привет\"",
+        "true",
+        "EntityId(18446744073709551615)",
+        "Vec2 { x: 1.0, y: -2.5 }",
+        "Vec3 { x: 1.0, y: 2.0, z: 3.0 }",
+        "Hit { element: Fire(3), source: Some(EntityId(7)) }",
+    ];
+    assert_eq!(received, expected);
+    assert_eq!(&*game.library.any_signal("damage").unwrap().description(), "Hit points \"lost\"…");
+}
+
+#[test]
+fn a_catalogue_of_version_1_opens() {
+    assert_eq!(Catalogue::in_folder(FOLDER).unwrap(), Some(Game::empty().library.catalogue()));
+}
+
+#[test]
+fn a_files_ron_extensions_reach_its_values() {
+    #[derive(Debug, serde::Deserialize)]
+    struct Gold(u32);
+    let game = Game::empty();
+    let _pay = game.library.register_action_with("pay", |Gold(it), log| log.push(it.to_string()));
+    game.load(
+        r#"#![enable(unwrap_newtypes)]
+        Wiring(signals: [Signal(name: "s")], listeners: [(name: "l", signal: "s", responses: [
+            (action: "pay", with: 5), (action: "int", with: Some(0x10)),
+        ])])"#,
+    )
+    .unwrap();
+    assert_eq!(game.dispatch("s", ()), "5 16");
+}

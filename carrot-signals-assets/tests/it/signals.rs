@@ -1,0 +1,149 @@
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    rc::Rc,
+};
+
+use carrot_signals_assets::{Error, SignalEmitter, SignalLibrary, Vec2, Vec3};
+
+use crate::support::{Game, Hit, WIRING, assert_says, logged};
+
+#[test]
+fn sender_and_receiver_share_a_signal_by_name_alone() {
+    let game = Game::new(WIRING);
+    let [enemy, score] = [(); 2].map(|()| game.library.signal::<i32>("healed").unwrap());
+    assert!(enemy.signal().ptr_eq(score.signal()));
+    let counter = score.add_with(|amount, log| log.push(format!("scored {amount}")));
+    assert_eq!(
+        (logged(|log| enemy.dispatch_with(&5, log)), enemy.listener_count()),
+        ("scored 5".into(), 1)
+    );
+    drop(counter);
+    assert_eq!((game.dispatch("healed", 5), enemy.listener_count()), (String::new(), 0));
+}
+
+#[test]
+fn a_lookup_names_its_mistake() {
+    let library = Game::new(WIRING).library;
+    assert_says(library.signal::<i32>("damge").unwrap_err(), "did you mean `damage`?");
+    assert_says(library.emitter("Spikes").unwrap_err(), "did you mean `spikes`?");
+    assert_says(library.signal::<f32>("damage").unwrap_err(), "`int (i32)`, not `f32`");
+    assert!(matches!(library.create_signal::<i32>("damage", ""), Err(Error::NameTaken(..))));
+    assert_says(library.create_signal::<u8>("byte", "").unwrap_err(), "register_payload");
+}
+
+#[test]
+fn a_payload_has_one_name_and_a_name_one_payload() {
+    let library = Game::empty().library;
+    library.register_payload::<Hit>("hit").unwrap();
+    assert_says(library.register_payload::<Hit>("blow").unwrap_err(), "`hit` is already");
+    assert_says(library.register_payload::<u8>("INT").unwrap_err(), "`int` is already `i32`");
+}
+
+#[test]
+fn assets_and_emitters_can_be_made_in_code_and_used_by_files() {
+    let game = Game::empty();
+    let wind = game.library.create_signal::<f32>("wind", "Its speed").unwrap();
+    let gust = SignalEmitter::new("gust", &wind, 9.5);
+    game.load(r#"(listeners: [(name: "flag", signal: "wind", responses: [(action: "float")])])"#)
+        .unwrap();
+    assert_eq!(logged(|log| gust.dispatch_with(log)), "9.5");
+    assert_eq!((&*wind.description(), game.library.emitters().len()), ("Its speed", 1));
+    drop(gust);
+    assert!(game.library.emitters().is_empty());
+    assert_says(game.load(r#"(signals: [(name: "wind")])"#).unwrap_err(), "the game makes `wind`");
+}
+
+#[test]
+fn unloading_or_dropping_the_library_clears_handlers() {
+    let Game { library } = Game::new(WIRING);
+    let (damage, token) = (library.signal::<i32>("damage").unwrap(), Rc::new(()));
+    let subscribe = || {
+        let captured = (damage.clone(), token.clone());
+        damage.add(move |_| _ = captured.clone()).detach();
+    };
+    subscribe();
+    library.unload();
+    assert_eq!(
+        (damage.listener_count(), Rc::strong_count(&token), library.signals().len()),
+        (0, 1, 1)
+    );
+
+    library.load_strs([("a", WIRING)]).unwrap();
+    assert_eq!(logged(|log| damage.dispatch_with(&1, log)), "1");
+    subscribe();
+    drop(library);
+    assert_eq!((damage.listener_count(), Rc::strong_count(&token)), (0, 1));
+}
+
+#[test]
+fn play_mode_wires_and_unwires_everything() {
+    let game = Game::empty();
+    game.library.set_playing(false);
+    game.load(WIRING).unwrap();
+    let damage = game.library.signal::<i32>("damage").unwrap();
+    assert_eq!((damage.listener_count(), game.emit("spikes")), (0, String::new()));
+
+    game.library.set_playing(true);
+    damage.add_with(|_, log| log.push("code".into())).detach();
+    assert_eq!(game.emit("spikes"), "25 code");
+    let bar = game.library.listener("bar").unwrap();
+    bar.set_signal(&game.library.any_signal("healed").unwrap()).unwrap();
+    bar.set_enabled(false);
+
+    game.library.set_playing(false);
+    assert!(game.library.signals().iter().all(|signal| signal.listener_count() == 0));
+    game.library.set_playing(true);
+    assert_eq!(game.emit("spikes"), "25");
+}
+
+#[test]
+fn depth_counts_across_signals_and_a_runaway_leaves_the_library_usable() {
+    let link = |n| {
+        let next = n + 1;
+        format!(
+            r#"(signals: [(name: "s{n}")], emitters: [(name: "e{n}", signal: "s{n}")],
+            listeners: [(name: "l{n}", signal: "s{n}", responses: [(action: "none"), (action: "carrot.emit", with: "e{next}")])])"#
+        )
+    };
+    let end = r#"(signals: [(name: "end")], emitters: [(name: "e200", signal: "end")])"#.to_owned();
+    let game = Game::empty();
+    game.library
+        .load_strs((0..200).map(link).chain([end]).enumerate().map(|(n, it)| (n.to_string(), it)))
+        .unwrap();
+
+    let (first, mut log) = (game.library.emitter("e0").unwrap(), Vec::new());
+    let panic = catch_unwind(AssertUnwindSafe(|| first.dispatch_with(&mut log))).unwrap_err();
+    assert_says(panic.downcast_ref::<String>().unwrap(), "runaway");
+    assert_eq!((log.len(), game.emit("e198")), (128, "() ()".into()));
+}
+
+#[test]
+fn vectors_convert_through_mint_and_arrays() {
+    assert_eq!(Vec2::from_mint([1.0, 2.0]), Vec2::new(1.0, 2.0));
+    assert_eq!(Vec3::new(1.0, 2.0, 3.0).into_mint::<[f32; 3]>(), [1.0, 2.0, 3.0]);
+    assert_eq!(<[f32; 2]>::from(Vec2::from(mint::Vector2 { x: 3.0, y: 4.0 })), [3.0, 4.0]);
+}
+
+#[test]
+fn a_dispatch_through_listeners_and_emitters_allocates_nothing() {
+    let library = SignalLibrary::<usize>::default();
+    let _add = library.register_action_with("add", |text: &String, sum| *sum += text.len());
+    let wiring = r#"(
+        signals: [(name: "a"), (name: "b", payload: "string")],
+        listeners: [
+            (name: "relay", signal: "a", responses: [
+                (action: "carrot.enable", with: "once"),
+                (action: "add", with: "four"),
+                (action: "carrot.emit", with: "b"),
+            ]),
+            (name: "once", signal: "b", responses: [(action: "add"), (action: "carrot.disable", with: "once")]),
+        ],
+        emitters: [(name: "b", signal: "b", value: "six...")],
+    )"#;
+    library.load_strs([("a", wiring)]).unwrap();
+    let (signal, mut sum) = (library.signal::<()>("a").unwrap(), 0);
+    let mut run = || (0..100).for_each(|_| signal.dispatch_with(&(), &mut sum));
+    run();
+    assert_eq!(allocation_counter::measure(run).count_total, 0);
+    assert_eq!(sum, 2000);
+}

@@ -1,0 +1,159 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use carrot_signals_assets::{Code, Report, Watcher};
+use tempfile::TempDir;
+
+use crate::support::{Game, Log, MAIN, WIRING, codes, folder, write};
+
+struct Rig {
+    game: Game,
+    watcher: Watcher<Log>,
+    assets: PathBuf,
+    parent: TempDir,
+}
+
+fn with_value(value: i32) -> String {
+    WIRING.replace("25", &value.to_string())
+}
+
+impl Rig {
+    fn watching(prepare: impl FnOnce(&Path)) -> Self {
+        let (game, parent) = (Game::empty(), folder(&[]));
+        let assets = parent.path().join("assets");
+        prepare(&assets);
+        Self { watcher: game.library.watch(&assets).unwrap(), game, assets, parent }
+    }
+
+    fn new() -> Self {
+        let mut rig = Self::watching(|assets| write(assets, MAIN, WIRING));
+        rig.watcher.poll().unwrap().unwrap();
+        rig
+    }
+
+    fn poll_for(&mut self, patience: Duration) -> Option<Result<Report, Report>> {
+        let start = Instant::now();
+        while start.elapsed() < patience {
+            if let Some(outcome) = self.watcher.poll() {
+                return Some(outcome);
+            }
+            sleep(Duration::from_millis(5));
+        }
+        None
+    }
+
+    #[track_caller]
+    fn next(&mut self) -> Result<Report, Report> {
+        self.poll_for(Duration::from_secs(20)).expect("nothing was reloaded")
+    }
+
+    /// The very next reload must be the one that brings `value`.
+    #[track_caller]
+    fn expect(&mut self, value: i32) {
+        self.next().unwrap();
+        assert_eq!(self.game.emit("spikes"), value.to_string());
+    }
+}
+
+#[test]
+fn every_way_of_saving_reloads_once_with_the_finished_file() {
+    let mut rig = Rig::new();
+    let (assets, file) = (rig.assets.clone(), rig.assets.join(MAIN));
+    write(&assets, MAIN, with_value(1));
+    assert_eq!(rig.game.emit("spikes"), "25", "nothing changes between polls");
+    rig.expect(1);
+
+    write(&assets, "main.tmp", with_value(2));
+    fs::rename(assets.join("main.tmp"), &file).unwrap();
+    rig.expect(2);
+
+    fs::remove_file(&file).unwrap();
+    assert!(rig.poll_for(Duration::from_millis(250)).is_none());
+    write(&assets, MAIN, with_value(3));
+    rig.expect(3);
+
+    write(&assets, MAIN, "");
+    assert!(rig.poll_for(Duration::from_millis(250)).is_none());
+    write(&assets, MAIN, with_value(4));
+    rig.expect(4);
+}
+
+#[test]
+fn a_file_that_stays_empty_is_taken_at_its_word() {
+    let mut rig = Rig::new();
+    write(&rig.assets, MAIN, "");
+    rig.next().unwrap();
+    assert!(rig.game.library.signals().is_empty());
+}
+
+#[test]
+fn a_bad_edit_is_reported_and_mending_it_recovers() {
+    let mut rig = Rig::new();
+    write(&rig.assets, MAIN, "(signals: [");
+    assert_eq!(
+        (codes(&rig.next().unwrap_err()), rig.game.emit("spikes")),
+        (vec![Code::Syntax], "25".into())
+    );
+    write(&rig.assets, MAIN, WIRING);
+    rig.expect(25);
+}
+
+#[test]
+fn a_folder_that_is_missing_or_broken_at_start_up_recovers() {
+    let mut rig = Rig::watching(|_| {});
+    assert_eq!(codes(&rig.next().unwrap_err()), [Code::Unreadable]);
+    write(rig.parent.path(), "new/deep/a.signals.ron", "(signals: [");
+    fs::rename(rig.parent.path().join("new"), &rig.assets).unwrap();
+    assert_eq!(codes(&rig.next().unwrap_err()), [Code::Syntax]);
+    write(&rig.assets, "deep/a.signals.ron", WIRING);
+    rig.expect(25);
+}
+
+#[test]
+fn a_replaced_folder_is_followed() {
+    let mut rig = Rig::new();
+    let parent = rig.parent.path().to_owned();
+    write(&parent.join("new"), MAIN, with_value(1));
+    fs::rename(&rig.assets, parent.join("old")).unwrap();
+    fs::rename(parent.join("new"), &rig.assets).unwrap();
+    rig.expect(1);
+    write(&rig.assets, MAIN, with_value(2));
+    rig.expect(2);
+
+    fs::remove_dir_all(&rig.assets).unwrap();
+    assert_eq!(
+        (codes(&rig.next().unwrap_err()), rig.game.emit("spikes")),
+        (vec![Code::Unreadable], "2".into())
+    );
+    write(&rig.assets, MAIN, with_value(3));
+    rig.expect(3);
+}
+
+#[test]
+fn other_files_and_unchanged_text_reload_nothing() {
+    let mut rig = Rig::new();
+    write(&rig.assets, "items.ron", "(");
+    write(&rig.assets, MAIN, WIRING);
+    assert!(rig.poll_for(Duration::from_millis(400)).is_none());
+    write(&rig.assets, "level/b.signals.ron", r#"(signals: [(name: "won")])"#);
+    rig.next().unwrap();
+    assert!(rig.game.library.any_signal("won").is_some());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_is_watched_where_it_lies() {
+    let shared = folder(&[("shared.signals.ron", WIRING)]);
+    let mut rig = Rig::watching(|assets| {
+        fs::create_dir(assets).unwrap();
+        std::os::unix::fs::symlink(shared.path().join("shared.signals.ron"), assets.join(MAIN))
+            .unwrap();
+    });
+    rig.expect(25);
+    write(shared.path(), "shared.signals.ron", with_value(1));
+    rig.expect(1);
+}

@@ -1,0 +1,53 @@
+use crate::support::{Project, WIRING};
+
+#[test]
+fn a_clean_folder_passes_and_says_what_went_unchecked() {
+    let summary = "Checked 2 signals, 2 listeners and 2 emitters in 1 file: 0 errors, 0 warnings.";
+    Project::new(WIRING)
+        .carrot(&["check", "."])
+        .expect(0, &[summary, "could not check these actions: `hud.show`, `wait`"]);
+}
+
+#[test]
+fn every_error_is_shown_with_its_place_and_line() {
+    let run = Project::new(&WIRING.replace("group", "gruop").replace("25", "true"))
+        .carrot(&["check", "."]);
+    let line = r#"5 |         (name: "bar", signal: "damage", gruop: "hud""#;
+    run.expect(
+        1,
+        &["a.signals.ron:5:41", line, "did you mean `group`?", "a.signals.ron:10:58", "2 errors"],
+    );
+    assert!(!run.out.contains('\u{1b}'), "colour is for terminals");
+}
+
+#[test]
+fn a_catalogue_is_found_in_the_folder_or_named() {
+    let project = Project::new(WIRING);
+    let catalogue =
+        r#"(actions: [(name: "hud.show", payload: "int"), (name: "wait", payload: "float")])"#;
+    project.write("signals.catalogue.ron", catalogue);
+    project.write("old.ron", &catalogue.replace("wait", "await"));
+    assert_eq!(project.carrot(&["check", "."]).out.lines().count(), 1);
+    project
+        .carrot(&["check", ".", "--catalogue", "old.ron"])
+        .expect(1, &["unknown action `wait`", "`await`"]);
+    project
+        .carrot(&["check", ".", "--catalogue", "gone.ron"])
+        .expect(1, &["gone.ron: cannot be read"]);
+    project.carrot(&["check", ".", "--catalogue", "a.signals.ron"]).expect(1, &["not a catalogue"]);
+}
+
+#[test]
+fn a_wrong_call_exits_with_2_and_a_missing_folder_with_1() {
+    let project = Project::new(WIRING);
+    for call in [
+        &["check"][..],
+        &["chek", "."],
+        &["graph", ".", "--format", "png"],
+        &["rename", ".", "over", ""],
+    ] {
+        project.carrot(call).expect(2, &["error:"]);
+    }
+    project.carrot(&["check", "gone"]).expect(1, &["cannot read the folder gone"]);
+    project.carrot(&["finish", "gone"]).expect(1, &["error: gone"]);
+}

@@ -1,0 +1,38 @@
+use crate::support::{Project, WIRING};
+
+#[test]
+fn a_rename_reaches_every_file_and_changes_nothing_else() {
+    let project = Project::new(WIRING);
+    let other = "(emitters:[(name:\"lava\",signal : \"damage\",value:1)] , ) // \r\n";
+    project.write("b.signals.ron", other);
+    project
+        .carrot(&["rename", ".", "damage", "урон"])
+        .expect(0, &["3 references", "b.signals.ron"]);
+    project
+        .carrot(&["rename", ".", "quit", "leave"])
+        .expect(0, &["the emitter `quit` and 1 reference "]);
+    assert_eq!(
+        project.read("a.signals.ron"),
+        WIRING.replace("\"damage", "\"урон").replace("quit", "leave")
+    );
+    assert_eq!(project.read("b.signals.ron"), other.replace("damage", "урон"));
+    project.carrot(&["rename", ".", "quit", "leave"]).expect(1, &["may be done already"]);
+}
+
+#[test]
+fn a_name_of_two_kinds_needs_the_kind() {
+    let project = Project::new(&WIRING.replace("quit", "over"));
+    project.carrot(&["rename", ".", "over", "quit"]).expect(2, &["--kind emitter"]);
+    project.carrot(&["rename", ".", "over", "quit", "--kind", "emitter"]).expect(0, &[]);
+    assert_eq!(project.read("a.signals.ron"), WIRING);
+}
+
+#[test]
+fn a_refused_rename_writes_nothing() {
+    let project = Project::new(WIRING);
+    project.carrot(&["rename", ".", "damage", "over"]).expect(1, &["already exists"]);
+    project.carrot(&["rename", ".", "spiks", "pit"]).expect(1, &["did you mean `spikes`"]);
+    project.write("b.signals.ron", r#"(emitters: [(name: "lava", signl: "damage")])"#);
+    project.carrot(&["rename", ".", "damage", "hurt"]).expect(1, &["b.signals.ron:1:28"]);
+    assert_eq!(project.read("a.signals.ron"), WIRING);
+}
