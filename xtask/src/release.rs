@@ -49,7 +49,12 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     // dry runs would fail on dependencies that are not in the registry yet.
     let packages = select(order);
     let dry_run = (!options.execute).then_some("--dry-run");
+    // Cargo keeps each unpublished version that it verified against, keyed by the build folder. In
+    // the same folder, a second run would verify against the first run's code.
+    let fresh = tempfile::tempdir_in(workspace.sh.create_dir(&workspace.target_dir)?)?;
     cmd!(workspace.sh, "cargo publish --locked --registry crates-io {dry_run...} {packages...}")
+        .env("CARGO_BUILD_BUILD_DIR", fresh.path())
+        .env("CARGO_TARGET_DIR", fresh.path())
         .run()?;
     if !options.execute {
         println!("That was a dry run. Add --execute to upload.");
