@@ -127,7 +127,7 @@ fn clippy_outside(workspace: &Workspace) -> Result<()> {
         ("bench", "--workspace --all-targets --all-features"),
         ("engines/bevy", "--all-targets"),
         ("engines/macroquad", "--all-targets"),
-        ("engines/smoke", "--features std"),
+        ("engines/smoke", "--features inspector"),
         ("engines/smoke", "--features bare --profile abort"),
     ] {
         let (manifest, options) = (format!("{folder}/Cargo.toml"), options.split(' '));
