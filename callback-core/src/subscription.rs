@@ -112,14 +112,12 @@ impl Subscription {
 impl Drop for Subscription {
     #[inline]
     fn drop(&mut self) {
-        match mem::take(&mut self.0) {
-            Target::Nothing => {}
-            Target::Entry(source, key) => {
-                if let Some(source) = source.upgrade() {
-                    source.remove(key);
-                }
+        if let Target::Entry(source, key) = &self.0 {
+            if let Some(source) = source.upgrade() {
+                source.remove(*key);
             }
-            Target::Cleanup(cleanup) => cleanup(),
+        } else if let Target::Cleanup(cleanup) = mem::take(&mut self.0) {
+            cleanup();
         }
     }
 }

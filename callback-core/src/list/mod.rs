@@ -16,7 +16,7 @@ use core::{cell::RefCell, fmt};
 use crate::{
     Scope, Site, Source, Subscription,
     callback::{Callback, Doomed},
-    storage::{Key, Place, Pools},
+    storage::{Key, Newcomer, Pools},
 };
 use calls::{Calls, Slot, new_column};
 use ledger::{Entry, Ledger};
@@ -41,8 +41,6 @@ pub struct List<T: ?Sized + 'static, C: 'static, const ISOLATED: bool> {
 struct Store<K: ?Sized> {
     order: Order,
     pools: Pools<K>,
-    /// Scratch space for compaction, one number for each pool.
-    cursors: Vec<u32>,
 }
 
 /// What must wait for the outermost dispatch to end.
@@ -55,7 +53,7 @@ struct WaitingRoom<K: ?Sized> {
 impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
     /// An empty list whose dispatches count towards the depth of `scope`.
     pub fn new(scope: Rc<Scope>) -> Rc<Self> {
-        let store = Store { order: Order::default(), pools: Pools::default(), cursors: Vec::new() };
+        let store = Store { order: Order::default(), pools: Pools::default() };
         Rc::new(Self {
             ledger: Ledger::new(scope),
             store: RefCell::new(store),
@@ -68,25 +66,26 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
         if callback.owner().is_some() {
             self.sweep_if_grown();
         }
-        let mut callback = Some(callback);
-        // Only this closure is compiled for each type of callback.
-        self.add_erased(site, &mut |pools, mark| {
-            let slot = callback.take().map(|callback| Slot { mark, callback });
-            pools.push(0, slot.expect("called once"), new_column::<T, C, F, ISOLATED>)
-        })
+        let slot = |id| Slot { mark: Mark::new(id), callback };
+        Newcomer::lend(slot, new_column::<T, C, F, ISOLATED>, |slot| self.add_erased(site, slot))
     }
 
     #[inline(never)]
-    fn add_erased(self: &Rc<Self>, site: Site, push: Push<T, C, ISOLATED>) -> Subscription {
+    fn add_erased(
+        self: &Rc<Self>,
+        site: Site,
+        slot: Newcomer<'_, dyn Calls<T, C, ISOLATED>>,
+    ) -> Subscription {
         let mut entries = self.ledger.entries.borrow_mut();
         let key = entries.insert(Entry::new(site));
         if let Ok(mut store) = self.store.try_borrow_mut() {
-            let place = push(&mut store.pools, Mark::new(key.id));
+            let place = store.pools.push(0, key.id, slot);
             entries[key.id].move_to(place, false);
-            self.enlist(&mut store, place, 0);
+            self.enlist(&mut store.order, place, 0);
         } else {
+            core::hint::cold_path();
             let mut waiting = self.waiting.borrow_mut();
-            entries[key.id].move_to(push(&mut waiting.pools, Mark::new(key.id)), true);
+            entries[key.id].move_to(waiting.pools.push(0, key.id, slot), true);
             waiting.arrivals.push((key.id, 0));
             self.ledger.is_untidy.set(true);
         }
@@ -126,6 +125,14 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
         }
     }
 
+    /// Whether no dispatch is under way, and no callback is being dropped or waits to be.
+    #[inline]
+    fn is_quiet(&self) -> bool {
+        self.store.try_borrow_mut().is_ok()
+            && !self.ledger.is_dropping.get()
+            && !self.ledger.entries.borrow().has_retired()
+    }
+
     /// Keeps orphans from piling up in a list that is never dispatched.
     fn sweep_if_grown(&self) {
         if self.len() >= self.ledger.sweep_at.get() {
@@ -161,16 +168,18 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
     }
 }
 
-type Push<'a, T, C, const ISOLATED: bool> =
-    &'a mut dyn FnMut(&mut Pools<dyn Calls<T, C, ISOLATED>>, Mark) -> Place;
-
 impl<T: ?Sized, C, const ISOLATED: bool> Source for List<T, C, ISOLATED> {
     fn contains(&self, key: Key) -> bool {
         self.ledger.entries.borrow().get(key).is_some()
     }
 
     fn remove(&self, key: Key) {
-        self.with_mark(key, |mark| self.retire(mark));
+        if self.is_quiet() {
+            // It is dropped before any other code runs, so it needs no mark.
+            self.ledger.entries.borrow_mut().retire_key(key);
+        } else {
+            self.with_mark(key, |mark| self.retire(mark));
+        }
         self.settle();
     }
 

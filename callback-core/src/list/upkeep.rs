@@ -2,7 +2,7 @@
 
 use core::{any::type_name, cell::RefMut};
 
-use super::{List, Store, calls::Calls};
+use super::{List, Store, calls::Calls, order::Order};
 use crate::{
     storage::{Place, Pools},
     unwind,
@@ -26,20 +26,11 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
         });
     }
 
-    #[inline]
-    pub(super) fn enlist(
-        &self,
-        store: &mut Store<dyn Calls<T, C, ISOLATED>>,
-        place: Place,
-        priority: i32,
-    ) {
-        store.order.push(place, priority);
-        if !store.order.waste.is_none() {
+    #[inline(always)]
+    pub(super) fn enlist(&self, order: &mut Order, place: Place, priority: i32) {
+        order.push(place, priority);
+        if !order.waste.is_none() {
             self.ledger.is_untidy.set(true);
-        }
-        // Reserved now, because compaction may happen in a frame that must not allocate.
-        if store.cursors.len() < store.pools.len() {
-            store.cursors.resize(store.pools.len(), 0);
         }
     }
 
@@ -55,13 +46,13 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
             }
             place = waiting.pools.transfer(place, &mut store.pools, priority.into());
             entries[id].move_to(place, false);
-            self.enlist(store, place, priority);
+            self.enlist(&mut store.order, place, priority);
         }
         waiting.pools.compact();
     }
 
     /// Drops one removed callback with nothing borrowed. When none is left, tidies up instead.
-    #[inline]
+    #[inline(always)]
     fn drop_one_or_finish(&self) -> bool {
         let mut store = self.store.borrow_mut();
         let reclaimed = self.ledger.entries.borrow_mut().reclaim().map(|entry| entry.place());
@@ -80,18 +71,17 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
 
     #[inline(never)]
     fn compact(&self, store: &mut Store<dyn Calls<T, C, ISOLATED>>) {
-        let Store { order, pools, cursors } = store;
+        let Store { order, pools } = store;
         let mut entries = self.ledger.entries.borrow_mut();
-        cursors.fill(0);
         order.compact(&mut |run| {
-            let (column, cursor) = (&pools[run.pool as usize], &mut cursors[run.pool as usize]);
-            let start = *cursor;
-            for mark in (run.start..run.start + run.len).filter_map(|index| column.mark(index)) {
-                entries[mark.id()].move_to(Place { pool: run.pool, index: *cursor }, false);
-                *cursor += 1;
+            let moved = pools.shift(run.pool, run.start..run.start + run.len);
+            let column = &pools[run.pool as usize];
+            for index in moved.clone() {
+                let id = column.mark(index).expect("no holes are left").id();
+                entries[id].move_to(Place { pool: run.pool, index }, false);
             }
-            (start, *cursor - start)
+            (moved.start, moved.end - moved.start)
         });
-        pools.compact();
+        pools.end_shifts();
     }
 }

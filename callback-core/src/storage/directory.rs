@@ -30,7 +30,8 @@ pub struct Directory<V> {
 
 #[derive(Debug, Default)]
 struct Labels {
-    by_index: Vec<Label>,
+    /// Each with its container's [cursor](Directory::with_cursor).
+    by_index: Vec<(Label, u32)>,
     overflow: Option<Box<Overflow>>,
 }
 
@@ -49,13 +50,14 @@ impl<V> Default for Directory<V> {
 
 impl<V: Vacancy> Directory<V> {
     /// The index of the container for `label`, made if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn find_or_insert(&mut self, label: Label, make: &mut dyn FnMut() -> V) -> usize {
-        self.labels.find(label).unwrap_or_else(|| self.insert(label, make()))
+        self.labels.find(label).unwrap_or_else(|| self.insert(label, make))
     }
 
     #[cold]
-    fn insert(&mut self, label: Label, item: V) -> usize {
+    fn insert(&mut self, label: Label, make: &mut dyn FnMut() -> V) -> usize {
+        let item = make();
         let index = self.labels.insert(label, &|index| self.items[index].is_vacant());
         match self.items.get_mut(index) {
             Some(vacant) => *vacant = item,
@@ -67,17 +69,24 @@ impl<V: Vacancy> Directory<V> {
     /// The rank in the label of the container at `index`.
     #[inline]
     pub fn rank(&self, index: usize) -> i64 {
-        self.labels.by_index[index].0
+        self.labels.by_index[index].0.0
+    }
+
+    /// A container and a scratch number of its own, so that compaction need not allocate.
+    #[inline]
+    pub fn with_cursor(&mut self, index: usize) -> (&mut V, &mut u32) {
+        (&mut self.items[index], &mut self.labels.by_index[index].1)
     }
 }
 
 impl Labels {
     #[inline]
     fn find(&self, label: Label) -> Option<usize> {
-        let scanned = self.by_index.iter().take(SCANNED).position(|it| *it == label);
+        let scanned = self.by_index.iter().take(SCANNED).position(|it| it.0 == label);
         scanned.or_else(|| self.find_in_overflow(label))
     }
 
+    #[inline(never)]
     fn find_in_overflow(&self, label: Label) -> Option<usize> {
         self.overflow.as_ref()?.by_label.get(&label).copied()
     }
@@ -99,8 +108,8 @@ impl Labels {
             by_label.insert(label, index);
         }
         match self.by_index.get_mut(index) {
-            Some(old) => *old = label,
-            None => self.by_index.push(label),
+            Some(old) => old.0 = label,
+            None => self.by_index.push((label, 0)),
         }
         index
     }

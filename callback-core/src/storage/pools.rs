@@ -4,6 +4,8 @@ use alloc::{boxed::Box, vec::Vec};
 use core::{
     any::{Any, TypeId, type_name},
     cell::RefMut,
+    fmt, mem,
+    ops::Range,
 };
 
 use super::{Directory, Vacancy};
@@ -26,8 +28,11 @@ pub trait Column: Any {
     /// How many values and holes there are.
     fn extent(&self) -> u32;
 
-    /// Closes the holes.
-    fn compact(&mut self);
+    /// Moves the values in `from` down over any holes, to start at `to`, and returns where they end.
+    fn shift(&mut self, from: Range<u32>, to: u32) -> u32;
+
+    /// Cuts off the holes from `extent` on.
+    fn truncate(&mut self, extent: u32);
 
     /// Moves one value to the end of a column of the same type, and returns its new index.
     fn move_to(&mut self, index: u32, other: &mut dyn Any) -> u32;
@@ -56,8 +61,18 @@ impl<V: 'static> Column for Vec<Option<V>> {
         self.len() as u32
     }
 
-    fn compact(&mut self) {
-        self.retain(Option::is_some);
+    fn shift(&mut self, from: Range<u32>, mut to: u32) -> u32 {
+        // Holes fall at random, so swapping every place is cheaper than a branch.
+        for index in from {
+            let is_value = self[index as usize].is_some();
+            self.swap(to as usize, index as usize);
+            to += u32::from(is_value);
+        }
+        to
+    }
+
+    fn truncate(&mut self, extent: u32) {
+        Vec::truncate(self, extent as usize);
     }
 
     fn move_to(&mut self, index: u32, other: &mut dyn Any) -> u32 {
@@ -92,15 +107,43 @@ impl<K: Family + ?Sized> Vacancy for Box<K> {
     }
 }
 
+/// A value on its way into [`Pools`], with its type erased so that the way is compiled only once.
+pub struct Newcomer<'a, K: ?Sized> {
+    type_id: TypeId,
+    new_column: fn() -> Box<K>,
+    append: &'a mut dyn FnMut(&mut dyn Any, u32) -> u32,
+}
+
+impl<K: ?Sized> Newcomer<'_, K> {
+    /// Lends `admit` a newcomer whose value `make` builds from an id. `new_column` must create an
+    /// empty `Vec<Option<V>>`.
+    #[inline(always)]
+    pub fn lend<V: 'static, R>(
+        make: impl FnOnce(u32) -> V,
+        new_column: fn() -> Box<K>,
+        admit: impl FnOnce(Newcomer<'_, K>) -> R,
+    ) -> R {
+        let mut make = Some(make);
+        let append = &mut |column: &mut dyn Any, id| append(column, make.take().map(|it| it(id)));
+        admit(Newcomer { type_id: TypeId::of::<Vec<Option<V>>>(), new_column, append })
+    }
+}
+
+impl<K: ?Sized> fmt::Debug for Newcomer<'_, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Newcomer").finish_non_exhaustive()
+    }
+}
+
 /// One column for each rank and type, with values in the order that they were added.
 pub type Pools<K> = Directory<Box<K>>;
 
 impl<K: Family + ?Sized> Pools<K> {
-    /// Appends `value` to its column, which `make` creates as an empty `Vec<Option<V>>` if need be.
+    /// Appends a value to its column for `rank`, made from `id`.
     #[inline]
-    pub fn push<V: 'static>(&mut self, rank: i64, value: V, make: fn() -> Box<K>) -> Place {
-        let (pool, column) = self.column(rank, TypeId::of::<Vec<Option<V>>>(), &mut { make });
-        Place { pool, index: append(column, Some(value)) }
+    pub fn push(&mut self, rank: i64, id: u32, newcomer: Newcomer<'_, K>) -> Place {
+        let (pool, column) = self.column(rank, newcomer.type_id, &mut { newcomer.new_column });
+        Place { pool, index: (newcomer.append)(column, id) }
     }
 
     /// Moves the value at `place` to the end of its column for `rank` in `other`.
@@ -111,7 +154,7 @@ impl<K: Family + ?Sized> Pools<K> {
         Place { pool, index: from.move_to(place.index, column) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn column(
         &mut self,
         rank: i64,
@@ -131,6 +174,28 @@ impl<K: Family + ?Sized> Pools<K> {
 
     /// Closes the holes in every column.
     pub fn compact(&mut self) {
-        self.iter_mut().for_each(|column| column.compact());
+        for pool in 0..self.len() {
+            let extent = self[pool].extent();
+            self.shift(pool as u32, 0..extent);
+        }
+        self.end_shifts();
+    }
+
+    /// Closes the holes in `range` of a column, whose ranges must come in order. Returns where the
+    /// values now are. Finish with [`end_shifts`](Self::end_shifts).
+    #[inline]
+    pub fn shift(&mut self, pool: u32, range: Range<u32>) -> Range<u32> {
+        let (column, cursor) = self.with_cursor(pool as usize);
+        let start = *cursor;
+        *cursor = column.shift(range, start);
+        start..*cursor
+    }
+
+    /// Cuts each column off after the last value that was shifted.
+    pub fn end_shifts(&mut self) {
+        for pool in 0..self.len() {
+            let (column, cursor) = self.with_cursor(pool);
+            column.truncate(mem::take(cursor));
+        }
     }
 }

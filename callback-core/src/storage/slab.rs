@@ -111,6 +111,16 @@ impl<T> Slab<T> {
         self.last_retired = id;
     }
 
+    /// [`retire`](Self::retire), unless `key` is stale. Returns whether it was live.
+    #[inline]
+    pub fn retire_key(&mut self, key: Key) -> bool {
+        let is_live = self.get(key).is_some();
+        if is_live {
+            self.retire(key.id);
+        }
+        is_live
+    }
+
     /// Whether any entry waits to be reclaimed.
     #[inline]
     pub fn has_retired(&self) -> bool {

@@ -1,11 +1,11 @@
-//! The deadlines of timers and interval services, kept in heaps so that waiting costs nothing.
-
-use alloc::collections::BinaryHeap;
-use core::cmp::Reverse;
+//! The deadlines of timers and interval services, kept sorted so that waiting costs nothing.
 
 use callback_core::storage::Slab;
 
-use super::layout::{LANES, Lane};
+use super::{
+    deadlines::Deadlines,
+    layout::{LANES, Lane},
+};
 use crate::{Time, Wait};
 
 /// What a wait is measured in, as an index: nanoseconds of either time, or runs of the lane.
@@ -19,7 +19,7 @@ enum State {
     Stopped,
     /// Stopped while ringing. It rings on when started, so that a brief lock costs it no turn.
     Muted,
-    /// In a heap, under this ticket.
+    /// Among the deadlines, under this ticket.
     Set(u64),
     Ringing,
 }
@@ -48,7 +48,7 @@ struct Deadline {
 #[derive(Default)]
 struct Timeline {
     now: i128,
-    deadlines: BinaryHeap<Reverse<Deadline>>,
+    deadlines: Deadlines<Deadline>,
     stale: usize,
 }
 
@@ -109,7 +109,7 @@ impl Alarms {
         alarm.state = State::Set(self.counter);
         let deadline =
             Deadline { due: alarm.due, serial: alarm.serial, ticket: self.counter, alarm: id };
-        self.timelines[alarm.lane][alarm.measure].deadlines.push(Reverse(deadline));
+        self.timelines[alarm.lane][alarm.measure].deadlines.push(deadline);
     }
 
     fn stop(&mut self, id: u32) {
@@ -119,7 +119,7 @@ impl Alarms {
         alarm.state = State::Stopped;
         if timeline.stale > timeline.deadlines.len() / 2 {
             let alarms = &self.alarms;
-            timeline.deadlines.retain(|it| alarms[it.0.alarm].state == State::Set(it.0.ticket));
+            timeline.deadlines.retain(|it| alarms[it.alarm].state == State::Set(it.ticket));
             timeline.stale = 0;
         }
     }
@@ -143,8 +143,7 @@ impl Alarms {
     pub fn next_due(&mut self, lane: Lane, is_paused: bool) -> Option<u32> {
         let timelines = self.timelines[lane as usize].iter_mut().enumerate();
         for (_, timeline) in timelines.filter(|(measure, _)| !is_paused || *measure == REAL) {
-            while timeline.deadlines.peek().is_some_and(|next| next.0.due <= timeline.now) {
-                let Reverse(deadline) = timeline.deadlines.pop()?;
+            while let Some(deadline) = timeline.deadlines.pop_if(|next| next.due <= timeline.now) {
                 let alarm = &mut self.alarms[deadline.alarm];
                 if alarm.state == State::Set(deadline.ticket) {
                     alarm.state = State::Ringing;

@@ -1,6 +1,6 @@
 //! The services of one phase, priority and batch, in registration order.
 
-use core::cell::RefCell;
+use core::{cell::RefCell, mem};
 
 use callback_core::storage::{Place, Pools, Vacancy, Waste};
 
@@ -48,9 +48,15 @@ impl<C> Bucket<C> {
     }
 
     /// Closes the holes, and tells `moved` each service's id and new position.
-    pub fn compact(&mut self, moved: impl FnMut(u32, u32)) {
-        self.roster.compact(moved);
-        self.pools.get_mut().compact();
+    pub fn compact(&mut self, mut moved: impl FnMut(u32, u32)) {
+        let pools = self.pools.get_mut();
+        self.roster.compact(|seat, position| {
+            let (_, cursor) = pools.with_cursor(seat.place.pool as usize);
+            seat.place.index = mem::replace(cursor, *cursor + 1);
+            moved(seat.id, position);
+        });
+        (0..pools.len()).for_each(|pool| *pools.with_cursor(pool).1 = 0);
+        pools.compact();
         self.waste = Waste::default();
     }
 }

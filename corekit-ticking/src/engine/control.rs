@@ -1,8 +1,10 @@
 //! What registrations, blocks and lockers do to a service.
 
+use core::mem;
+
 use callback_core::{Source, storage::Key, unwind::Finally};
 
-use super::{Arrival, Engine, Entry};
+use super::{Arrival, Engine, Entry, NONE, roster::split};
 use crate::{
     AccessError,
     registration::{Borrower, Control},
@@ -22,12 +24,29 @@ impl<C> Source for Engine<C> {
 
     fn block(&self, keys: &[Key], blocked: bool) {
         let (layout, entries) = (&*self.layout.borrow(), &mut *self.entries.borrow_mut());
+        // Neighbours tend to share a locker, so each chunk's mask is written once for them all.
+        let (mut chunk, mut mask) = ((NONE, 0), 0);
+        let write = |(bucket, index): (u32, usize), mask| {
+            if let Some(bucket) = layout.buckets.get(bucket as usize) {
+                bucket.roster.set_all_awake(index, mask, !blocked);
+            }
+        };
         for key in keys {
-            if let Some(entry) = entries.get_mut(*key) {
-                entry.holds = if blocked { entry.holds + 1 } else { entry.holds - 1 };
+            let Some(entry) = entries.get_mut(*key) else { continue };
+            entry.holds = if blocked { entry.holds + 1 } else { entry.holds - 1 };
+            if entry.alarm != NONE {
+                core::hint::cold_path();
                 self.set_running(layout, entry, entry.holds == 0);
+            } else if entry.holds == u32::from(blocked) {
+                let (index, bit) = split(entry.position);
+                if chunk != (entry.bucket, index) {
+                    core::hint::cold_path();
+                    write(mem::replace(&mut chunk, (entry.bucket, index)), mem::take(&mut mask));
+                }
+                mask |= 1 << bit;
             }
         }
+        write(chunk, mask);
     }
 
     fn set_priority(&self, key: Key, priority: i32) {

@@ -5,6 +5,7 @@ mod alarms;
 mod bucket;
 mod calls;
 mod control;
+mod deadlines;
 mod frame;
 mod layout;
 #[cfg(feature = "call-sites")]
@@ -20,7 +21,7 @@ use core::{
 
 use callback_core::{
     FaultHook, Site, Subscription,
-    storage::{Key, Place, Pools, Slab},
+    storage::{Newcomer, Place, Pools, Slab},
 };
 
 use crate::{Gate, Registration, Schedule, Tickable, Wait, clock::Clock};
@@ -108,10 +109,8 @@ impl<C> Engine<C> {
     ) -> Registration {
         let (priority, gate) = (service.priority(), service.locker().map(AsRef::as_ref));
         let registration = self.open_entry(site, plan, TypeId::of::<S>(), gate);
-        let mut service = Some(service);
-        self.store(registration.key, priority, &mut |pools| {
-            pools.push(0, service.take().expect("called once"), new_column::<C, S>)
-        });
+        let id = registration.key.id;
+        Newcomer::lend(|_| service, new_column::<C, S>, |it| self.store(id, priority, it));
         registration
     }
 
@@ -153,18 +152,26 @@ impl<C> Engine<C> {
         index as u32 + 1
     }
 
-    fn store(&self, key: Key, priority: i32, push: Push<C>) {
+    #[inline(never)]
+    fn store(&self, id: u32, priority: i32, service: Newcomer<'_, dyn Ticks<C>>) {
         if let Ok(mut layout) = self.layout.try_borrow_mut() {
-            self.seat(&mut layout, key.id, priority, push);
+            self.seat(&mut layout, id, priority, |pools| pools.push(0, id, service));
         } else {
-            let place = Some(push(&mut self.waiting.borrow_mut()));
-            self.arrivals.borrow_mut().push(Arrival { id: key.id, priority, place });
+            let place = Some(self.waiting.borrow_mut().push(0, id, service));
+            self.arrivals.borrow_mut().push(Arrival { id, priority, place });
             self.is_untidy.set(true);
         }
     }
 
     /// Puts a service last in its bucket.
-    fn seat(&self, layout: &mut Layout<C>, id: u32, priority: i32, push: Push<C>) {
+    #[inline]
+    fn seat(
+        &self,
+        layout: &mut Layout<C>,
+        id: u32,
+        priority: i32,
+        push: impl FnOnce(&mut Pools<dyn Ticks<C>>) -> Place,
+    ) {
         let mut entries = self.entries.borrow_mut();
         let (is_live, entry) = (entries.key(id).is_some(), &mut entries[id]);
         let index = layout.bucket_for(entry.group.rank(priority));
@@ -176,7 +183,7 @@ impl<C> Engine<C> {
     }
 
     /// Lets a service run, or its alarm count down, or stops that.
-    #[inline]
+    #[inline(always)]
     fn set_running(&self, layout: &Layout<C>, entry: &Entry, mut is_running: bool) {
         let Some(bucket) = layout.buckets.get(entry.bucket as usize) else { return };
         if entry.alarm != NONE {
@@ -200,5 +207,3 @@ impl<C> Engine<C> {
         self.settle();
     }
 }
-
-type Push<'a, C> = &'a mut dyn FnMut(&mut Pools<dyn Ticks<C>>) -> Place;

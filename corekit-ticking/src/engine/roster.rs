@@ -35,8 +35,6 @@ pub(super) struct Roster {
     /// One bit for each chunk in which any service is awake, and how many those are.
     summary: Vec<Cell<u64>>,
     pub awake_chunks: Cell<usize>,
-    /// Scratch space for compaction, one number for each pool.
-    cursors: Vec<u32>,
 }
 
 /// A position's chunk, and its bit there.
@@ -47,12 +45,12 @@ pub(super) fn split(position: u32) -> (usize, usize) {
 
 impl Roster {
     /// Seats a service, asleep, after all the others, and returns its position.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, seat: Seat, is_timed: bool) -> u32 {
         let position = self.seats.len() as u32;
         let (index, bit) = split(position);
-        if bit == 0 || seat.place.pool as usize >= self.cursors.len() {
-            self.make_room(index + 1, seat.place.pool as usize + 1);
+        if bit == 0 {
+            self.resize(index + 1);
         }
         self.chunks[index].timed |= u64::from(is_timed) << bit;
         if let Some(last) = self.seats.last() {
@@ -66,10 +64,9 @@ impl Roster {
     }
 
     #[cold]
-    fn make_room(&mut self, chunks: usize, pools: usize) {
+    fn resize(&mut self, chunks: usize) {
         self.chunks.resize_with(chunks, Chunk::default);
         self.summary.resize(chunks.div_ceil(CHUNK as usize), Cell::new(0));
-        self.cursors.resize(pools.max(self.cursors.len()), 0);
     }
 
     /// The first chunk from `index` on in which any service is awake.
@@ -102,10 +99,9 @@ impl Roster {
         }
     }
 
-    /// Closes the holes, and tells `moved` each service's id and new position.
+    /// Closes the holes. `moved` is given each seat and its new position, and renumbers its place.
     #[inline(never)]
-    pub fn compact(&mut self, mut moved: impl FnMut(u32, u32)) {
-        self.cursors.fill(0);
+    pub fn compact(&mut self, mut moved: impl FnMut(&mut Seat, u32)) {
         self.summary.fill(Cell::new(0));
         self.awake_chunks.set(0);
         // Seats only move towards the front, so each is read before it is overwritten.
@@ -119,12 +115,10 @@ impl Roster {
             while todo != 0 {
                 let from = todo.trailing_zeros() as usize;
                 todo &= todo - 1;
-                let Seat { place: Place { pool, .. }, id } = self.seats[start + from];
-                let (to_index, to) = split(kept);
-                let cursor = &mut self.cursors[pool as usize];
-                self.seats[kept as usize] = Seat { place: Place { pool, index: *cursor }, id };
-                *cursor += 1;
-                moved(id, kept);
+                let mut seat = self.seats[start + from];
+                moved(&mut seat, kept);
+                self.seats[kept as usize] = seat;
+                let (pool, (to_index, to)) = (seat.place.pool, split(kept));
                 let is_timed = old.timed >> from & 1;
                 let joins = u64::from(pool == last_pool) & !is_timed;
                 last_pool = if is_timed == 1 { NONE } else { pool };
@@ -143,7 +137,7 @@ impl Roster {
             self.install(index, filling);
         }
         self.seats.truncate(kept as usize);
-        self.make_room(kept.div_ceil(CHUNK) as usize, 0);
+        self.resize(kept.div_ceil(CHUNK) as usize);
     }
 
     #[inline]

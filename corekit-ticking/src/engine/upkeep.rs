@@ -38,16 +38,16 @@ impl<C> Engine<C> {
     #[inline]
     pub(super) fn settle(&self) {
         if self.is_untidy.get() && self.layout.try_borrow_mut().is_ok() {
-            self.admit_arrivals();
+            if !self.arrivals.borrow().is_empty() {
+                self.admit_arrivals();
+            }
             unwind::unless_nested(&self.is_dropping, || self.drop_retired());
         }
     }
 
+    #[inline(never)]
     fn admit_arrivals(&self) {
         let mut arrivals = self.arrivals.borrow_mut();
-        if arrivals.is_empty() {
-            return;
-        }
         let (layout, waiting) = (&mut *self.layout.borrow_mut(), &mut *self.waiting.borrow_mut());
         for Arrival { id, priority, place } in arrivals.drain(..) {
             let entry = self.entries.borrow()[id];
@@ -57,7 +57,7 @@ impl<C> Engine<C> {
                 let place = bucket.vacate(entry.position);
                 bucket.pools.get_mut().transfer(place, waiting, 0)
             });
-            self.seat(layout, id, priority, &mut |pools| waiting.transfer(place, pools, 0));
+            self.seat(layout, id, priority, |pools| waiting.transfer(place, pools, 0));
             self.compact_if_due(layout, entry.bucket);
         }
         waiting.compact();
