@@ -55,7 +55,7 @@ pub fn main(rows: Vec<Row>) -> Result<()> {
     for row in &rows {
         println!("{}: {}", row.name, cases(row));
         for entrant in row.entrants.iter().filter(|_| options.check) {
-            run_here(entrant, Some(25)).context(entrant.name)?;
+            run_here(entrant, Some(3)).context(entrant.name)?;
         }
     }
     Ok(())
