@@ -15,6 +15,8 @@ pub mod prelude;
 pub use carrot_signals as signals;
 #[cfg(feature = "assets")]
 pub use carrot_signals_assets as assets;
+#[cfg(feature = "inspector")]
+pub use carrot_signals_inspector as inspector;
 #[cfg(feature = "events")]
 pub use corekit_events as events;
 #[cfg(feature = "locking")]

@@ -6,6 +6,8 @@ pub use crate::Game;
 pub use crate::assets::{SignalAsset, SignalEmitter, SignalLibrary, SignalListener};
 #[cfg(feature = "events")]
 pub use crate::events::{Channel, Event, EventBus, Flow};
+#[cfg(feature = "inspector")]
+pub use crate::inspector::Inspector;
 #[cfg(feature = "locking")]
 pub use crate::locking::{Hold, ServiceLocker};
 #[cfg(feature = "services")]
