@@ -1,6 +1,6 @@
 //! The command line: a window, or a scripted run without one.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::ExitCode};
 
 use arena::{Arena, script, view};
 use clap::Parser;
@@ -26,8 +26,13 @@ struct Options {
     export_catalogue: bool,
 }
 
-fn main() -> anyhow::Result<()> {
-    let options = Options::parse();
+fn main() -> ExitCode {
+    let Err(error) = run(Options::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("{}", error.to_string().trim_end());
+    ExitCode::FAILURE
+}
+
+fn run(options: Options) -> anyhow::Result<()> {
     let mut arena = Arena::new(options.seed, &options.signals)?;
     if options.export_catalogue {
         arena.signals().catalogue().save(options.signals.join(Catalogue::FILE_NAME))?;

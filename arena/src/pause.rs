@@ -1,4 +1,4 @@
-//! The three reasons to stop the fight. Each holds the same locker, and none knows of the others.
+//! Three reasons to stop the fight. Each holds the same locker, and none knows of the others.
 
 use std::time::Duration;
 

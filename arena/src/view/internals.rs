@@ -1,18 +1,25 @@
 //! The panel beside the inspector: who holds the locker, and the order that services tick in.
 
-use corekit_game::ticking::Phase;
+use corekit_game::{prelude::*, ticking::Phase};
 use eframe::egui::{Grid, Panel, RichText, ScrollArea, Ui};
 
 use super::palette::{DIM, GOLD, TEXT};
 use crate::world::World;
 
+/// Locking is idempotent, so the checkbox can say what it wants on every frame.
+pub const LOCK_REASON: &str = "inspector";
+
 pub fn show(ui: &mut Ui, world: &World) {
     Panel::right("internals").exact_size(340.0).resizable(false).show(ui, |ui| {
         ScrollArea::vertical().show(ui, |ui| {
+            heading(ui, "Lock holders");
+            // Room for them all, so that the table below stays put.
+            ui.vertical(|ui| {
+                ui.set_min_height(104.0);
+                lock_holders(ui, &world.gameplay);
+            });
             heading(ui, "Tick order");
             tick_order(ui, world);
-            heading(ui, "Lock holders");
-            lock_holders(ui, world);
         });
     });
 }
@@ -23,11 +30,20 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.separator();
 }
 
-fn lock_holders(ui: &mut Ui, world: &World) {
-    if !world.gameplay.is_locked() {
-        ui.label("None: the fight is on.");
+fn lock_holders(ui: &mut Ui, gameplay: &ServiceLocker) {
+    let holders = gameplay.holders();
+    let mut is_held = holders.iter().any(|holder| holder.reason() == LOCK_REASON);
+    ui.checkbox(&mut is_held, "Stop the fight while inspecting");
+    if is_held {
+        gameplay.lock(LOCK_REASON);
+    } else {
+        gameplay.unlock(LOCK_REASON);
     }
-    for holder in world.gameplay.holders() {
+
+    if holders.is_empty() {
+        ui.label("Nobody holds the locker.");
+    }
+    for holder in holders {
         ui.horizontal(|ui| {
             ui.colored_label(GOLD, holder.reason());
             ui.label(holder.location().to_string());

@@ -11,9 +11,11 @@ mod sprites;
 
 use std::{path::Path, time::Duration};
 
-use eframe::egui::{self, Ui};
+use anyhow::anyhow;
+use corekit_game::{assets::Kind, prelude::*};
+use eframe::egui::{self, Key, Panel, Ui};
 
-use crate::Arena;
+use crate::{Arena, world::World};
 use reload::Reload;
 use sprites::Sprites;
 
@@ -23,35 +25,47 @@ use sprites::Sprites;
 /// If there is no display, it lacks OpenGL, or the folder cannot be watched.
 pub fn run(arena: Arena, signals: &Path) -> anyhow::Result<()> {
     let reload = Reload::new(&arena.world.signals.library, signals)?;
+    let mut inspector = Inspector::new(&arena.world.signals.library);
+    inspector.select(Kind::Signal, "score_changed");
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([800.0, 500.0]);
+        .with_min_inner_size([1100.0, 680.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let open: eframe::AppCreator = Box::new(|creation| {
         palette::apply(&creation.egui_ctx);
-        Ok(Box::new(Window {
-            arena,
-            reload,
-            is_inspecting: false,
-            sprites: Sprites::new(&creation.egui_ctx),
-        }))
+        Ok(Box::new(Window { arena, reload, inspector, sprites: Sprites::new(&creation.egui_ctx) }))
     });
-    eframe::run_native("Arena", options, open).map_err(|error| anyhow::anyhow!("{error}"))
+    eframe::run_native("Arena", options, open)
+        .map_err(|error| anyhow!("cannot open a window (--headless needs none): {error}"))
 }
 
 struct Window {
     arena: Arena,
     reload: Reload,
     sprites: Sprites,
-    is_inspecting: bool,
+    inspector: Inspector<World>,
+}
+
+impl Window {
+    /// The tools are docked, since a window would hide the HUD that they act on.
+    fn show_tools(&mut self, ui: &mut Ui) {
+        let (inspector, world) = (&mut self.inspector, &mut self.arena.world);
+        if keys::is_pressed(ui, Key::F1) {
+            inspector.toggle();
+        }
+        if inspector.is_open() {
+            internals::show(ui, world);
+            let dock = Panel::bottom("inspector").resizable(true).default_size(450.0);
+            dock.show(ui, |ui| inspector.ui(ui, world));
+        } else {
+            world.gameplay.unlock(internals::LOCK_REASON);
+        }
+    }
 }
 
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.is_inspecting ^= keys::is_pressed(ui, egui::Key::F1);
-        if self.is_inspecting {
-            internals::show(ui, &self.arena.world);
-        }
+        self.show_tools(ui);
         let screen = ui.available_rect_before_wrap();
         let camera = field::camera(screen);
 
@@ -69,6 +83,10 @@ impl eframe::App for Window {
             self.arena.command(command);
         }
         ui.request_repaint();
+    }
+
+    fn logic(&mut self, egui: &egui::Context, _: &mut eframe::Frame) {
+        self.inspector.guard_exit(egui);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

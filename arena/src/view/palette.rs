@@ -36,6 +36,8 @@ pub fn apply(egui: &Context) {
     visuals.widgets.inactive.fg_stroke.color = TEXT;
     visuals.widgets.inactive.weak_bg_fill = EDGE;
     visuals.widgets.open.weak_bg_fill = EDGE;
+    visuals.widgets.inactive.bg_fill = EDGE;
+    visuals.widgets.hovered.weak_bg_fill = EDGE.lerp_to_gamma(CYAN, 0.2);
     egui.set_theme(Theme::Dark);
     egui.set_visuals(visuals);
 }

@@ -11,7 +11,7 @@ use crate::{Command, world::World};
 pub fn draw_cutscene(painter: &Painter, world: &World) {
     let Some(cutscene) = &world.pauses.cutscene else { return };
     let screen = painter.clip_rect();
-    let centre = screen.lerp_inside([0.5, 0.24]);
+    let centre = screen.lerp_inside([0.5, 0.24]).max(screen.min + vec2(0.0, 140.0));
     let band = Rect::from_center_size(centre, vec2(screen.width(), 124.0));
     painter.rect_filled(band, 0.0, VOID.gamma_multiply(0.85));
     for (text, size, drop, color) in
