@@ -11,7 +11,7 @@ mod trace;
 
 use std::rc::Rc;
 
-pub use driver::{Module, Tally};
+pub use driver::{Module, Runs, Tally, Variety};
 
 use driver::Driver;
 use model::Model;
@@ -23,8 +23,8 @@ struct Session {
 }
 
 impl Session {
-    fn new(modules: &[Module]) -> Self {
-        Self { driver: Driver::new(modules), model: Model::default() }
+    fn new(modules: &[Module], variety: Variety) -> Self {
+        Self { driver: Driver::new(modules, variety), model: Model::default() }
     }
 
     fn play(&mut self, seed: u64) {
@@ -44,7 +44,7 @@ impl Session {
 /// # Panics
 /// If the libraries and the models disagree, or a callback is never dropped.
 pub fn check(modules: &[Module], seeds: &[u64]) -> Tally {
-    let mut session = Session::new(modules);
+    let mut session = Session::new(modules, Variety::Wide);
     seeds.iter().for_each(|seed| session.play(*seed));
     session.empty();
     session.driver.tally()
@@ -63,10 +63,11 @@ pub struct Report {
 ///
 /// # Panics
 /// As [`check`] does, and if memory is not flat or is not all given back.
-pub fn soak(seed: u64, operations: u64) -> Report {
+pub fn soak(seed: u64, operations: u64, variety: Variety) -> Report {
     let mut report = Report { tally: Tally::default(), bytes_held: [0; _] };
     let whole_run = allocation_counter::measure(|| {
-        let (mut session, mut seeds) = (Session::new(&Module::ALL), fastrand::Rng::with_seed(seed));
+        let (mut session, mut seeds) =
+            (Session::new(&Module::ALL, variety), fastrand::Rng::with_seed(seed));
         let mut bytes = 0;
         for (tenth, held) in (1..).zip(&mut report.bytes_held) {
             let stretch = allocation_counter::measure(|| {
@@ -82,9 +83,7 @@ pub fn soak(seed: u64, operations: u64) -> Report {
     });
     assert_eq!(whole_run.bytes_current, 0, "memory outlived the game");
     // Capacities creep up to their high-water marks, but a leak would double in the second half.
-    // A short run is still reaching those marks; a long one is held to a tighter bound.
     let [.., halfway, _, _, _, _, end] = report.bytes_held;
-    let creep = if operations < 5_000_000 { halfway / 2 } else { halfway / 8 };
-    assert!(end <= halfway + creep, "memory is not flat: {:?}", report.bytes_held);
+    assert!(end <= halfway + halfway / 4, "memory is not flat: {:?}", report.bytes_held);
     report
 }

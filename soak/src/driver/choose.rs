@@ -5,14 +5,14 @@ use std::time::Duration;
 use corekit_game::ticking::{Phase, Wait};
 
 use super::actors::Guard;
-use super::{Driver, Module};
+use super::{Driver, Module, Variety};
 use crate::trace::*;
 
-/// Past this many callbacks or guards, adding gives way to removing.
-const CROWD: usize = 500;
 /// The most blocks, and the most holds, kept at once.
 const FEW: usize = 12;
 const NAMES: [&str; 4] = ["", "menu", "cutscene", "a name longer than sixteen bytes"];
+const PLAIN: Plan =
+    Plan { phase: Some(Phase::Update), wait: None, is_batched: false, priority: 0, locker: None };
 
 impl Driver {
     pub(super) fn below(&self, limit: usize) -> usize {
@@ -37,8 +37,15 @@ impl Driver {
         Duration::from_millis(self.pick(options))
     }
 
+    fn shape(&self) -> usize {
+        if self.variety == Variety::Wide { self.below(3) } else { 0 }
+    }
+
     /// Mostly a few that collide; now and then one that is extreme or never seen before.
     fn priority(&self) -> i32 {
+        if self.variety == Variety::Narrow {
+            return self.pick(&[0, 1]);
+        }
         let rare = [i32::MIN, i32::MAX, self.rng.borrow_mut().i32(..)];
         if self.one_in(8) { self.pick(&rare) } else { self.pick(&[-1, 0, 0, 1]) }
     }
@@ -71,20 +78,27 @@ impl Driver {
     /// Long bursts make runs of one type that cross the loop's 64-wide masks.
     fn burst(&self) -> usize {
         match self.below(24) {
-            0 => 60 + self.below(90),
-            1..4 => 2 + self.below(8),
+            0 if self.variety == Variety::Wide => 60 + self.below(90),
+            0..4 => 2 + self.below(8),
             _ => 1,
         }
     }
 
     fn add_callbacks(&self, home: Home) {
-        if self.population.get().max(self.guards.borrow().len()) > CROWD {
+        // In a crowd, adding gives way to removing.
+        let crowd = if self.variety == Variety::Wide { 500 } else { 40 };
+        if self.population.get().max(self.guards.borrow().len()) > crowd {
             return self.use_guards();
         }
-        let (kind, plan, shape) = (self.kind(home), self.plan(), self.below(3));
-        let (is_shuffled, priority) = (self.one_in(4), self.one_in(4).then(|| self.priority()));
-        for _ in 0..self.burst() {
-            let (id, shape) = (self.new_id(), if is_shuffled { self.below(3) } else { shape });
+        let is_varied = !self.is_uniform.get();
+        let (kind, plan, shape) = match is_varied {
+            true => (self.kind(home), self.plan(), self.shape()),
+            false => (Kind::Every, PLAIN, 0),
+        };
+        let is_shuffled = is_varied && self.one_in(4);
+        let priority = (is_varied && self.one_in(4)).then(|| self.priority());
+        for _ in 0..self.burst() * if is_varied { 1 } else { 2 } {
+            let (id, shape) = (self.new_id(), if is_shuffled { self.shape() } else { shape });
             self.perform(match home {
                 Home::Loop => Op::Register { id, shape, plan },
                 _ => Op::Subscribe { id, shape, home, kind },

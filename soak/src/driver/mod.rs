@@ -37,6 +37,17 @@ impl Module {
     pub const ALL: [Self; 5] = [Self::Bus, Self::Signal, Self::Locker, Self::Loop, Self::Provider];
 }
 
+/// How many callbacks, types and priorities a run draws on.
+///
+/// The libraries keep the capacity of each type at each priority, so this decides when memory levels off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variety {
+    /// Few: memory is flat within 200,000 operations.
+    Narrow,
+    /// Many, with priorities that never recur: that takes millions.
+    Wide,
+}
+
 /// How much a run exercised.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -70,6 +81,7 @@ const FUEL: u32 = 24;
 pub struct Driver {
     this: Weak<Self>,
     modules: Vec<Module>,
+    variety: Variety,
     game: Game,
     sender: EventSender,
     signals: [Signal<u64>; 2],
@@ -88,16 +100,19 @@ pub struct Driver {
     fuel: Cell<u32>,
     /// User code does something one time in this many.
     calm: Cell<u32>,
+    /// Whether all callbacks are plain and of one type for now, as the fastest paths need.
+    is_uniform: Cell<bool>,
     trace: RefCell<Vec<Step>>,
     tally: RefCell<Tally>,
 }
 
 impl Driver {
-    pub fn new(modules: &[Module]) -> Rc<Self> {
+    pub fn new(modules: &[Module], variety: Variety) -> Rc<Self> {
         let (game, has_orphans) = (Game::new(), Rc::default());
         let driver = Rc::new_cyclic(|this| Self {
             this: this.clone(),
             modules: modules.to_vec(),
+            variety,
             sender: game.events().sender(SENDER_CAPACITY),
             game,
             signals: Default::default(),
@@ -113,6 +128,7 @@ impl Driver {
             rng: Rng::with_seed(0).into(),
             fuel: Cell::new(0),
             calm: Cell::new(1),
+            is_uniform: Cell::new(false),
             trace: RefCell::default(),
             tally: RefCell::default(),
         });
@@ -127,6 +143,12 @@ impl Driver {
     /// Makes one move from outside any callback.
     pub fn play(&self, seed: u64) {
         self.rng.borrow_mut().seed(seed);
+        if self.one_in(if self.is_uniform.get() { 100 } else { 200 }) {
+            self.is_uniform.update(|is_uniform| !is_uniform);
+            if self.is_uniform.get() {
+                self.empty();
+            }
+        }
         self.fuel.set(FUEL);
         self.calm.set(self.pick(&[2, 8, 40, 400]));
         self.make_move();

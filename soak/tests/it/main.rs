@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use soak::Module::{Bus, Locker, Loop, Signal};
+use soak::Module::{Bus, Locker, Loop, Provider, Signal};
 use soak::check;
 
 /// One seed for each move. A failure shrinks by leaving moves out.
@@ -40,14 +40,14 @@ proptest! {
     }
 
     #[test]
-    fn gated_callbacks_match_a_plain_model(seeds in moves()) {
-        check(&[Locker, Locker, Bus, Signal, Loop, Loop], &seeds);
+    fn all_modules_together_match_their_models(seeds in moves()) {
+        check(&[Locker, Locker, Bus, Signal, Loop, Loop, Provider], &seeds);
     }
 }
 
 #[test]
 fn a_short_soak_survives_every_kind_of_panic_with_flat_memory() {
-    let tally = soak::soak(1, 200_000).tally;
+    let tally = soak::soak(1, 200_000, soak::Variety::Narrow).tally;
     assert!(tally.nested_operations > tally.operations / 10, "{tally:?}");
     for runs in [tally.calls, tally.disposals, tally.drops] {
         assert!(runs.panicked > 0, "{tally:?}");
