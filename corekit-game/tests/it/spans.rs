@@ -88,7 +88,7 @@ fn spans_nest_by_cause_across_loop_bus_and_signal() {
     game.ticker().register(Wasp(game.events().channel())).detach();
     let spans = tree(|| game.advance(Duration::from_millis(16)));
     let expected = [
-        format!("tick frame=1 at={}", top + 4),
+        format!("tick at={}", top + 4),
         format!("  service callback=Wasp at={}", top + 3),
         format!("    fire event=Ping at={STING}"),
         format!("      handler callback={{{{closure}}}} at={}", top + 2),
@@ -121,5 +121,5 @@ fn a_skipped_callback_has_no_span_and_a_panicking_one_ends_its_own() {
     ticker.register_fn(|_| {}).detach();
     let spans = tree(|| ticker.tick(Duration::ZERO));
     let names: Vec<_> = spans.iter().map(|row| row.split_once('=').unwrap().0).collect();
-    assert_eq!(names, ["tick frame", "  service callback", "  service callback"]);
+    assert_eq!(names, ["tick at", "  service callback", "  service callback"]);
 }
