@@ -76,7 +76,7 @@ impl<C: 'static> Inspector<C> {
             Command::AskToReload | Command::Reload => self.reload(),
             Command::DiscardAndQuit => {
                 self.state.typing = None;
-                self.draft.documents = Documents::default();
+                self.draft.discard(&self.library);
                 egui.send_viewport_cmd(ViewportCommand::Close);
             }
             Command::SetPlaying(is_playing) => self.library.set_playing(is_playing),
@@ -108,6 +108,7 @@ impl<C: 'static> Inspector<C> {
 
     pub(crate) fn reload(&mut self) {
         self.state.typing = None;
+        self.state.notice = None;
         let result = self.draft.reload(&self.library);
         self.report(result);
     }
@@ -141,7 +142,7 @@ impl<C: 'static> Inspector<C> {
             Ok(()) => {
                 self.state.notice = None;
                 self.state.search.clear();
-                self.state.select(Some(AssetId { kind: *kind, name: name.into() }));
+                self.state.select(Some(AssetId::new(*kind, name)));
             }
             Err(error) => {
                 self.state.new_asset = Some(NewAsset { refusal: Some(error.to_string()), ..form });
@@ -164,6 +165,9 @@ impl<C: 'static> Inspector<C> {
                 let message = format!("Saved {}", crate::panels::list_paths(&saved));
                 self.state.notice = (!saved.is_empty()).then_some((Severity::Note, message));
                 self.draft.check_disk();
+                if self.draft.differs_from_live {
+                    self.draft.apply(&self.library);
+                }
             }
             Err(Error::ChangedOnDisk(paths)) => {
                 self.state.question = Some(Question::Overwrite(paths));

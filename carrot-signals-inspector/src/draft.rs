@@ -69,6 +69,13 @@ impl Draft {
         Ok(())
     }
 
+    /// Drops the edits even if the folder can no longer be read.
+    pub fn discard<C>(&mut self, library: &SignalLibrary<C>) {
+        if self.reload(library).is_err() {
+            self.replace(self.original.clone(), library);
+        }
+    }
+
     pub fn replace<C>(&mut self, documents: Documents, library: &SignalLibrary<C>) {
         self.adopt(documents);
         self.apply(library);

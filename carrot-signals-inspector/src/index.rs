@@ -1,12 +1,12 @@
 //! Every asset as plain data, rebuilt only when its source changes, so that a frame costs what is
 //! on screen. It holds no handles, which would keep a game object's listener alive.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use carrot_signals_assets::{
-    Diagnostic, Documents, Kind, Literal, Origin, ResponseDef, SignalEmitter, SignalLibrary,
-    SignalListener,
+    AnySignal, Diagnostic, Documents, Kind, Literal, Origin, ResponseDef, SignalEmitter,
+    SignalLibrary, SignalListener,
 };
 
 use crate::draft::Draft;
@@ -17,16 +17,22 @@ use crate::wiring::Wiring;
 pub(crate) struct AssetId {
     pub kind: Kind,
     pub name: Rc<str>,
+    /// The signal of a listener or emitter made in code, whose name is only a label. Those that
+    /// share both, as a crowd of enemies would, count as one asset.
+    pub coded_on: Option<Rc<str>>,
 }
 
 impl AssetId {
-    pub fn new(kind: Kind, name: &Rc<str>) -> Self {
-        Self { kind, name: name.clone() }
+    pub fn new(kind: Kind, name: impl Into<Rc<str>>) -> Self {
+        Self { kind, name: name.into(), coded_on: None }
     }
 
     pub fn blamed_by(problem: &Diagnostic) -> Option<Self> {
-        let subject = problem.subject.as_ref()?;
-        Some(Self { kind: subject.kind, name: subject.name.as_str().into() })
+        problem.subject.as_ref().map(|subject| Self::new(subject.kind, &*subject.name))
+    }
+
+    fn is_coded_as(&self, name: &str, signal: &AnySignal<impl Sized>) -> bool {
+        *self.name == *name && self.coded_on.as_deref() == Some(signal.name())
     }
 }
 
@@ -53,7 +59,7 @@ pub(crate) struct Asset {
 impl Asset {
     fn new(kind: Kind, name: Rc<str>, source: Source, target: Rc<str>) -> Self {
         Self {
-            id: AssetId { kind, name },
+            id: AssetId::new(kind, name),
             source,
             target,
             description: None,
@@ -62,6 +68,12 @@ impl Asset {
             responses: Vec::new(),
             value: None,
         }
+    }
+
+    fn coded(kind: Kind, name: &str, signal: &str) -> Self {
+        let mut asset = Self::new(kind, name.into(), Source::Code, signal.into());
+        asset.id.coded_on = Some(asset.target.clone());
+        asset
     }
 
     pub fn is_authored(&self) -> bool {
@@ -126,7 +138,12 @@ pub(crate) struct Index {
 
 impl Index {
     /// Returns whether any asset may have changed.
-    pub fn update<C>(&mut self, library: &SignalLibrary<C>, draft: &Draft, state: &State) -> bool {
+    pub fn update<C>(
+        &mut self,
+        library: &SignalLibrary<C>,
+        draft: &Draft,
+        state: &mut State,
+    ) -> bool {
         let files = &draft.documents;
         let files_changed = self.authored.revision != Some(files.revision());
         if files_changed {
@@ -136,21 +153,29 @@ impl Index {
         let has_changed = files_changed || self.coded.revision != Some(library.revision());
         if has_changed {
             let mut assets = coded_assets(library);
-            assets.retain(|asset| {
-                asset.id.kind != Kind::Signal || !self.authored.positions.contains_key(&asset.id)
+            let mut seen = HashSet::new();
+            assets.retain(|it| {
+                !self.authored.positions.contains_key(&it.id) && seen.insert(it.id.clone())
             });
             self.coded = Layer::new(library.revision(), assets);
         }
         self.authored.search(&state.search);
         self.coded.search(&state.search);
 
+        if let Some(id) = state.selection.as_mut().filter(|id| self.get(id).is_none()) {
+            // The game may have moved it to another signal.
+            let mut coded = self.coded.assets.iter().map(|asset| &asset.id);
+            coded
+                .find(|it| (it.kind, &it.name) == (id.kind, &id.name))
+                .inspect(|it| id.clone_from(it));
+        }
         let selected = state.selection.as_ref().and_then(|id| self.get(id));
         let signal = selected.map(|asset| match asset.id.kind {
             Kind::Signal => &asset.id.name,
             Kind::Listener | Kind::Emitter => &asset.target,
         });
         if has_changed || signal != self.wiring.as_ref().map(|wiring| &wiring.signal) {
-            self.wiring = signal.map(|signal| Wiring::new(signal, self, library));
+            self.wiring = signal.map(|signal| Wiring::new(signal, self, draft, library));
         }
         has_changed
     }
@@ -160,7 +185,7 @@ impl Index {
     }
 
     pub fn payload_of(&self, signal: &Rc<str>) -> Option<&Rc<str>> {
-        self.get(&AssetId::new(Kind::Signal, signal)).map(|signal| &signal.target)
+        self.get(&AssetId::new(Kind::Signal, signal.clone())).map(|signal| &signal.target)
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Asset> {
@@ -189,24 +214,28 @@ impl Index {
     }
 }
 
-pub(crate) fn live_listener<C>(
+pub(crate) fn live_listeners<C>(
     library: &SignalLibrary<C>,
-    asset: &Asset,
-) -> Option<SignalListener<C>> {
-    if asset.is_authored() {
-        return library.listener(&asset.id.name).ok();
+    id: &AssetId,
+) -> Vec<SignalListener<C>> {
+    if id.coded_on.is_none() {
+        return library.listener(&id.name).into_iter().collect();
     }
-    library.listeners().into_iter().find(|it| !it.is_authored() && *it.name() == *asset.id.name)
+    let mut all = library.listeners();
+    all.retain(|it| !it.is_authored() && id.is_coded_as(it.name(), &it.signal()));
+    all
 }
 
+/// The oldest, if several share the id.
 pub(crate) fn live_emitter<C>(
     library: &SignalLibrary<C>,
-    asset: &Asset,
+    id: &AssetId,
 ) -> Option<SignalEmitter<C>> {
-    if asset.is_authored() {
-        return library.emitter(&asset.id.name).ok();
+    if id.coded_on.is_none() {
+        return library.emitter(&id.name).ok();
     }
-    library.emitters().into_iter().find(|it| !it.is_authored() && *it.name() == *asset.id.name)
+    let mut all = library.emitters().into_iter();
+    all.find(|it| !it.is_authored() && id.is_coded_as(it.name(), &it.signal()))
 }
 
 fn slot(kind: Kind) -> usize {
@@ -248,11 +277,9 @@ fn coded_assets<C>(library: &SignalLibrary<C>) -> Vec<Asset> {
         let asset = Asset::new(Kind::Signal, signal.name().into(), source, signal.payload().into());
         Some(Asset { description: Some(signal.description()), ..asset })
     });
-    let listeners = library.listeners().into_iter().filter(|it| !it.is_authored()).map(|it| {
-        Asset::new(Kind::Listener, it.name().into(), Source::Code, it.signal().name().into())
-    });
-    let emitters = library.emitters().into_iter().filter(|it| !it.is_authored()).map(|it| {
-        Asset::new(Kind::Emitter, it.name().into(), Source::Code, it.signal().name().into())
-    });
+    let listeners = library.listeners().into_iter().filter(|it| !it.is_authored());
+    let listeners = listeners.map(|it| Asset::coded(Kind::Listener, it.name(), it.signal().name()));
+    let emitters = library.emitters().into_iter().filter(|it| !it.is_authored());
+    let emitters = emitters.map(|it| Asset::coded(Kind::Emitter, it.name(), it.signal().name()));
     signals.chain(listeners).chain(emitters).collect()
 }

@@ -70,7 +70,7 @@ impl<C: 'static> Inspector<C> {
     /// Shows the asset of this kind and name.
     pub fn select(&mut self, kind: Kind, name: &str) {
         self.commit_typing();
-        self.state.select(Some(AssetId { kind, name: name.into() }));
+        self.state.select(Some(AssetId::new(kind, name)));
     }
 
     /// Whether quitting now would lose something.
@@ -92,7 +92,7 @@ impl<C: 'static> Inspector<C> {
             .id(egui::Id::unique("carrot-signals-inspector"))
             .open(&mut is_open)
             .collapsible(false)
-            .default_size([820.0, 560.0])
+            .default_size([820.0, 620.0])
             .show(egui, |ui| self.ui(ui, context));
         self.set_open(is_open && shown.is_some());
     }
@@ -107,15 +107,17 @@ impl<C: 'static> Inspector<C> {
         self.recorder.begin_frame(&self.library, ui.ctx().cumulative_frame_nr());
 
         let mut commands = Vec::new();
-        Panels {
+        let recording = self.recorder.recording();
+        let panels = Panels {
             library: &self.library,
             draft: &self.draft,
             index: &self.index,
-            recording: &self.recorder.recording(),
+            recording: &recording,
             state: &mut self.state,
             commands: &mut commands,
-        }
-        .show(ui);
+        };
+        ui.scope(|ui| panels.show(ui));
+        drop(recording);
         commands.extend(panels::ask(ui.ctx(), &mut self.state, &self.draft));
 
         let is_glowing = self.recorder.fade(ui.input(|input| input.stable_dt));
@@ -138,7 +140,11 @@ impl<C: 'static> Inspector<C> {
     /// [`window`](Self::window) and [`ui`](Self::ui) do this already. With eframe, also call it from
     /// `App::logic`, which alone runs while the window is minimised.
     pub fn guard_exit(&mut self, egui: &Context) {
-        if self.has_unsaved_edits() && egui.input(|input| input.viewport().close_requested()) {
+        if !egui.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        self.commit_typing();
+        if self.has_unsaved_edits() {
             egui.send_viewport_cmd(ViewportCommand::CancelClose);
             egui.send_viewport_cmd(ViewportCommand::Minimized(false));
             self.state.question = Some(Question::Quit);
@@ -158,7 +164,7 @@ impl<C: 'static> Inspector<C> {
         if !is_unsaved && !self.draft.changed_on_disk.is_empty() {
             self.reload();
         }
-        if self.index.update(&self.library, &self.draft, &self.state) {
+        if self.index.update(&self.library, &self.draft, &mut self.state) {
             self.recorder.forget_unloaded(&self.library, self.index.count(Kind::Signal));
         }
     }

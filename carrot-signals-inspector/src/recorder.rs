@@ -89,7 +89,7 @@ impl Recorder {
 /// Something in the wiring picture that can light up.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) enum Lamp {
-    Asset(AssetId),
+    Asset(Kind, Rc<str>),
     /// Code, as the sender of this signal.
     Code(Rc<str>),
     Action {
@@ -98,7 +98,12 @@ pub(crate) enum Lamp {
     },
 }
 
-#[derive(Clone)]
+impl Lamp {
+    pub fn of(id: &AssetId) -> Self {
+        Self::Asset(id.kind, id.name.clone())
+    }
+}
+
 pub(crate) struct Entry {
     pub frame: u64,
     /// How many dispatches enclose it.
@@ -178,9 +183,9 @@ impl Recording {
                     during: self.stack.last().map(|(_, signal)| signal.clone()),
                     is_inspector: std::mem::take(&mut self.next_is_ours),
                 };
-                self.light(Lamp::Asset(AssetId::new(Kind::Signal, signal)));
+                self.light(Lamp::Asset(Kind::Signal, signal.clone()));
                 self.light(match emitter {
-                    Some(emitter) => Lamp::Asset(AssetId::new(Kind::Emitter, emitter)),
+                    Some(emitter) => Lamp::Asset(Kind::Emitter, emitter.clone()),
                     None => Lamp::Code(signal.clone()),
                 });
                 self.write(signal, value, Event::Dispatch(cause));
@@ -188,7 +193,7 @@ impl Recording {
             }
             Trace::Action { dispatch, listener, action, value, called } => {
                 self.unwind_to(dispatch);
-                self.light(Lamp::Asset(AssetId::new(Kind::Listener, listener)));
+                self.light(Lamp::Asset(Kind::Listener, listener.clone()));
                 self.light(Lamp::Action { listener: listener.clone(), action: action.clone() });
                 let event = Event::Action { listener: listener.clone(), was_called: called };
                 self.write(action, value, event);

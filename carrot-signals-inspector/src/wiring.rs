@@ -3,45 +3,62 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use carrot_signals_assets::{Kind, SignalLibrary};
+use carrot_signals_assets::{Kind, ListenerDef, SignalLibrary};
 
-use crate::index::{Asset, AssetId, Index};
+use crate::draft::Draft;
+use crate::index::{AssetId, Index};
 
 pub(crate) struct Wiring {
     pub signal: Rc<str>,
     pub emitters: Vec<AssetId>,
+    /// In the order of the files, which is that of their responses, and then the game's.
     pub listeners: Vec<WiredListener>,
 }
 
 pub(crate) struct WiredListener {
     pub id: AssetId,
-    pub is_authored: bool,
-    pub actions: Vec<Rc<str>>,
+    pub actions: Vec<WiredAction>,
+}
+
+pub(crate) struct WiredAction {
+    pub name: Rc<str>,
+    /// What it works on, if it is built in.
+    pub target: Option<AssetId>,
 }
 
 impl Wiring {
-    pub fn new<C>(signal: &Rc<str>, index: &Index, library: &SignalLibrary<C>) -> Self {
-        let on_signal = |asset: &&Asset| asset.target == *signal;
-        let emitters = index.all(Kind::Emitter).filter(on_signal).map(|it| it.id.clone()).collect();
-
-        let authored = index.all(Kind::Listener).filter(on_signal).filter(|it| it.is_authored());
-        let mut listeners: Vec<_> = authored
-            .map(|asset| WiredListener {
-                id: asset.id.clone(),
-                is_authored: true,
-                actions: asset.responses.iter().map(|response| response.action.clone()).collect(),
-            })
-            .collect();
+    pub fn new<C>(
+        signal: &Rc<str>,
+        index: &Index,
+        draft: &Draft,
+        library: &SignalLibrary<C>,
+    ) -> Self {
+        let emitters = index.all(Kind::Emitter).filter(|it| it.target == *signal);
+        let emitters = emitters.map(|it| it.id.clone()).collect();
+        let authored = draft.documents.listeners().filter(|it| it.signal == *signal);
+        let mut listeners: Vec<_> = authored.map(WiredListener::authored).collect();
 
         // The game adds its own, and those that it pointed here since they were loaded.
-        let listed: HashSet<_> = listeners.iter().map(|it| it.id.name.clone()).collect();
-        for live in library.listeners() {
-            let is_authored = live.is_authored();
-            if *live.signal().name() == **signal && !(is_authored && listed.contains(live.name())) {
-                let id = AssetId { kind: Kind::Listener, name: live.name().into() };
-                listeners.push(WiredListener { id, is_authored, actions: live.actions() });
+        let mut listed: HashSet<_> = listeners.iter().map(|it| it.id.clone()).collect();
+        for live in library.listeners().iter().filter(|it| *it.signal().name() == **signal) {
+            let coded_on = (!live.is_authored()).then(|| signal.clone());
+            let id = AssetId { coded_on, ..AssetId::new(Kind::Listener, live.name()) };
+            if listed.insert(id.clone()) {
+                let actions =
+                    live.actions().into_iter().map(|name| WiredAction { name, target: None });
+                listeners.push(WiredListener { id, actions: actions.collect() });
             }
         }
         Self { signal: signal.clone(), emitters, listeners }
+    }
+}
+
+impl WiredListener {
+    fn authored(listener: &ListenerDef) -> Self {
+        let actions = listener.responses.iter().map(|response| WiredAction {
+            name: response.action.clone(),
+            target: response.target().map(|(kind, name)| AssetId::new(kind, name)),
+        });
+        Self { id: AssetId::new(Kind::Listener, listener.name.clone()), actions: actions.collect() }
     }
 }

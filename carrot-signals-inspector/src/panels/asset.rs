@@ -6,7 +6,7 @@ use carrot_signals_assets::{Documents, Error, Kind, Severity};
 use egui::{Button, Key, RichText, Ui};
 
 use super::Panels;
-use super::widgets::{describe, remark, right_aligned, row, section};
+use super::widgets::{compact, describe, place, remark, right_aligned, row, section};
 use crate::index::{Asset, AssetId, Source};
 use crate::state::Typing;
 use crate::value::Value;
@@ -17,8 +17,7 @@ impl<C: 'static> Panels<'_, C> {
             return self.creation_form(ui);
         }
         let Some(asset) = self.state.selection.as_ref().and_then(|id| self.index.get(id)) else {
-            ui.weak("Select an asset on the left, or make a new one.");
-            return;
+            return self.overview(ui);
         };
         ui.push_id(&asset.id, |ui| {
             self.heading(ui, asset);
@@ -41,13 +40,29 @@ impl<C: 'static> Panels<'_, C> {
             }
             let Some(wiring) = &self.index.wiring else { return };
             section(ui, "Wiring");
-            self.picture(ui, wiring);
+            let subscribers = self.subscribers(&wiring.signal);
+            self.picture(ui, wiring, !subscribers.is_empty());
             if asset.id.kind == Kind::Signal {
-                self.connections(ui, wiring);
+                compact(ui);
+                self.connections(ui, wiring, &subscribers);
                 section(ui, "History");
                 self.history(ui, &wiring.signal);
             }
         });
+    }
+
+    /// In place of a page. A file that cannot be read has no asset for its problem to stand beside.
+    fn overview(&self, ui: &mut Ui) {
+        const SHOWN: usize = 10;
+        let problems = &self.draft.problems;
+        ui.weak(match self.index.count(Kind::Signal) + problems.errors {
+            0 => "There are no signals yet. Start with New signal, on the left.",
+            _ => "Select an asset on the left, or make a new one.",
+        });
+        for problem in problems.all.iter().filter(|it| it.severity == Severity::Error).take(SHOWN) {
+            section(ui, &place(problem).unwrap_or_else(|| "The folder".into()));
+            ui.colored_label(ui.visuals().error_fg_color, describe(problem));
+        }
     }
 
     fn heading(&mut self, ui: &mut Ui, asset: &Asset) {
@@ -97,7 +112,8 @@ impl<C: 'static> Panels<'_, C> {
         match &mut self.state.typing {
             Some(typing) if typing.field == field => {
                 typing.has_focus = interaction.has_focus;
-                if ui.input(|input| input.key_pressed(Key::Escape)) {
+                if self.state.question.is_none() && ui.input(|input| input.key_pressed(Key::Escape))
+                {
                     self.state.typing = None;
                 } else if interaction.changed {
                     (typing.value, typing.refusal) = (value, None);

@@ -15,12 +15,12 @@ impl<C: 'static> Panels<'_, C> {
         if asset.is_authored() {
             self.authored_emitter_fields(ui, asset);
         } else {
-            let signal = AssetId::new(Kind::Signal, &asset.target);
+            let signal = AssetId::new(Kind::Signal, asset.target.clone());
             row(ui, "Signal", |ui| self.link(ui, &signal));
         }
         // With errors about, the live emitter may send another value than the one shown.
         let is_current = !(asset.is_authored() && self.draft.differs_from_live);
-        let live = live_emitter(self.library, asset).filter(|_| is_current);
+        let live = live_emitter(self.library, &asset.id).filter(|_| is_current);
         if self.dispatch_button(ui, live.is_none().then_some(NOT_LIVE)) {
             self.commands.extend(live.map(Command::Emit));
         }

@@ -71,7 +71,7 @@ impl<C: 'static> Panels<'_, C> {
         let is_selected = self.state.selection.as_ref() == Some(&asset.id);
         let response = list_button(ui, is_selected, name, &asset.target);
 
-        let glow = self.recording.glow(&Lamp::Asset(asset.id.clone()));
+        let glow = self.recording.glow(&Lamp::of(&asset.id));
         ui.painter().rect_filled(response.rect, 2.0, GLOW.gamma_multiply(0.25 * glow));
         let name = format!("{} {}", asset.id.kind, asset.id.name);
         if response.accessible_name(name).clicked() {

@@ -8,14 +8,14 @@ use egui::{Button, Frame, Ui};
 use super::Panels;
 use super::widgets::{right_aligned, row, section};
 use crate::command::Command;
-use crate::index::{Asset, live_listener};
+use crate::index::{Asset, live_listeners};
 use crate::value::{NO_PAYLOAD, Value};
 
 impl<C: 'static> Panels<'_, C> {
     pub(super) fn listener_fields(&mut self, ui: &mut Ui, asset: &Asset) {
-        let live = live_listener(self.library, asset);
+        let live = live_listeners(self.library, &asset.id);
         if !asset.is_authored() {
-            return live.into_iter().for_each(|live| self.coded_listener_fields(ui, asset, live));
+            return self.coded_listener_fields(ui, asset, &live);
         }
         let plain = asset.responses.iter().filter(|response| response.with.is_none());
         let needed = plain.filter_map(|response| self.payload_taken_by(&response.action));
@@ -33,7 +33,7 @@ impl<C: 'static> Panels<'_, C> {
         if row(ui, "In the file", |ui| ui.checkbox(&mut enabled, "Enabled")).changed() {
             self.edit(move |files, id| files.set(id.kind, &id.name, Field::Enabled(enabled)));
         }
-        if let Some(live) = live.filter(|_| self.library.is_playing()) {
+        if self.library.is_playing() && !live.is_empty() {
             self.live_switch(ui, &live);
         }
 
@@ -48,23 +48,29 @@ impl<C: 'static> Panels<'_, C> {
         }
     }
 
-    fn coded_listener_fields(&mut self, ui: &mut Ui, asset: &Asset, live: SignalListener<C>) {
-        let current = live.signal();
-        let fits = |payload: &str| payload == current.payload();
+    fn coded_listener_fields(&mut self, ui: &mut Ui, asset: &Asset, live: &[SignalListener<C>]) {
+        let current = self.index.payload_of(&asset.target);
+        let fits = |payload: &str| current.is_some_and(|current| **current == *payload);
         let chosen = row(ui, "Signal", |ui| self.pick_signal(ui, &asset.target, fits));
-        self.live_switch(ui, &live);
+        self.live_switch(ui, live);
         if let Some(signal) = chosen.and_then(|name| self.library.any_signal(&name)) {
-            self.commands.push(Command::Retarget(live, signal));
+            self.commands
+                .extend(live.iter().map(|it| Command::Retarget(it.clone(), signal.clone())));
         }
     }
 
-    fn live_switch(&mut self, ui: &mut Ui, live: &SignalListener<C>) {
+    fn live_switch(&mut self, ui: &mut Ui, live: &[SignalListener<C>]) {
         row(ui, "Live", |ui| {
-            let mut is_enabled = live.is_enabled();
+            let mut is_enabled = live.iter().any(SignalListener::is_enabled);
             if ui.checkbox(&mut is_enabled, "Enabled now").changed() {
-                self.commands.push(Command::SetEnabled(live.clone(), is_enabled));
+                self.commands
+                    .extend(live.iter().map(|it| Command::SetEnabled(it.clone(), is_enabled)));
             }
-            ui.weak(if live.is_connected() { "connected" } else { "not connected" });
+            ui.weak(match (live.iter().filter(|it| it.is_connected()).count(), live.len()) {
+                (0, 1) => "not connected".into(),
+                (_, 1) => "connected".into(),
+                (connected, all) => format!("{connected} of {all} connected"),
+            });
         });
     }
 
@@ -76,10 +82,8 @@ impl<C: 'static> Panels<'_, C> {
             }
             let payload = self.payload_taken_by(&response.action);
             let mut is_fixed = response.with.is_some();
-            let can_be_fixed = built_in.is_none() && payload != Some(NO_PAYLOAD);
-            if (is_fixed && built_in.is_none() || can_be_fixed)
-                && ui.checkbox(&mut is_fixed, "Fixed value").changed()
-            {
+            let can_be_fixed = built_in.is_none() && (is_fixed || payload != Some(NO_PAYLOAD));
+            if can_be_fixed && ui.checkbox(&mut is_fixed, "Fixed value").changed() {
                 let with = Value::initial_ron(payload.unwrap_or_default()).filter(|_| is_fixed);
                 self.set_response(at, response.action.clone(), with);
             }

@@ -3,7 +3,9 @@
 use egui::{RichText, ScrollArea, Ui};
 
 use super::Panels;
-use super::widgets::{cell, describe, lines, right_aligned, severity_color, short_area};
+use super::widgets::{
+    cell, compact, describe, lines, place, right_aligned, severity_color, short_area,
+};
 use crate::command::Command;
 use crate::index::AssetId;
 use crate::recorder::{Entry, Event};
@@ -11,12 +13,12 @@ use crate::recorder::{Entry, Event};
 impl<C: 'static> Panels<'_, C> {
     pub(super) fn log_and_problems(&mut self, ui: &mut Ui) {
         let problems = &self.draft.problems;
-        // A file that cannot be read has no asset for its problem to stand beside.
-        self.state.shows_problems |= problems.errors > 0 && self.state.selection.is_none();
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.state.shows_problems, false, "Log");
-            let title = format!("Problems {}", problems.errors + problems.warnings);
+            let title = RichText::new(format!("Problems {}", problems.errors + problems.warnings));
+            let title =
+                if problems.errors > 0 { title.color(ui.visuals().error_fg_color) } else { title };
             ui.selectable_value(&mut self.state.shows_problems, true, title);
             right_aligned(ui, |ui| {
                 self.button(ui, "Clear", !self.recording.log.is_empty(), Command::ClearLog);
@@ -28,8 +30,11 @@ impl<C: 'static> Panels<'_, C> {
         });
         let area = ScrollArea::vertical().id_salt(self.state.shows_problems).auto_shrink(false);
         let area = area.min_scrolled_height(0.0);
+        compact(ui);
         if self.state.shows_problems {
             lines(ui, area, problems.all.len(), |ui, position| self.problem_line(ui, position));
+        } else if self.recording.log.is_empty() {
+            area.show(ui, |ui| ui.weak("Dispatches, and the actions that they reach, show here."));
         } else {
             let log = &self.recording.log;
             lines(ui, area.stick_to_bottom(true), log.len(), |ui, at| entry_line(ui, &log[at]));
@@ -48,8 +53,8 @@ impl<C: 'static> Panels<'_, C> {
 
     fn problem_line(&mut self, ui: &mut Ui, position: usize) {
         let problem = &self.draft.problems.all[position];
-        if let Some(at) = &problem.location {
-            ui.weak(format!("{}:{}:{}", at.path.display(), at.line, at.column));
+        if let Some(place) = place(problem) {
+            ui.weak(place);
         }
         if let Some(id) = AssetId::blamed_by(problem) {
             self.link(ui, &id);

@@ -15,7 +15,7 @@ mod toolbar;
 mod widgets;
 
 use carrot_signals_assets::{Documents, Error, SignalLibrary};
-use egui::{CentralPanel, Panel, ScrollArea, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 pub(crate) use self::question::ask;
 pub(crate) use self::widgets::list_paths;
@@ -36,6 +36,8 @@ pub(crate) struct Panels<'a, C: 'static> {
 
 impl<C: 'static> Panels<'_, C> {
     pub fn show(mut self, ui: &mut Ui) {
+        // Weak text carries facts here, such as a cause or why a button is disabled.
+        ui.visuals_mut().weak_text_alpha = 0.85;
         if ui.input(|input| input.pointer.any_pressed()) {
             self.state.has_keyboard = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }
@@ -50,10 +52,15 @@ impl<C: 'static> Panels<'_, C> {
         let log_height = ui.available_height() / 4.0;
         let log = Panel::bottom("log").resizable(true).default_size(log_height).min_size(70.0);
         log.show(ui, |ui| self.log_and_problems(ui));
-        CentralPanel::default().show(ui, |ui| {
-            let details = ScrollArea::vertical().id_salt(&self.state.selection).auto_shrink(false);
-            details.show(ui, |ui| self.details(ui));
-        });
+        // The margin is inside the scroll area, so that its bar covers nothing.
+        CentralPanel::default().frame(Frame::central_panel(ui.style()).inner_margin(0)).show(
+            ui,
+            |ui| {
+                let details =
+                    ScrollArea::vertical().id_salt(&self.state.selection).auto_shrink(false);
+                details.content_margin(Margin::symmetric(14, 8)).show(ui, |ui| self.details(ui));
+            },
+        );
         self.state.has_keyboard |= !self.commands.is_empty();
         self.shortcuts(ui);
     }

@@ -3,16 +3,16 @@
 use carrot_signals_assets::Kind;
 use egui::epaint::CubicBezierShape;
 use egui::{
-    Align2, Color32, Rect, Role, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode, Ui,
+    Align2, Color32, FontId, Rect, Role, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode, Ui,
     WidgetInfo, WidgetText, pos2, vec2,
 };
 
 use super::Panels;
-use super::widgets::GLOW;
+use super::widgets::{GLOW, small_size};
 use crate::command::Command;
 use crate::index::AssetId;
 use crate::recorder::Lamp;
-use crate::wiring::Wiring;
+use crate::wiring::{WiredAction, Wiring};
 
 const COLUMNS: [(&str, Color32); 4] = [
     ("emitter", Color32::from_rgb(110, 185, 120)),
@@ -44,8 +44,8 @@ struct Node {
 }
 
 impl<C: 'static> Panels<'_, C> {
-    pub(super) fn picture(&mut self, ui: &mut Ui, wiring: &Wiring) {
-        let (nodes, rows) = self.lay_out(wiring);
+    pub(super) fn picture(&mut self, ui: &mut Ui, wiring: &Wiring, has_subscribers: bool) {
+        let (nodes, rows) = self.lay_out(wiring, has_subscribers);
         let size = vec2(ui.available_width(), CAPTION_HEIGHT + rows * ROW_HEIGHT);
         let (_, area) = ui.allocate_space(size);
         let pitch = (area.width() + WIRE_LENGTH) / COLUMNS.len() as f32;
@@ -58,8 +58,8 @@ impl<C: 'static> Panels<'_, C> {
 
         for (column, (caption, color)) in COLUMNS.into_iter().enumerate() {
             let at = pos2(area.left() + column as f32 * pitch + width / 2.0, area.top());
-            let font = TextStyle::Small.resolve(ui.style());
-            ui.painter().text(at, Align2::CENTER_TOP, caption.to_uppercase(), font, color);
+            let font = FontId::proportional(small_size(ui));
+            ui.painter().text(at, Align2::CENTER_TOP, caption, font, color);
         }
         for node in &nodes {
             if let Some(other) = node.wired_to.map(|position| &nodes[position]) {
@@ -74,12 +74,12 @@ impl<C: 'static> Panels<'_, C> {
     }
 
     /// The nodes, of which the signal is the first, and the number of rows that they take.
-    fn lay_out(&self, wiring: &Wiring) -> (Vec<Node>, f32) {
+    fn lay_out(&self, wiring: &Wiring, has_subscribers: bool) -> (Vec<Node>, f32) {
         let node =
             |column, text: String| Node { column, text, wired_to: Some(0), ..Node::default() };
         let asset = |column, id: &AssetId| Node {
             asset: Some(id.clone()),
-            glow: self.recording.glow(&Lamp::Asset(id.clone())),
+            glow: self.recording.glow(&Lamp::of(id)),
             ..node(column, id.name.to_string())
         };
         let rest = |column, count: usize| {
@@ -87,21 +87,29 @@ impl<C: 'static> Panels<'_, C> {
             Some(Node { is_dim: true, ..node(column, format!("{more} more")) })
         };
 
-        let signal = asset(SIGNAL, &AssetId::new(Kind::Signal, &wiring.signal));
+        let signal = asset(SIGNAL, &AssetId::new(Kind::Signal, wiring.signal.clone()));
         let signal_glow = signal.glow;
         let mut nodes = vec![Node { wired_to: None, ..signal }];
         let mut row = 0.0;
         for listener in wiring.listeners.iter().take(WIDEST_FAN) {
             let is_dim = self.silence(listener, &wiring.signal).is_some();
-            let shown = listener.actions.iter().take(WIDEST_FAN).map(|action| {
-                let lamp =
-                    Lamp::Action { listener: listener.id.name.clone(), action: action.clone() };
-                Node {
-                    glow: self.recording.glow(&lamp),
-                    is_dim,
-                    ..node(ACTIONS, action.to_string())
-                }
-            });
+            let shown =
+                listener.actions.iter().take(WIDEST_FAN).map(|WiredAction { name, target }| {
+                    let lamp =
+                        Lamp::Action { listener: listener.id.name.clone(), action: name.clone() };
+                    let text = match target {
+                        Some(target) => {
+                            format!("{} {}", name.trim_start_matches("carrot."), target.name)
+                        }
+                        None => name.to_string(),
+                    };
+                    Node {
+                        asset: target.clone(),
+                        glow: self.recording.glow(&lamp),
+                        is_dim,
+                        ..node(ACTIONS, text)
+                    }
+                });
             let actions: Vec<_> = shown.chain(rest(ACTIONS, listener.actions.len())).collect();
             let (wired_to, height) = (Some(nodes.len()), actions.len().max(1) as f32);
             nodes.push(Node {
@@ -112,10 +120,6 @@ impl<C: 'static> Panels<'_, C> {
             nodes.extend(stack(actions, row).map(|action| Node { wired_to, ..action }));
             row += height;
         }
-        let has_subscribers = self
-            .library
-            .any_signal(&wiring.signal)
-            .is_some_and(|live| !live.call_sites().is_empty());
         let code =
             has_subscribers.then(|| Node { glow: signal_glow, ..node(LISTENERS, "code".into()) });
         let others: Vec<_> =

@@ -1,6 +1,7 @@
 //! A signal's page.
 
 use std::collections::BTreeMap;
+use std::panic::Location;
 
 use carrot_signals_assets::{AnySignal, Field, Severity};
 use egui::Ui;
@@ -9,9 +10,14 @@ use super::Panels;
 use super::asset::NOT_LIVE;
 use super::widgets::{counted, lines, remark, row, section, short_area};
 use crate::command::Command;
-use crate::index::Asset;
+use crate::index::{Asset, AssetId};
 use crate::value::{NO_PAYLOAD, Value};
 use crate::wiring::{WiredListener, Wiring};
+
+pub(super) struct Subscriber {
+    place: String,
+    detail: String,
+}
 
 impl<C: 'static> Panels<'_, C> {
     pub(super) fn signal_fields(&mut self, ui: &mut Ui, asset: &Asset) {
@@ -54,9 +60,20 @@ impl<C: 'static> Panels<'_, C> {
         }
     }
 
-    pub(super) fn connections(&mut self, ui: &mut Ui, wiring: &Wiring) {
-        let Wiring { signal, listeners, emitters } = wiring;
-        let subscribers = self.subscribers(signal);
+    pub(super) fn connections(&mut self, ui: &mut Ui, wiring: &Wiring, subscribers: &[Subscriber]) {
+        // Call sites need more room than names.
+        let width = ui.available_width() / 3.0;
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(width);
+                self.who_emits(ui, &wiring.emitters);
+            });
+            ui.vertical(|ui| self.who_listens(ui, wiring, subscribers));
+        });
+    }
+
+    fn who_listens(&mut self, ui: &mut Ui, wiring: &Wiring, subscribers: &[Subscriber]) {
+        let Wiring { signal, listeners, .. } = wiring;
         section(ui, "Who listens");
         let count = listeners.len() + subscribers.len();
         if count == 0 {
@@ -68,22 +85,24 @@ impl<C: 'static> Panels<'_, C> {
                 ui.weak(self.silence(listener, signal).unwrap_or_default());
             }
             None => {
-                let (place, detail) = &subscribers[position - listeners.len()];
+                let Subscriber { place, detail } = &subscribers[position - listeners.len()];
                 ui.monospace(place);
                 ui.weak(detail);
             }
         });
+    }
 
+    fn who_emits(&mut self, ui: &mut Ui, emitters: &[AssetId]) {
         section(ui, "Who emits");
         if emitters.is_empty() {
-            ui.weak("No emitter. Code can still dispatch it.");
+            ui.weak("Only code, if anything.");
         }
         lines(ui, short_area("emitters"), emitters.len(), |ui, at| self.link(ui, &emitters[at]));
     }
 
     /// Why a listener would not respond to `signal` now, if that is known.
     pub(super) fn silence(&self, listener: &WiredListener, signal: &str) -> Option<String> {
-        if !listener.is_authored {
+        if listener.id.coded_on.is_some() {
             return None;
         }
         let Ok(live) = self.library.listener(&listener.id.name) else {
@@ -100,7 +119,7 @@ impl<C: 'static> Panels<'_, C> {
     }
 
     /// One line for each place in the code that subscribed, however many objects it did so for.
-    fn subscribers(&self, signal: &str) -> Vec<(String, String)> {
+    pub(super) fn subscribers(&self, signal: &str) -> Vec<Subscriber> {
         let sites = self.library.any_signal(signal).map(|it| it.call_sites()).unwrap_or_default();
         let mut places = BTreeMap::<_, (usize, usize)>::new();
         for site in sites {
@@ -112,9 +131,10 @@ impl<C: 'static> Panels<'_, C> {
             0 => counted(count, "handler"),
             _ => format!("{}, {blocked} blocked", counted(count, "handler")),
         };
-        let places = places.into_iter();
-        places
-            .map(|(at, tally)| (format!("{}:{}", at.file(), at.line()), describe(tally)))
-            .collect()
+        let line = |(at, tally): (&Location<'_>, _)| Subscriber {
+            place: format!("{}:{}", at.file(), at.line()),
+            detail: describe(tally),
+        };
+        places.into_iter().map(line).collect()
     }
 }

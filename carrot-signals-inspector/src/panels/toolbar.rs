@@ -89,7 +89,10 @@ impl<C: 'static> Panels<'_, C> {
             messages
                 .push((Severity::Error, format!("{errors}: the last good wiring stays in use")));
         } else if draft.differs_from_live {
-            messages.push((Severity::Warning, "Your edits apply again with the next one".into()));
+            messages.push((
+                Severity::Warning,
+                "The game has reloaded: it runs your edits again after an edit or a save".into(),
+            ));
         }
         ui.horizontal_wrapped(|ui| {
             ui.weak(if library.is_playing() { "Playing" } else { "Stopped" });

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use carrot_signals_assets::{Diagnostic, Severity};
 use egui::{
-    Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, ScrollArea, Ui,
-    vec2,
+    Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, ScrollArea,
+    TextStyle, Ui, vec2,
 };
 
 /// The colour of whatever has just fired.
@@ -39,6 +39,16 @@ pub fn describe(problem: &Diagnostic) -> String {
         Some(help) => format!("{} ({help})", problem.message),
         None => problem.message.clone(),
     }
+}
+
+pub fn place(problem: &Diagnostic) -> Option<String> {
+    problem.location.as_ref().map(ToString::to_string)
+}
+
+/// Tightens what follows, for lines of plain text.
+pub fn compact(ui: &mut Ui) {
+    ui.spacing_mut().interact_size.y = ui.text_style_height(&TextStyle::Body).ceil() + 1.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
 }
 
 /// A line of a form.
@@ -96,9 +106,16 @@ pub fn list_button(
     name: impl Into<RichText>,
     detail: &str,
 ) -> Response {
+    let visuals = ui.visuals();
+    let ink = if is_selected { visuals.selection.stroke.color } else { visuals.weak_text_color() };
     let button = Button::selectable(is_selected, name.into()).truncate();
-    let button = button.right_text(RichText::new(detail).small().weak());
+    let button = button.right_text(RichText::new(detail).size(small_size(ui)).color(ink));
     ui.add(button.min_size(vec2(ui.available_width(), 0.0)))
+}
+
+/// For captions, where egui's own small text is hard to read.
+pub fn small_size(ui: &Ui) -> f32 {
+    0.85 * TextStyle::Body.resolve(ui.style()).size
 }
 
 /// Whether a text field was just left by Enter.

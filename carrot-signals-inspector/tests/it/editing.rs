@@ -119,6 +119,17 @@ fn lists_offer_what_fits_by_type() {
 }
 
 #[test]
+fn enter_in_a_list_takes_the_first_match_or_else_the_new_name() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("listener", "health_bar");
+    for typed in ["CRED", "hud.shake"] {
+        rig.click("Add response");
+        rig.enter("Find", typed);
+    }
+    assert_eq!(rig.named("idle action "), ["hud.show", "ui.credits", "hud.shake"]);
+}
+
+#[test]
 fn toggling_and_retargeting_take_effect_before_a_save() {
     let mut rig = Rig::new(WIRING);
     rig.open("listener", "health_bar");

@@ -112,12 +112,53 @@ fn quitting_asks_even_with_the_inspector_closed_on_half_typed_text() {
 }
 
 #[test]
+fn escape_from_the_question_keeps_half_typed_text() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("signal", "damage");
+    rig.type_in("Description", "Mine");
+    assert!(!rig.try_to_quit());
+    rig.press(Modifiers::NONE, Key::Escape);
+    rig.click("Save");
+    assert_eq!(rig.file(), mine());
+}
+
+#[test]
+fn a_broken_hot_reload_shows_its_problem_and_holds_back_stale_emitters() {
+    let mut rig = Rig::new(WIRING);
+    fs::write(rig.path(), WIRING.replace("25", "true")).unwrap();
+    rig.library.load_dir(rig.folder.path()).unwrap_err();
+    rig.open("emitter", "spikes");
+    rig.assert_shows("1 error");
+    assert!(rig.is_disabled("Dispatch"));
+}
+
+#[test]
+fn without_a_watcher_a_disk_check_takes_up_changes_and_outlasts_a_lost_folder() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("signal", "damage");
+    let check = |rig: &mut Rig| {
+        rig.inspector().check_disk();
+        rig.window.run();
+    };
+    fs::write(rig.path(), theirs()).unwrap();
+    check(&mut rig);
+    assert_eq!(description(&rig), "Theirs");
+
+    fs::remove_dir_all(rig.folder.path()).unwrap();
+    check(&mut rig);
+    rig.enter("Description", "Mine");
+    assert!(!rig.try_to_quit());
+    rig.click("Discard and quit");
+    assert!(rig.try_to_quit());
+}
+
+#[test]
 fn quitting_can_discard() {
     let mut rig = edited();
     assert!(!rig.try_to_quit());
     rig.click("Discard and quit");
     assert!(rig.was_sent(&ViewportCommand::Close) && rig.try_to_quit());
-    assert_eq!(rig.file(), WIRING);
+    assert_eq!((rig.file(), description(&rig)), (WIRING.into(), "Hit points lost".into()));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 use std::cell::Cell;
 use std::fmt;
 
-use carrot_signals_assets::{Kind, Response, SignalEmitter, SignalListener};
+use carrot_signals_assets::{Kind, Response, SignalEmitter, SignalLibrary, SignalListener};
+use carrot_signals_inspector::Inspector;
+use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, WIRING, library};
@@ -128,7 +130,7 @@ fn the_picture_lights_the_path_taken_and_fades() {
     rig.open("signal", "damage");
     rig.library.emitter("spikes").unwrap().dispatch_with(rig.world());
     rig.window.step();
-    let lit = ["signal damage", "listener doom", "action carrot.emit", "emitter spikes"];
+    let lit = ["signal damage", "listener doom", "action emit bell", "emitter spikes"];
     assert_eq!(rig.named("firing "), lit);
     rig.window.run();
     assert_eq!(rig.named("firing "), [""; 0]);
@@ -161,6 +163,48 @@ fn a_listener_made_in_code_is_toggled_and_retargeted_but_not_kept_alive() {
     rig.window.run();
     assert_eq!(rig.take_calls(), ["hud.show 1"]);
     assert!(!rig.shows("listener door") && !rig.inspector().has_unsaved_edits());
+}
+
+#[test]
+fn listeners_made_in_code_are_one_line_for_each_label_and_signal() {
+    let mut rig = Rig::new(WIRING);
+    let _crowd = ["damage", "healed", "healed"].map(|name| {
+        let signal = rig.library.signal::<i32>(name).unwrap();
+        SignalListener::new("health_bar", &signal, [Response::action("hud.show")]).unwrap()
+    });
+    rig.open("listener", "health_bar");
+    rig.assert_shows("Listeners 3");
+    rig.assert_shows("2 of 2 connected");
+    rig.click("Enabled now");
+    rig.dispatch("healed", 1);
+    rig.dispatch("damage", 2);
+    assert_eq!(rig.take_calls(), ["hud.show 2"; 2]);
+}
+
+#[test]
+fn the_picture_has_listeners_in_the_order_that_they_respond() {
+    let mut rig = Rig::new(&CHAIN.replace("doom", "wrath"));
+    rig.open("signal", "damage");
+    assert_eq!(rig.named("idle listener "), ["wrath", "muted"]);
+    rig.click("idle action emit bell");
+    assert_eq!(rig.widget("Name").value().unwrap(), "bell");
+}
+
+#[test]
+fn a_dry_run_logs_what_would_be_called_with_any_payload() {
+    let folder = tempfile::tempdir().unwrap();
+    let wiring = WIRING.replace(r#""int""#, r#""hit""#).replace("25", "(amount: 7)");
+    std::fs::write(folder.path().join("main.signals.ron"), wiring).unwrap();
+    let mut inspector =
+        Inspector::for_folder(&SignalLibrary::dry_run(None), folder.path()).unwrap();
+    inspector.select(Kind::Emitter, "spikes");
+    let builder = Harness::builder().with_max_steps(30);
+    let mut window = builder.build_ui(|ui| inspector.ui(ui, &mut ()));
+    window.get_by_label("Dispatch").click();
+    window.run();
+    for text in ["hud.show((amount: 7))", "would be called by health_bar", "Problems 0"] {
+        window.get_by_label(text);
+    }
 }
 
 thread_local!(static TIMES_FORMATTED: Cell<u32> = const { Cell::new(0) });
