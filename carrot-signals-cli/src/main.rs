@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod check;
+#[cfg(feature = "edit")]
+mod edit;
 mod folder;
 mod graph;
 mod list;
@@ -27,6 +29,9 @@ enum Command {
     Graph(graph::Arguments),
     /// Rename a signal, listener or emitter, and every reference to it
     Rename(rename::Arguments),
+    /// Edit and try out the wiring in a window
+    #[cfg(feature = "edit")]
+    Edit(folder::Folder),
     /// Complete a rename or a save that was interrupted
     Finish(rename::FinishArguments),
 }
@@ -37,6 +42,8 @@ fn main() -> ExitCode {
         Command::List(folder) => folder.show(list::render),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Rename(arguments) => rename::run(&arguments),
+        #[cfg(feature = "edit")]
+        Command::Edit(folder) => edit::run(&folder),
         Command::Finish(arguments) => rename::finish(&arguments),
     };
     outcome.unwrap_or_else(|error| {
