@@ -78,5 +78,5 @@ impl Time {
 
 #[inline]
 fn secs(nanos: u64) -> f32 {
-    (nanos as f64 / 1e9) as f32
+    (nanos as f64 * 1e-9) as f32
 }

@@ -6,7 +6,7 @@ use core::any::{Any, type_name};
 use super::{ledger::Ledger, mark::Mark};
 use crate::{
     callback::{Callback, Outcome, Owner},
-    storage::{Column, Family},
+    storage::{Column, Family, GROUP},
     trace, unwind,
 };
 
@@ -50,25 +50,14 @@ impl<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool> Calls<T, C, ISOLATED
 
     fn call_run(&self, value: &T, context: &mut C, ledger: &Ledger, start: u32, len: u32) -> bool {
         let start = start as usize;
-        let run = self.get(start..start + len as usize).unwrap_or_default();
-        let (groups, rest) = run.as_chunks::<4>();
+        let Some(run) = self.get(start..start + len as usize) else { return false };
+        let (groups, rest) = run.as_chunks::<GROUP>();
         for group in groups {
-            for slot in group {
-                if let Some(slot) = slot
-                    && slot.call::<T, C, ISOLATED>(value, context, ledger)
-                {
-                    return true;
-                }
-            }
-        }
-        for slot in rest {
-            if let Some(slot) = slot
-                && slot.call::<T, C, ISOLATED>(value, context, ledger)
-            {
+            if call_each::<T, C, F, ISOLATED>(group, value, context, ledger) {
                 return true;
             }
         }
-        false
+        call_each::<T, C, F, ISOLATED>(rest, value, context, ledger)
     }
 
     fn mark(&self, index: u32) -> Option<&Mark> {
@@ -82,6 +71,23 @@ impl<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool> Calls<T, C, ISOLATED
     fn empty(&self) -> Box<dyn Calls<T, C, ISOLATED>> {
         new_column::<T, C, F, ISOLATED>()
     }
+}
+
+#[inline(always)]
+fn call_each<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool>(
+    slots: &[Option<Slot<F>>],
+    value: &T,
+    context: &mut C,
+    ledger: &Ledger,
+) -> bool {
+    for slot in slots {
+        if let Some(slot) = slot
+            && slot.call::<T, C, ISOLATED>(value, context, ledger)
+        {
+            return true;
+        }
+    }
+    false
 }
 
 impl<F> Slot<F> {

@@ -41,9 +41,10 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
     #[inline(always)]
     fn walk(&self, value: &T, context: &mut C) -> bool {
         let ledger = &self.ledger;
-        ledger.scope.depth.update(|depth| depth + 1);
+        let depth = &ledger.scope.depth;
+        let outer_depth = depth.replace(depth.get() + 1);
         let _leave = Finally(|| {
-            ledger.scope.depth.update(|depth| depth - 1);
+            depth.set(outer_depth);
             if ledger.is_untidy.get() {
                 core::hint::cold_path();
                 self.settle();
@@ -77,9 +78,10 @@ fn call<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
     ledger: &Ledger,
 ) -> bool {
     let column = &pools[run.pool as usize];
-    if run.len == 1 {
+    let is_consumed = if run.len == 1 {
         column.call_one(value, context, ledger, run.start)
     } else {
         column.call_run(value, context, ledger, run.start, run.len)
-    }
+    };
+    ISOLATED && is_consumed
 }

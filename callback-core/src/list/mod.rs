@@ -31,6 +31,7 @@ use order::Order;
 /// |---|---|---|
 /// | A panic or runaway | goes to the scope's hook | reaches the caller |
 /// | A removed callback | is never called again | is still called by dispatches under way |
+/// | A callback that consumes | ends the dispatch | is not supported |
 pub struct List<T: ?Sized + 'static, C: 'static, const ISOLATED: bool> {
     ledger: Ledger,
     /// Shared by the dispatches under way, so an exclusive borrow succeeds only when there are none.

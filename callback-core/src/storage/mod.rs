@@ -8,6 +8,6 @@ mod waste;
 
 pub use directory::{Directory, Label, Vacancy};
 pub use merge::merge_tail;
-pub use pools::{Column, Discard, Family, Newcomer, Place, Pools};
+pub use pools::{Column, Discard, Family, GROUP, Newcomer, Place, Pools};
 pub use slab::{Key, Slab};
 pub use waste::Waste;

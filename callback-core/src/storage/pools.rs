@@ -10,6 +10,9 @@ use core::{
 
 use super::{Directory, Vacancy};
 
+/// Runs are stepped in groups of this size, which the compiler unrolls if the callback is small.
+pub const GROUP: usize = 4;
+
 /// Where a value is in its [`Pools`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {

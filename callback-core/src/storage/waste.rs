@@ -13,6 +13,12 @@ impl Waste {
         self.holes = self.holes.saturating_add(count);
     }
 
+    /// Notes that one hole is gone.
+    #[inline]
+    pub fn remove_one(&mut self) {
+        self.holes -= 1;
+    }
+
     /// Whether there is nothing to gain.
     #[inline]
     pub fn is_none(&self) -> bool {

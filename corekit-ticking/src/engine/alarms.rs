@@ -81,6 +81,7 @@ impl Alarms {
         self.alarms.reclaim();
     }
 
+    #[inline]
     pub fn is_ringing(&self, id: u32) -> bool {
         self.alarms[id].state == State::Ringing
     }
@@ -103,6 +104,7 @@ impl Alarms {
         self.is_ringing(id)
     }
 
+    #[inline]
     fn set(&mut self, id: u32) {
         self.counter += 1;
         let alarm = &mut self.alarms[id];
@@ -157,6 +159,7 @@ impl Alarms {
 
     /// Takes one interval off a ringing alarm, and returns the game and real time that it covers.
     /// The alarm rings on if another has passed, unless this `is_last`.
+    #[inline]
     pub fn answer(&mut self, id: u32, is_last: bool) -> Option<(u64, u64)> {
         let alarm = Some(&mut self.alarms[id]).filter(|alarm| alarm.state == State::Ringing)?;
         let timelines = &self.timelines[alarm.lane];
@@ -164,15 +167,16 @@ impl Alarms {
         // Skipped intervals are added to the last call's, so that no time is lost.
         let intervals = if is_last { (now - alarm.due) / alarm.period + 1 } else { 1 };
         alarm.due += intervals * alarm.period;
-        let [delta, real_delta] = [GAME, REAL].map(|measure| {
+        let mut cover = |measure: usize| {
             let since = timelines[measure].now - alarm.last_call[measure];
             let covered = if measure == alarm.measure { intervals * alarm.period } else { since };
             alarm.last_call[measure] += covered;
             covered.try_into().unwrap_or(u64::MAX)
-        });
+        };
+        let deltas = (cover(GAME), cover(REAL));
         if alarm.due > now {
             self.set(id);
         }
-        Some((delta, real_delta))
+        Some(deltas)
     }
 }

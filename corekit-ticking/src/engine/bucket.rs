@@ -42,6 +42,15 @@ impl<C> Bucket<C> {
         }
     }
 
+    /// Closes the holes at the end, which moves nobody.
+    #[inline]
+    pub fn trim(&mut self) {
+        while let Some(place) = self.roster.pop_hole() {
+            self.pools.get_mut()[place.pool as usize].truncate(place.index);
+            self.waste.remove_one();
+        }
+    }
+
     #[inline]
     pub fn needs_compacting(&self) -> bool {
         self.waste.is_due(self.roster.seats.len())

@@ -5,7 +5,7 @@ use core::any::{Any, type_name};
 
 use callback_core::{
     Fault, FaultKind,
-    storage::{Column, Family},
+    storage::{Column, Family, GROUP},
     trace,
     unwind::{self, Panic},
 };
@@ -15,9 +15,6 @@ use super::{
     roster::{CHUNK, Roster, Seat, split},
 };
 use crate::{Tick, TickService, Tickable, Time};
-
-/// Services are stepped in groups of a fixed size, which the compiler unrolls if `tick` is small.
-const GROUP: usize = 4;
 
 /// What every call in one run of a phase shares.
 pub(super) struct Pass<'a, C: 'static> {

@@ -2,9 +2,17 @@
 
 use core::mem;
 
-use callback_core::{Source, storage::Key, unwind::Finally};
+use callback_core::{
+    Source,
+    storage::{Key, Slab},
+    unwind::Finally,
+};
 
-use super::{Arrival, Engine, Entry, NONE, roster::split};
+use super::{
+    Arrival, Engine, Entry, NONE,
+    layout::Layout,
+    roster::{CHUNK, split},
+};
 use crate::{
     AccessError,
     registration::{Borrower, Control},
@@ -24,29 +32,7 @@ impl<C> Source for Engine<C> {
 
     fn block(&self, keys: &[Key], blocked: bool) {
         let (layout, entries) = (&*self.layout.borrow(), &mut *self.entries.borrow_mut());
-        // Neighbours tend to share a locker, so each chunk's mask is written once for them all.
-        let (mut chunk, mut mask) = ((NONE, 0), 0);
-        let write = |(bucket, index): (u32, usize), mask| {
-            if let Some(bucket) = layout.buckets.get(bucket as usize) {
-                bucket.roster.set_all_awake(index, mask, !blocked);
-            }
-        };
-        for key in keys {
-            let Some(entry) = entries.get_mut(*key) else { continue };
-            entry.holds = if blocked { entry.holds + 1 } else { entry.holds - 1 };
-            if entry.alarm != NONE {
-                core::hint::cold_path();
-                self.set_running(layout, entry, entry.holds == 0);
-            } else if entry.holds == u32::from(blocked) {
-                let (index, bit) = split(entry.position);
-                if chunk != (entry.bucket, index) {
-                    core::hint::cold_path();
-                    write(mem::replace(&mut chunk, (entry.bucket, index)), mem::take(&mut mask));
-                }
-                mask |= 1 << bit;
-            }
-        }
-        write(chunk, mask);
+        self.block_each(layout, entries, keys, blocked);
     }
 
     fn set_priority(&self, key: Key, priority: i32) {
@@ -55,6 +41,43 @@ impl<C> Source for Engine<C> {
             self.is_untidy.set(true);
             self.settle();
         }
+    }
+}
+
+impl<C> Engine<C> {
+    /// Neighbours tend to share a locker, so each chunk's mask is written once for them all.
+    #[inline(never)]
+    fn block_each(
+        &self,
+        layout: &Layout<C>,
+        entries: &mut Slab<Entry>,
+        keys: &[Key],
+        blocked: bool,
+    ) {
+        let (step, changes_at) = if blocked { (1, 1) } else { (-1, 0) };
+        let write = |chunk: u64, mask| {
+            if let Some(bucket) = layout.buckets.get((chunk >> u32::BITS) as usize) {
+                bucket.roster.set_all_awake(split(chunk as u32).0, mask, !blocked);
+            }
+        };
+        // A bucket and a position in one word, so that one comparison tells chunks apart.
+        let (mut chunk, mut mask) = (u64::MAX, 0);
+        for key in keys {
+            let Some(entry) = entries.get_mut(*key) else { continue };
+            entry.holds = entry.holds.wrapping_add_signed(step);
+            if entry.alarm != NONE {
+                core::hint::cold_path();
+                self.set_running(layout, entry, entry.holds == 0);
+            } else if entry.holds == changes_at {
+                let seat = u64::from(entry.bucket) << u32::BITS | u64::from(entry.position);
+                if seat ^ chunk >= CHUNK.into() {
+                    core::hint::cold_path();
+                    write(mem::replace(&mut chunk, seat), mem::take(&mut mask));
+                }
+                mask |= 1 << (entry.position % CHUNK);
+            }
+        }
+        write(chunk, mask);
     }
 }
 

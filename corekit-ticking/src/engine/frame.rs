@@ -143,7 +143,6 @@ impl<C> Pass<'_, C> {
     }
 
     /// Calls a service once for each of its intervals that has passed, then puts it back to sleep.
-    #[cold]
     #[inline(never)]
     fn run_interval(
         &self,
@@ -159,10 +158,14 @@ impl<C> Pass<'_, C> {
             let Some((delta, real_delta)) = alarms.answer(alarm, calls == MAX_CATCH_UP) else {
                 return;
             };
-            bucket.roster.set_awake(position, alarms.is_ringing(alarm));
+            let rings_on = alarms.is_ringing(alarm);
+            bucket.roster.set_awake(position, rings_on);
             drop(alarms);
             let time = &self.time.with_deltas(delta, real_delta);
             column.tick_one(&seat, context, &Pass { time, ..*self });
+            if !rings_on {
+                return;
+            }
         }
     }
 }

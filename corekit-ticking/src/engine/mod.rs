@@ -41,9 +41,9 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Entry {
+    position: u32,
     /// `NONE` until it joins.
     bucket: u32,
-    position: u32,
     /// One for each block and locked locker, and [`Entry::PAUSED`].
     holds: u32,
     alarm: u32,

@@ -63,6 +63,22 @@ impl Roster {
         position
     }
 
+    /// Takes the last seat away if it is a hole, and returns its place.
+    #[inline]
+    pub fn pop_hole(&mut self) -> Option<Place> {
+        let hole = self.seats.pop_if(|seat| seat.id == NONE)?;
+        let position = self.seats.len() as u32;
+        let (index, bit) = split(position);
+        self.chunks[index].timed &= !(1 << bit);
+        if let Some((index, bit)) = position.checked_sub(1).map(split) {
+            self.chunks[index].runs_on &= !(1 << bit);
+        }
+        if bit == 0 {
+            self.resize(index);
+        }
+        Some(hole.place)
+    }
+
     #[cold]
     fn resize(&mut self, chunks: usize) {
         self.chunks.resize_with(chunks, Chunk::default);

@@ -17,21 +17,24 @@ impl<C> Engine<C> {
 
     #[inline(never)]
     fn heal(&self, layout: &mut Layout<C>) {
+        layout.has_holes = false;
         for index in 0..layout.buckets.len() {
-            layout.buckets[index].charge();
-            self.compact_if_due(layout, index as u32);
+            if !layout.buckets[index].waste.is_none() {
+                layout.buckets[index].charge();
+                self.compact_if_due(layout, index as u32);
+            }
         }
-        layout.has_holes = layout.buckets.iter().any(|bucket| !bucket.waste.is_none());
     }
 
     #[inline]
     fn compact_if_due(&self, layout: &mut Layout<C>, bucket: u32) {
-        if let Some(bucket) = layout.buckets.get_mut(bucket as usize)
-            && bucket.needs_compacting()
-        {
+        let Some(bucket) = layout.buckets.get_mut(bucket as usize) else { return };
+        bucket.trim();
+        if bucket.needs_compacting() {
             let entries = &mut *self.entries.borrow_mut();
             bucket.compact(|id, position| entries[id].position = position);
         }
+        layout.has_holes |= !bucket.waste.is_none();
     }
 
     /// Does all outstanding upkeep, or nothing if the loop is in use.
@@ -52,7 +55,6 @@ impl<C> Engine<C> {
         for Arrival { id, priority, place } in arrivals.drain(..) {
             let entry = self.entries.borrow()[id];
             let place = place.unwrap_or_else(|| {
-                layout.has_holes = true;
                 let bucket = &mut layout.buckets[entry.bucket as usize];
                 let place = bucket.vacate(entry.position);
                 bucket.pools.get_mut().transfer(place, waiting, 0)
@@ -76,7 +78,7 @@ impl<C> Engine<C> {
             if entry.alarm != NONE {
                 self.alarms.borrow_mut().remove(entry.alarm);
             }
-            (last_bucket, layout.has_holes) = (entry.bucket, true);
+            last_bucket = entry.bucket;
             let mut bucket = RefMut::map(layout, |it| &mut it.buckets[entry.bucket as usize]);
             let place = bucket.vacate(entry.position);
             let pools = RefMut::map(bucket, |bucket| bucket.pools.get_mut());
