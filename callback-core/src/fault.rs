@@ -63,7 +63,9 @@ impl Fault {
     }
 
     /// Turns the fault back into a panic, which each enclosing fire or tick then sees in turn.
-    pub fn rethrow(self) -> ! {
+    ///
+    /// It never returns, but is typed so that it can be a hook: `set_fault_hook(Fault::rethrow)`.
+    pub fn rethrow(self) {
         match self.panic {
             Some(panic) => unwind::resume(panic),
             None => panic!("{self}"),

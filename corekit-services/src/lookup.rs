@@ -34,14 +34,14 @@ impl ServiceProvider {
     #[must_use]
     #[inline(always)]
     pub fn try_get<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
-        self.ready(None).or_else(|| self.search(None)?.ok())
+        self.ready(None)?.or_else(|| self.search(None)?.ok())
     }
 
     /// Like [`try_get`](Self::try_get), under `tag`.
     #[must_use]
     #[inline(always)]
     pub fn try_get_tagged<T: Service + ?Sized>(&self, tag: &str) -> Option<Rc<T>> {
-        self.ready(Some(tag)).or_else(|| self.search(Some(tag))?.ok())
+        self.ready(Some(tag))?.or_else(|| self.search(Some(tag))?.ok())
     }
 
     /// Whether this scope or an outer one has an untagged `T`. Builds nothing.
@@ -68,25 +68,26 @@ impl ServiceProvider {
 
     #[inline(always)]
     fn require<T: Service + ?Sized>(&self, tag: Option<&str>) -> Result<Rc<T>, ServiceError> {
-        match self.ready(tag) {
+        match self.ready(tag).flatten() {
             Some(service) => Ok(service),
             // Unwrapped and wrapped again so that a hit's result can stay in registers.
             None => Ok(self.search(tag).unwrap_or_else(|| Err(missing(type_name::<T>(), tag)))?),
         }
     }
 
-    /// The fast path: a service that is already built. On `None`, `search` has the last word.
+    /// The fast path: a service that is already built, or `None` if no scope can have one. On
+    /// `Some(None)`, `search` has the last word.
     #[inline(always)]
-    fn ready<T: Service + ?Sized>(&self, tag: Option<&str>) -> Option<Rc<T>> {
+    fn ready<T: Service + ?Sized>(&self, tag: Option<&str>) -> Option<Option<Rc<T>>> {
         let query = Query::of::<T>(tag);
         let mut scope = &*self.scope;
         loop {
             if tag.is_some() {
                 if let Some(entry) = scope.registry.borrow().table.get_unverified(query) {
-                    return entry.service();
+                    return Some(entry.service());
                 }
             } else if let Some(shortcut) = scope.shortcuts.get() {
-                return shortcut.borrow().clone();
+                return Some(shortcut.borrow().clone());
             }
             core::hint::cold_path();
             scope = &scope.parent.as_ref()?.scope;
@@ -115,12 +116,13 @@ impl ServiceProvider {
         loop {
             let candidates = self.scopes().filter_map(|provider| {
                 let registry = provider.scope.registry.borrow();
-                let entry = registry.first_tagged(type_id, serials.clone())?;
-                Some((entry.serial, entry.key.clone(), provider))
+                let (serial, key) = registry.first_tagged(type_id, serials.clone())?;
+                Some((serial, key.clone(), provider))
             });
             let (serial, key, owner) = candidates.min_by_key(|(serial, ..)| *serial)?;
             serials.start = serial + 1;
-            if self.scope_with(key.query()).is_some_and(|nearest| nearest.ptr_eq(owner)) {
+            if owner.ptr_eq(self) || self.scope_with(key.query()).is_some_and(|it| it.ptr_eq(owner))
+            {
                 return key.tag;
             }
         }

@@ -53,11 +53,13 @@ impl Registry {
         Some(self.table.get(key.query())?.object.as_ref()?.claim)
     }
 
-    /// The oldest tagged entry of a type among `serials`.
-    pub fn first_tagged(&self, type_id: TypeId, serials: Range<u64>) -> Option<&Entry> {
-        let key = group(&self.tagged_by_type, type_bits(type_id), serials)
-            .find(|key| key.type_id == type_id)?;
-        self.table.get(key.query())
+    /// The serial and key of the oldest tagged entry of a type among `serials`.
+    #[inline]
+    pub fn first_tagged(&self, type_id: TypeId, serials: Range<u64>) -> Option<(u64, &Key)> {
+        let bits = type_bits(type_id);
+        let rest = self.tagged_by_type.range((bits, serials.start)..);
+        rest.take_while(|(at, _)| **at < (bits, serials.end))
+            .find_map(|(&(_, serial), key)| (key.type_id == type_id).then_some((serial, key)))
     }
 
     /// Every entry, in registration order.

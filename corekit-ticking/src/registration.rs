@@ -73,7 +73,7 @@ impl Registration {
         Self { subscription: self.subscription.gated_by(locker), ..self }
     }
 
-    /// Moves the service to the end of `priority`, from the next tick.
+    /// Moves the service to the end of `priority`, from the next tick or fixed step.
     pub fn set_priority(&self, priority: i32) {
         self.subscription.set_priority(priority);
     }

@@ -59,7 +59,8 @@ impl<C> TickService<C> {
         Ok(())
     }
 
-    /// Adds `service`. One that is added during a tick first runs in the next.
+    /// Adds `service`. One that is added during a tick first runs in the next, except that
+    /// a fixed service added during a fixed step first runs in the next step.
     #[track_caller]
     pub fn register(&self, service: impl Tickable<C>) -> Registration {
         self.0.add(Site::of(&service), Plan::Service(service.schedule()), service)

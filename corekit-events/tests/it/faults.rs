@@ -75,7 +75,7 @@ fn a_rethrown_panic_is_seen_by_each_enclosing_fire_in_turn() {
 #[test]
 fn a_rethrown_panic_leaves_the_rest_of_a_flush_queued() {
     let bus = logging_bus();
-    bus.set_fault_hook(|fault| fault.rethrow());
+    bus.set_fault_hook(Fault::rethrow);
     on_next_hit(&bus, |_, _| panic!("ouch"));
     (1..=2).for_each(|amount| bus.enqueue(Hit(amount)).unwrap());
     bus.enqueue(Heal(3)).unwrap();
@@ -141,7 +141,7 @@ fn a_branching_runaway_is_one_fault_and_stops_promptly() {
 #[test]
 fn a_rethrown_runaway_leaves_the_bus_usable() {
     let (bus, mut calls) = (forking_bus(), 0);
-    bus.set_fault_hook(|fault| fault.rethrow());
+    bus.set_fault_hook(Fault::rethrow);
     assert!(catch_unwind(AssertUnwindSafe(|| bus.fire_with(&Hit(2), &mut 0))).is_err());
     bus.fire_with(&Hit(0), &mut calls);
     assert_eq!(calls, 3);

@@ -22,8 +22,7 @@ impl<C> TickService<C> {
             return engine.hook.raise(Fault::new(kind, type_name::<Self>(), None));
         };
         let _end = Finally(|| engine.end_frame());
-        let layout = &*engine.layout.borrow();
-        let has_fixed = layout.has(Lane::Fixed);
+        let has_fixed = engine.layout.borrow().has(Lane::Fixed);
         let (time, scale) = {
             let mut clock = engine.clock.borrow_mut();
             (clock.advance(delta, has_fixed), clock.scale)
@@ -31,9 +30,12 @@ impl<C> TickService<C> {
         let _span = Cause::here().tick();
         if has_fixed {
             for step in clock::fixed_steps(time, scale) {
-                Pass { ticker: self, time: &step }.run_lane(layout, Lane::Fixed, false, context);
+                let pass = Pass { ticker: self, time: &step };
+                pass.run_lane(&engine.layout.borrow(), Lane::Fixed, false, context);
+                engine.end_step();
             }
         }
+        let layout = &*engine.layout.borrow();
         let pass = Pass { ticker: self, time: &time };
         for lane in [Lane::Timers, Lane::Update, Lane::Late] {
             if layout.has(lane) {

@@ -41,6 +41,11 @@ impl Group {
         Self((lane as u32) << BATCH_BITS | batch)
     }
 
+    #[inline]
+    pub fn is_in(self, lane: Lane) -> bool {
+        self.0 >> BATCH_BITS == lane as u32
+    }
+
     /// Sorts by lane, then priority, then batch.
     #[inline]
     pub fn rank(self, priority: i32) -> i64 {

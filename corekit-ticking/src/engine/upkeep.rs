@@ -1,12 +1,24 @@
-//! What a loop does once no tick is under way: admit, drop and compact.
+//! What a loop does once no service is running: admit, drop and compact.
 
 use core::cell::{Cell, RefMut};
 
 use callback_core::{Fault, FaultKind, storage::Pools, unwind};
 
-use super::{Arrival, Engine, NONE, layout::Layout};
+use super::{
+    Arrival, Engine, NONE,
+    layout::{Lane, Layout},
+};
 
 impl<C> Engine<C> {
+    /// Fixed services join between steps, so that a simulation is the same at any frame rate.
+    #[inline]
+    pub(super) fn end_step(&self) {
+        if !self.arrivals.borrow().is_empty() {
+            self.admit_arrivals(Some(Lane::Fixed));
+            self.layout.borrow_mut().prepare();
+        }
+    }
+
     #[inline]
     pub(super) fn end_frame(&self) {
         if self.layout.borrow().has_holes {
@@ -42,17 +54,20 @@ impl<C> Engine<C> {
     pub(super) fn settle(&self) {
         if self.is_untidy.get() && self.layout.try_borrow_mut().is_ok() {
             if !self.arrivals.borrow().is_empty() {
-                self.admit_arrivals();
+                self.admit_arrivals(None);
             }
             unwind::unless_nested(&self.is_dropping, || self.drop_retired());
         }
     }
 
     #[inline(never)]
-    fn admit_arrivals(&self) {
+    fn admit_arrivals(&self, only: Option<Lane>) {
         let mut arrivals = self.arrivals.borrow_mut();
         let (layout, waiting) = (&mut *self.layout.borrow_mut(), &mut *self.waiting.borrow_mut());
-        for Arrival { id, priority, place } in arrivals.drain(..) {
+        let is_due = |it: &mut Arrival| {
+            only.is_none_or(|lane| self.entries.borrow()[it.id].group.is_in(lane))
+        };
+        for Arrival { id, priority, place } in arrivals.extract_if(.., is_due) {
             let entry = self.entries.borrow()[id];
             let place = place.unwrap_or_else(|| {
                 let bucket = &mut layout.buckets[entry.bucket as usize];
@@ -62,7 +77,9 @@ impl<C> Engine<C> {
             self.seat(layout, id, priority, |pools| waiting.transfer(place, pools, 0));
             self.compact_if_due(layout, entry.bucket);
         }
-        waiting.compact();
+        if arrivals.is_empty() {
+            waiting.compact();
+        }
     }
 
     /// Drops the unregistered services one at a time, with nothing borrowed.

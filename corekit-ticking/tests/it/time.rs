@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use corekit_ticking::{MAX_CATCH_UP, Schedule, TickService, TimeError};
+use corekit_ticking::{MAX_CATCH_UP, Schedule, Tick, TickService, TimeError};
 
-use crate::support::{Rig, ms, timed};
+use crate::support::{Named, Rig, ms, timed};
 
 const HOUR: u64 = 3_600_000;
 
@@ -148,4 +148,21 @@ fn seconds_are_checked_before_anything_runs() {
         ticker.tick_secs(secs).unwrap();
         assert_eq!(ticker.time().delta(), ms(millis), "{secs} s");
     }
+}
+
+#[test]
+fn a_fixed_simulation_that_spawns_is_the_same_at_any_frame_rate() {
+    let play = |frames: &[u64]| {
+        let mut rig = Rig::default();
+        let mut shots = 0;
+        let gun = move |tick: &mut Tick<_>| {
+            shots += 1;
+            let bullet = Named::<0>(shots.to_string(), -shots, Schedule::FIXED);
+            tick.ticker().register(bullet).detach();
+        };
+        rig.ticker.schedule_fn(Schedule::FIXED, gun).detach();
+        frames.iter().flat_map(|millis| rig.frame(*millis)).collect::<Vec<_>>()
+    };
+    assert_eq!(play(&[20; 4]), ["1", "2", "1", "3", "2", "1"]);
+    assert_eq!(play(&[80]), play(&[20; 4]));
 }

@@ -100,8 +100,17 @@ impl Model {
         if self.roster(home).users > 0 {
             return;
         }
+        self.admit_if(home, |_| true);
+    }
+
+    pub(super) fn admit_if(&mut self, home: Home, is_due: impl Fn(&Timing) -> bool) {
         for (id, priority) in take(&mut self.roster(home).arrivals) {
-            let Some(rank) = self.live(id).map(|it| (priority, it.timing.batch)) else { continue };
+            let Some(Callback { timing, .. }) = self.live(id) else { continue };
+            if !is_due(timing) {
+                self.roster(home).arrivals.push((id, priority));
+                continue;
+            }
+            let rank = (priority, timing.batch);
             let order = &mut self.roster(home).order;
             order.retain(|(_, other)| *other != id);
             order.insert(order.partition_point(|(other, _)| *other <= rank), (rank, id));

@@ -158,6 +158,9 @@ impl Model {
                 self.call_service(id, cue)?;
             }
         }
+        if pass.phase == Some(Phase::Fixed) {
+            self.admit_if(Home::Loop, |timing| timing.phase == pass.phase);
+        }
         Ok(())
     }
 
