@@ -66,10 +66,7 @@ impl<C: 'static> Inspector<C> {
                     egui.send_viewport_cmd(ViewportCommand::Close);
                 }
             }
-            Command::FinishSave => match self.draft.documents.root().map(finish_save) {
-                Some(Err(error)) => self.state.fail(error),
-                _ => self.run(Command::AskToReload, egui, context),
-            },
+            Command::FinishSave => self.finish_save(),
             Command::AskToReload if self.has_unsaved_edits() => {
                 self.state.question = Some(Question::Reload);
             }
@@ -172,7 +169,21 @@ impl<C: 'static> Inspector<C> {
             Err(Error::ChangedOnDisk(paths)) => {
                 self.state.question = Some(Question::Overwrite(paths));
             }
+            Err(error @ Error::InterruptedSave { .. }) => {
+                self.draft.problems.interrupted_save = Some(error.to_string());
+            }
             Err(error) => self.state.fail(format!("Not saved: {error}")),
+        }
+    }
+
+    /// Also saves the edits made since, so that the folder can be read afresh without losing them.
+    fn finish_save(&mut self) {
+        if let Some(Err(error)) = self.draft.documents.root().map(finish_save) {
+            return self.state.fail(error);
+        }
+        self.save(false);
+        if !self.has_unsaved_edits() {
+            self.reload();
         }
     }
 

@@ -116,7 +116,7 @@ impl<C: 'static> Inspector<C> {
             state: &mut self.state,
             commands: &mut commands,
         };
-        ui.scope(|ui| panels.show(ui));
+        ui.push_id("carrot-signals-panels", |ui| panels.show(ui));
         drop(recording);
         commands.extend(panels::ask(ui.ctx(), &mut self.state, &self.draft));
 

@@ -58,17 +58,18 @@ impl<C: 'static> Panels<'_, C> {
     }
 
     fn list_row(&mut self, ui: &mut Ui, asset: &Asset) {
+        let is_selected = self.state.selection.as_ref() == Some(&asset.id);
         let mut name = RichText::new(&*asset.id.name);
         let has = |severity| self.draft.problems.of(&asset.id).any(|it| it.severity == severity);
-        if let Some(worst) = [Severity::Error, Severity::Warning].into_iter().find(|it| has(*it)) {
+        let worst = [Severity::Error, Severity::Warning].into_iter().find(|it| has(*it));
+        if let Some(worst) = worst.filter(|_| !is_selected) {
             name = name.color(severity_color(ui, worst));
-        } else if !asset.is_enabled {
+        } else if !asset.is_enabled && !is_selected {
             name = name.weak();
         }
         if !asset.is_authored() {
             name = name.italics();
         }
-        let is_selected = self.state.selection.as_ref() == Some(&asset.id);
         let response = list_button(ui, is_selected, name, &asset.target);
 
         let glow = self.recording.glow(&Lamp::of(&asset.id));

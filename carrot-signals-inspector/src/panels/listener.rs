@@ -75,35 +75,38 @@ impl<C: 'static> Panels<'_, C> {
     }
 
     fn response(&mut self, ui: &mut Ui, asset: &Asset, at: usize, response: &ResponseDef) {
-        let built_in = built_in_target(&response.action);
         row(ui, "Action", |ui| {
             if let Some((action, with)) = self.choose_action(ui, asset, "Action", Some(response)) {
                 self.set_response(at, action, with);
             }
-            let payload = self.payload_taken_by(&response.action);
-            let mut is_fixed = response.with.is_some();
-            let can_be_fixed = built_in.is_none() && (is_fixed || payload != Some(NO_PAYLOAD));
-            if can_be_fixed && ui.checkbox(&mut is_fixed, "Fixed value").changed() {
-                let with = Value::initial_ron(payload.unwrap_or_default()).filter(|_| is_fixed);
-                self.set_response(at, response.action.clone(), with);
-            }
             right_aligned(ui, |ui| self.response_buttons(ui, at, asset.responses.len()));
         });
-
-        let action = response.action.clone();
-        if let Some(kind) = built_in {
-            let current = response.target().map_or("", |(_, name)| name);
-            if let Some(name) = row(ui, "Target", |ui| self.pick_target(ui, kind, current)) {
-                self.set_response(at, action, Some(quote(&name)));
+        match built_in_target(&response.action) {
+            Some(kind) => {
+                let current = response.target().map_or("", |(_, name)| name);
+                if let Some(name) = row(ui, "Target", |ui| self.pick_target(ui, kind, current)) {
+                    self.set_response(at, response.action.clone(), Some(quote(&name)));
+                }
             }
-        } else if let Some(literal) = &response.with {
-            let value =
-                Value::authored(self.payload_taken_by(&action).unwrap_or_default(), literal);
-            self.field(ui, "With", value, move |files, id, value| {
+            None => self.fixed_value(ui, at, response),
+        }
+        self.problems(ui, asset, Some(at));
+    }
+
+    fn fixed_value(&mut self, ui: &mut Ui, at: usize, response: &ResponseDef) {
+        let action = response.action.clone();
+        let payload = self.payload_taken_by(&action).unwrap_or_default();
+        let mut is_fixed = response.with.is_some();
+        if (is_fixed || payload != NO_PAYLOAD)
+            && row(ui, "", |ui| ui.checkbox(&mut is_fixed, "Fixed value")).changed()
+        {
+            self.set_response(at, action.clone(), Value::initial_ron(payload).filter(|_| is_fixed));
+        }
+        if let Some(literal) = &response.with {
+            self.field(ui, "With", Value::authored(payload, literal), move |files, id, value| {
                 files.set_response(&id.name, at, &action, value.to_ron().as_deref())
             });
         }
-        self.problems(ui, asset, Some(at));
     }
 
     fn response_buttons(&mut self, ui: &mut Ui, at: usize, count: usize) {

@@ -17,8 +17,11 @@ impl<C: 'static> Panels<'_, C> {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.state.shows_problems, false, "Log");
             let title = RichText::new(format!("Problems {}", problems.errors + problems.warnings));
-            let title =
-                if problems.errors > 0 { title.color(ui.visuals().error_fg_color) } else { title };
+            let title = if problems.errors > 0 && !self.state.shows_problems {
+                title.color(ui.visuals().error_fg_color)
+            } else {
+                title
+            };
             ui.selectable_value(&mut self.state.shows_problems, true, title);
             right_aligned(ui, |ui| {
                 self.button(ui, "Clear", !self.recording.log.is_empty(), Command::ClearLog);

@@ -36,8 +36,7 @@ pub(crate) struct Panels<'a, C: 'static> {
 
 impl<C: 'static> Panels<'_, C> {
     pub fn show(mut self, ui: &mut Ui) {
-        // Weak text carries facts here, such as a cause or why a button is disabled.
-        ui.visuals_mut().weak_text_alpha = 0.85;
+        widgets::raise_contrast(ui.visuals_mut());
         if ui.input(|input| input.pointer.any_pressed()) {
             self.state.has_keyboard = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }

@@ -1,6 +1,6 @@
 //! The questions asked before anyone's work is lost.
 
-use egui::{Context, Id, Modal};
+use egui::{Context, Frame, Id, Modal, RichText};
 
 use super::widgets::list_paths;
 use crate::command::Command;
@@ -24,9 +24,11 @@ pub(crate) fn ask<C>(egui: &Context, state: &mut State, draft: &Draft) -> Option
         ),
     };
     let mut chosen = None;
-    let modal = Modal::new(Id::unique("carrot-signals-question")).show(egui, |ui| {
+    let frame = Frame::popup(&egui.global_style()).inner_margin(16);
+    let modal = Modal::new(Id::unique("carrot-signals-question")).frame(frame).show(egui, |ui| {
         ui.set_width(360.0);
-        ui.heading(title);
+        ui.heading(RichText::new(title).strong());
+        ui.add_space(4.0);
         ui.label(detail);
         ui.add_space(8.0);
         ui.horizontal(|ui| {

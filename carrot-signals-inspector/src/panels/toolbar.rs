@@ -4,7 +4,7 @@ use carrot_signals_assets::Severity;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, RichText, ScrollArea, Ui};
 
 use super::Panels;
-use super::widgets::{GLOW, counted, describe, list_paths, right_aligned, severity_color};
+use super::widgets::{GLOW, counted, list_paths, right_aligned, severity_color};
 use crate::command::Command;
 
 impl<C: 'static> Panels<'_, C> {
@@ -19,7 +19,7 @@ impl<C: 'static> Panels<'_, C> {
         if let Some(problem) = &self.draft.problems.interrupted_save {
             ui.horizontal_wrapped(|ui| {
                 self.button(ui, "Finish the save", true, Command::FinishSave);
-                ui.colored_label(ui.visuals().warn_fg_color, describe(problem));
+                ui.colored_label(ui.visuals().warn_fg_color, problem);
             });
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use carrot_signals_assets::{Diagnostic, Severity};
 use egui::{
     Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, ScrollArea,
-    TextStyle, Ui, vec2,
+    TextStyle, Ui, Visuals, vec2,
 };
 
 /// The colour of whatever has just fired.
@@ -24,6 +24,14 @@ pub fn list_paths(paths: &[PathBuf]) -> String {
         names.push(format!("{} more", paths.len() - SHOWN));
     }
     names.join(", ")
+}
+
+/// Weak text carries facts here, and errors are whole sentences, which are hard to read in pure red.
+pub fn raise_contrast(visuals: &mut Visuals) {
+    visuals.weak_text_alpha = 0.85;
+    if visuals.dark_mode {
+        visuals.error_fg_color = Color32::from_rgb(255, 135, 125);
+    }
 }
 
 pub fn severity_color(ui: &Ui, severity: Severity) -> Color32 {
