@@ -24,8 +24,16 @@ pub fn run(folder: &Folder) -> Result<ExitCode> {
     let viewport = ViewportBuilder::default()
         .with_title(format!("{} - carrot", printable(&folder.dir.to_string_lossy())))
         .with_inner_size([1000.0, 720.0])
-        .with_min_inner_size([700.0, 420.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+        .with_min_inner_size([780.0, 520.0]);
+    let options = eframe::NativeOptions {
+        viewport,
+        // The menu's Quit ends the process unasked. Without it Cmd+Q reaches egui, and so the editor.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     eframe::run_native("carrot", options, Box::new(|_| Ok(Box::new(editor))))
         .map_err(|error| anyhow!("cannot open a window: {error}"))?;
     Ok(ExitCode::SUCCESS)

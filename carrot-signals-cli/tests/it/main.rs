@@ -1,6 +1,8 @@
 //! The `carrot` command, run as a user runs it.
 
 mod checking;
+#[cfg(feature = "edit")]
+mod editing;
 mod interruption;
 mod renaming;
 mod showing;
