@@ -1,13 +1,14 @@
 //! The code that is compiled once for each type of callback, with the callback inlined.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::any::{Any, type_name};
+use core::{any::Any, mem};
 
 use super::{ledger::Ledger, mark::Mark};
 use crate::{
     callback::{Callback, Outcome, Owner},
     storage::{Column, Family, GROUP},
-    trace, unwind,
+    trace,
+    unwind::Finally,
 };
 
 pub(super) struct Slot<F> {
@@ -110,15 +111,17 @@ impl<F> Slot<F> {
         if F::ONCE {
             ledger.retire(&self.mark, 0);
         }
-        let _span = trace::handler(|| ledger.entries.borrow()[self.mark.id()].site);
-        let outcome = if ISOLATED {
-            unwind::catch(|| self.callback.call(value, context)).unwrap_or_else(|panic| {
-                ledger.report_panic(type_name::<T>(), panic);
-                Outcome::Passed
-            })
-        } else {
+        // The catch is the caller's, so that it is not compiled for each type of callback.
+        let blame = Finally(|| {
+            if ISOLATED {
+                ledger.panicked.set(self.mark.id());
+            }
+        });
+        let outcome = {
+            let _span = trace::handler(|| ledger.entries.borrow()[self.mark.id()].site);
             self.callback.call(value, context)
         };
+        mem::forget(blame);
         if outcome == Outcome::Expired {
             ledger.retire(&self.mark, 0);
         }

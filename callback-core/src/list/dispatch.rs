@@ -5,7 +5,10 @@ use core::any::type_name;
 use alloc::boxed::Box;
 
 use super::{List, Store, calls::Calls, ledger::Ledger, order::Run};
-use crate::{Fault, FaultKind, unwind::Finally};
+use crate::{
+    Fault, FaultKind,
+    unwind::{self, Finally, Panic},
+};
 
 impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
     /// Calls the callbacks in order, and returns whether one consumed `value`.
@@ -77,11 +80,36 @@ fn call<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
     context: &mut C,
     ledger: &Ledger,
 ) -> bool {
-    let column = &pools[run.pool as usize];
-    let is_consumed = if run.len == 1 {
-        column.call_one(value, context, ledger, run.start)
-    } else {
-        column.call_run(value, context, ledger, run.start, run.len)
+    let column = &*pools[run.pool as usize];
+    let mut call = || match run.len {
+        1 => column.call_one(value, context, ledger, run.start),
+        _ => column.call_run(value, context, ledger, run.start, run.len),
     };
-    ISOLATED && is_consumed
+    if !ISOLATED {
+        call();
+        return false;
+    }
+    unwind::catch(call).unwrap_or_else(|panic| recover(panic, column, run, value, context, ledger))
+}
+
+/// Reports a callback's panic, and calls the rest of its run.
+#[cold]
+#[inline(never)]
+fn recover<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
+    mut panic: Panic,
+    column: &dyn Calls<T, C, ISOLATED>,
+    run: &Run,
+    value: &T,
+    context: &mut C,
+    ledger: &Ledger,
+) -> bool {
+    loop {
+        let next = ledger.entries.borrow()[ledger.panicked.get()].place().index + 1;
+        ledger.report_panic(type_name::<T>(), panic);
+        let len = run.start + run.len - next;
+        match unwind::catch(|| column.call_run(value, context, ledger, next, len)) {
+            Ok(is_consumed) => return is_consumed,
+            Err(another) => panic = another,
+        }
+    }
 }

@@ -54,6 +54,8 @@ pub(super) struct Ledger {
     pub removals: Cell<u32>,
     /// That clock when the innermost dispatch began.
     pub removals_at_start: Cell<u32>,
+    /// The id of the callback that panicked last.
+    pub panicked: Cell<u32>,
     /// The length at which adding an owner-bound callback next sweeps out the orphans.
     pub sweep_at: Cell<usize>,
 }
@@ -67,6 +69,7 @@ impl Ledger {
             is_dropping: Cell::new(false),
             removals: Cell::new(0),
             removals_at_start: Cell::new(0),
+            panicked: Cell::new(0),
             sweep_at: Cell::new(16),
         }
     }
