@@ -19,7 +19,7 @@ pub(crate) fn ask<C>(egui: &Context, state: &mut State, draft: &Draft) -> Option
         }
         Question::Overwrite(paths) => (
             "Files changed on disk",
-            format!("Something else changed {}. Nothing has been saved.", list_paths(paths)),
+            format!("Something else changed {}.\n{}", list_paths(paths), unsaved(draft)),
             vec![("Overwrite theirs", Command::Overwrite), ("Discard mine", Command::Reload)],
         ),
     };
