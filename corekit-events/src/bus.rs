@@ -164,7 +164,7 @@ impl<C> EventBus<C> {
 
     /// How many events are queued, not counting those still on their way from senders.
     pub fn queue_len(&self) -> usize {
-        self.0.queue.len.get()
+        self.0.queue.len()
     }
 
     /// How many events, of all types together, the queue accepts.

@@ -31,21 +31,25 @@ impl<E> fmt::Display for QueueFull<E> {
 
 impl<E> core::error::Error for QueueFull<E> {}
 
-/// Consecutive events of one topic.
-#[derive(Default)]
+/// Consecutive events of one topic, up to but not including event number `end`.
+#[derive(Clone, Copy, Default)]
 struct Streak {
-    topic: Cell<usize>,
-    len: Cell<usize>,
+    topic: usize,
+    end: u64,
 }
 
-/// From first to last: `delivering`, then `waiting`, then `filling`.
+/// Events are numbered as they are queued, so that queueing or firing one moves a single counter.
 pub(crate) struct Queue {
-    delivering: Streak,
-    waiting: RefCell<VecDeque<(usize, usize)>>,
-    filling: Streak,
-    /// How many of the waiting streaks belong to the flush under way.
-    due: Cell<usize>,
-    pub len: Cell<usize>,
+    /// The number of the next event to fire.
+    head: Cell<u64>,
+    /// The number of the next event to be queued.
+    tail: Cell<u64>,
+    /// The first event that is not part of the flush under way.
+    due_end: Cell<u64>,
+    /// From first to last: `delivering`, then `waiting`, then a streak of `filling` up to `tail`.
+    delivering: Cell<Streak>,
+    waiting: RefCell<VecDeque<Streak>>,
+    filling: Cell<usize>,
     pub capacity: Cell<usize>,
     pub is_flushing: Cell<bool>,
     pub scope: Rc<Scope>,
@@ -54,11 +58,12 @@ pub(crate) struct Queue {
 impl Default for Queue {
     fn default() -> Self {
         Self {
-            delivering: Streak::default(),
+            head: Cell::new(0),
+            tail: Cell::new(0),
+            due_end: Cell::new(0),
+            delivering: Cell::default(),
             waiting: RefCell::default(),
-            filling: Streak::default(),
-            due: Cell::new(0),
-            len: Cell::new(0),
+            filling: Cell::new(0),
             capacity: Cell::new(DEFAULT_QUEUE_CAPACITY),
             is_flushing: Cell::new(false),
             scope: Rc::default(),
@@ -68,64 +73,64 @@ impl Default for Queue {
 
 impl Queue {
     #[inline]
+    pub fn len(&self) -> usize {
+        (self.tail.get() - self.head.get()) as usize
+    }
+
+    #[inline]
     pub fn is_full(&self) -> bool {
-        self.len.get() >= self.capacity.get()
+        self.len() >= self.capacity.get()
     }
 
     /// Records that `topic` has one more event.
     #[inline]
     pub fn note(&self, topic: usize) {
-        if self.filling.topic.get() != topic {
-            self.end_streak();
-            self.filling.topic.set(topic);
-        }
-        self.filling.len.update(|len| len + 1);
-        self.len.update(|len| len + 1);
-    }
-
-    #[inline]
-    fn end_streak(&self) {
-        let len = self.filling.len.take();
-        if len > 0 {
-            self.waiting.borrow_mut().push_back((self.filling.topic.get(), len));
+        let end = self.tail.replace(self.tail.get() + 1);
+        if self.filling.get() != topic {
+            let topic = self.filling.replace(topic);
+            self.waiting.borrow_mut().push_back(Streak { topic, end });
         }
     }
 
     /// Makes everything queued so far due, and nothing that comes later.
     #[inline]
     pub fn begin_flush(&self) {
-        self.end_streak();
-        self.due.set(self.waiting.borrow().len());
+        self.due_end.set(self.tail.get());
     }
 
     /// The topic whose event is next, if one is due.
     #[inline]
     pub fn next_topic(&self) -> Option<usize> {
-        if self.delivering.len.get() == 0 {
-            self.due.set(self.due.get().checked_sub(1)?);
-            let (topic, len) = self.waiting.borrow_mut().pop_front()?;
-            self.delivering.topic.set(topic);
-            self.delivering.len.set(len);
+        let (head, due_end) = (self.head.get(), self.due_end.get());
+        if head >= due_end || !self.scope.admits() {
+            return None;
         }
-        self.scope.admits().then(|| self.delivering.topic.get())
+        while self.delivering.get().end <= head {
+            let mut waiting = self.waiting.borrow_mut();
+            // A streak that goes on past this flush stays in line for the next.
+            let next = waiting.pop_front_if(|streak| streak.end <= due_end).unwrap_or_else(|| {
+                let topic = waiting.front().map_or(self.filling.get(), |streak| streak.topic);
+                Streak { topic, end: due_end }
+            });
+            self.delivering.set(next);
+        }
+        Some(self.delivering.get().topic)
     }
 
     /// Takes one event of the current streak off the books. During a runaway a fire would do
     /// nothing, so the event stays queued.
     #[inline]
     pub fn claim(&self) -> bool {
-        let is_due = self.delivering.len.get() > 0 && self.scope.admits();
+        let head = self.head.get();
+        let is_due = head < self.delivering.get().end && self.scope.admits();
         if is_due {
-            self.delivering.len.update(|len| len - 1);
-            self.len.update(|len| len - 1);
+            self.head.set(head + 1);
         }
         is_due
     }
 
     pub fn clear(&self) {
         self.waiting.borrow_mut().clear();
-        for count in [&self.delivering.len, &self.filling.len, &self.due, &self.len] {
-            count.set(0);
-        }
+        self.head.set(self.tail.get());
     }
 }
