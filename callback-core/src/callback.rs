@@ -17,7 +17,7 @@ pub enum Outcome {
 /// The object that a callback is bound to.
 #[derive(Clone, Copy, Debug)]
 pub struct Owner {
-    address: *const (),
+    pub(crate) address: *const (),
     is_alive: bool,
 }
 

@@ -1,6 +1,7 @@
-//! The re-entrant callback list: adding and removing here, calling in `dispatch`, and the work
-//! that waits for a quiet moment in `upkeep`.
+//! The re-entrant callback list: adding and removing here, removing many in `bulk`, calling in
+//! `dispatch`, and the work that waits for a quiet moment in `upkeep`.
 
+mod bulk;
 mod calls;
 mod dispatch;
 mod ledger;
@@ -8,20 +9,22 @@ mod ledger;
 mod listing;
 mod mark;
 mod order;
+mod owners;
 mod upkeep;
 
-use alloc::{rc::Rc, vec::Vec};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::{cell::RefCell, fmt};
 
 use crate::{
     Scope, Site, Source, Subscription,
-    callback::{Callback, Doomed},
+    callback::Callback,
     storage::{Key, Newcomer, Pools},
 };
 use calls::{Calls, Slot, new_column};
 use ledger::{Entry, Ledger};
 use mark::Mark;
 use order::Order;
+use owners::OwnerIndex;
 
 /// Callbacks in priority order, which may add to, remove from and dispatch the list that calls them.
 ///
@@ -37,6 +40,8 @@ pub struct List<T: ?Sized + 'static, C: 'static, const ISOLATED: bool> {
     /// Shared by the dispatches under way, so an exclusive borrow succeeds only when there are none.
     store: RefCell<Store<dyn Calls<T, C, ISOLATED>>>,
     waiting: RefCell<WaitingRoom<dyn Calls<T, C, ISOLATED>>>,
+    /// Made when a long list is first asked to remove an owner's callbacks.
+    owners: RefCell<Option<Box<OwnerIndex>>>,
 }
 
 struct Store<K: ?Sized> {
@@ -59,24 +64,29 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
             ledger: Ledger::new(scope),
             store: RefCell::new(store),
             waiting: RefCell::new(WaitingRoom { arrivals: Vec::new(), pools: Pools::default() }),
+            owners: RefCell::new(None),
         })
     }
 
     /// Adds `callback` at priority 0. During a dispatch, it joins when the outermost one ends.
     pub fn add<F: Callback<T, C>>(self: &Rc<Self>, site: Site, callback: F) -> Subscription {
-        if callback.owner().is_some() {
+        let owner = callback.owner();
+        if owner.is_some() {
             self.sweep_if_grown();
         }
         let slot = |id| Slot { mark: Mark::new(id), callback };
-        Newcomer::lend(slot, new_column::<T, C, F, ISOLATED>, |slot| self.add_erased(site, slot))
+        let new_column = new_column::<T, C, F, ISOLATED>;
+        let key = Newcomer::lend(slot, new_column, |slot| self.add_erased(site, slot));
+        if let Some(owner) = owner
+            && let Some(index) = &mut *self.owners.borrow_mut()
+        {
+            index.insert(owner.address, key);
+        }
+        Subscription::new(Rc::<Self>::downgrade(self), key)
     }
 
     #[inline(never)]
-    fn add_erased(
-        self: &Rc<Self>,
-        site: Site,
-        slot: Newcomer<'_, dyn Calls<T, C, ISOLATED>>,
-    ) -> Subscription {
+    fn add_erased(&self, site: Site, slot: Newcomer<'_, dyn Calls<T, C, ISOLATED>>) -> Key {
         let mut entries = self.ledger.entries.borrow_mut();
         let key = entries.insert(Entry::new(site));
         if let Ok(mut store) = self.store.try_borrow_mut() {
@@ -90,7 +100,7 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
             waiting.arrivals.push((key.id, 0));
             self.ledger.is_untidy.set(true);
         }
-        Subscription::new(Rc::<Self>::downgrade(self), key)
+        key
     }
 
     /// How many callbacks there are, counting those that wait to join.
@@ -103,43 +113,12 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
         self.len() == 0
     }
 
-    /// Removes the `doomed` callbacks.
-    pub fn remove_all(&self, doomed: Doomed) {
-        self.retire_all(doomed);
-        self.settle();
-    }
-
-    /// Removes the `doomed` callbacks, but drops none until [`settle`](Self::settle), so that
-    /// several lists can be emptied before any `Drop` runs.
-    pub fn retire_all(&self, doomed: Doomed) {
-        let entries = &self.ledger.entries;
-        let id_limit = entries.borrow().id_limit();
-        for id in (0..id_limit).filter(|id| entries.borrow().key(*id).is_some()) {
-            let entry = entries.borrow()[id];
-            self.with_column(entry, |column, index| {
-                if let Some(mark) =
-                    column.mark(index).filter(|_| doomed.covers(column.owner(index)))
-                {
-                    self.retire(mark);
-                }
-            });
-        }
-    }
-
     /// Whether no dispatch is under way, and no callback is being dropped or waits to be.
     #[inline]
     fn is_quiet(&self) -> bool {
         self.store.try_borrow_mut().is_ok()
             && !self.ledger.is_dropping.get()
             && !self.ledger.entries.borrow().has_retired()
-    }
-
-    /// Keeps orphans from piling up in a list that is never dispatched.
-    fn sweep_if_grown(&self) {
-        if self.len() >= self.ledger.sweep_at.get() {
-            self.remove_all(Doomed::Orphans);
-            self.ledger.sweep_at.set(2 * self.len() + 16);
-        }
     }
 
     /// Lends the column that holds `entry`, and its index there.

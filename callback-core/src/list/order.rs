@@ -87,6 +87,10 @@ impl Order {
         }
     }
 
+    pub fn extent(&self) -> usize {
+        self.extent as usize
+    }
+
     #[inline]
     pub fn needs_compacting(&self) -> bool {
         self.waste.is_due(self.extent as usize)

@@ -1,4 +1,6 @@
-//! The types that the modules re-export. The list itself is tested through the bus and the signal.
+//! The types that the modules re-export. The list's rules are tested through the bus and the
+//! signal, and only its costs here.
 
+mod cost;
 mod fault;
 mod subscription;
