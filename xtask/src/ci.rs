@@ -121,19 +121,20 @@ fn clippy(workspace: &Workspace, options: &[&str]) -> Result<()> {
 
 /// Without `--locked`, so that a new dependency in a library need not touch every lock file.
 fn clippy_outside(workspace: &Workspace) -> Result<()> {
-    let _shared = workspace.share_builds();
+    let (sh, _shared) = (&workspace.sh, workspace.share_builds());
     targets::lock_smoke(workspace)?;
-    for (folder, options) in [
-        ("bench", "--workspace --all-targets --all-features"),
-        ("engines/bevy", "--all-targets"),
-        ("engines/macroquad", "--all-targets"),
-        ("engines/smoke", "--features inspector"),
-        ("engines/smoke", "--features bare --profile abort"),
-    ] {
-        let (manifest, options) = (format!("{folder}/Cargo.toml"), options.split(' '));
-        cmd!(workspace.sh, "cargo clippy --quiet --manifest-path {manifest} {options...}")
-            .args(["--", "-D", "warnings"])
-            .run()?;
+    for manifest in workspace.outside_manifests()? {
+        let is_root = sh.read_file(&manifest)?.lines().any(|line| line == "[workspace]");
+        let passes: &[&str] = match manifest.as_str() {
+            // Its programs with and without `std` exclude each other.
+            targets::SMOKE => &["--features inspector", "--features bare --profile abort"],
+            _ if is_root => &["--workspace --all-targets --all-features"],
+            _ => &[],
+        };
+        for options in passes.iter().map(|pass| pass.split(' ')) {
+            cmd!(sh, "cargo clippy --quiet --manifest-path {manifest} {options...} -- -D warnings")
+                .run()?;
+        }
     }
     Ok(())
 }

@@ -8,6 +8,8 @@ use xshell::cmd;
 
 use crate::workspace::Workspace;
 
+pub const SMOKE: &str = "engines/smoke/Cargo.toml";
+
 /// Links the core crates into a program with its own panic handler, which fails if any needs `std`.
 pub fn no_std(workspace: &Workspace) -> Result<()> {
     if !cfg!(target_os = "linux") {
@@ -57,7 +59,7 @@ pub fn lock_smoke(workspace: &Workspace) -> Result<()> {
 fn build_smoke(workspace: &Workspace, bin: &str, features: &str, options: &[&str]) -> Result<()> {
     lock_smoke(workspace)?;
     let _shared = workspace.share_builds();
-    cmd!(workspace.sh, "cargo build --quiet --manifest-path engines/smoke/Cargo.toml")
+    cmd!(workspace.sh, "cargo build --quiet --manifest-path {SMOKE}")
         .args(["--profile", "abort", "--bin", bin, "--features", features])
         .args(options)
         .run()?;
