@@ -82,6 +82,5 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
             }
             (moved.start, moved.end - moved.start)
         });
-        pools.end_shifts();
     }
 }

@@ -181,24 +181,20 @@ impl<K: Family + ?Sized> Pools<K> {
             let extent = self[pool].extent();
             self.shift(pool as u32, 0..extent);
         }
-        self.end_shifts();
     }
 
-    /// Closes the holes in `range` of a column, whose ranges must come in order. Returns where the
-    /// values now are. Finish with [`end_shifts`](Self::end_shifts).
+    /// Closes the holes in `range` of a column, and returns where its values now are. A column's
+    /// ranges must come in order and cover it; the last one cuts off the holes that are left.
     #[inline]
     pub fn shift(&mut self, pool: u32, range: Range<u32>) -> Range<u32> {
         let (column, cursor) = self.with_cursor(pool as usize);
-        let start = *cursor;
-        *cursor = column.shift(range, start);
-        start..*cursor
-    }
-
-    /// Cuts each column off after the last value that was shifted.
-    pub fn end_shifts(&mut self) {
-        for pool in 0..self.len() {
-            let (column, cursor) = self.with_cursor(pool);
-            column.truncate(mem::take(cursor));
+        let (start, is_last) = (mem::take(cursor), range.end == column.extent());
+        let end = column.shift(range, start);
+        if is_last {
+            column.truncate(end);
+        } else {
+            *cursor = end;
         }
+        start..end
     }
 }
