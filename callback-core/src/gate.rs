@@ -5,6 +5,9 @@ use core::cell::{Cell, RefCell};
 
 use crate::{Source, storage::Key};
 
+/// How often a gate that gains no members looks for removed ones: too seldom to slow locking down.
+const TURNS_PER_PRUNE: u32 = 256;
+
 /// The side of a locker that `gated_by` attaches to. A `ServiceLocker` is `AsRef<Gate>`.
 ///
 /// Changes are pushed to the gated callbacks, so a dispatch or tick never polls a locker.
@@ -20,6 +23,8 @@ struct Members {
     /// How many consecutive keys belong to each source, so that each stretch takes one call.
     stretches: Vec<(Weak<dyn Source>, usize)>,
     prune_at: usize,
+    /// How often the gate has opened or closed since the last pruning.
+    turns: u32,
 }
 
 impl Gate {
@@ -48,6 +53,7 @@ impl AsRef<Gate> for Gate {
 
 impl Members {
     /// Forgets removed callbacks, so that a gate over a churning list stays bounded.
+    #[cold]
     fn prune(&mut self) {
         let (mut read, mut kept) = (0, 0);
         self.stretches.retain_mut(|(source, len)| {
@@ -62,7 +68,7 @@ impl Members {
             *len > 0
         });
         self.keys.truncate(kept);
-        self.prune_at = 2 * kept + 8;
+        (self.prune_at, self.turns) = (2 * kept + 8, 0);
     }
 }
 
@@ -82,7 +88,11 @@ impl Latch {
         if self.0.closed.replace(closed) == closed {
             return;
         }
-        let members = self.0.members.borrow();
+        let members = &mut *self.0.members.borrow_mut();
+        members.turns += 1;
+        if members.turns == TURNS_PER_PRUNE {
+            members.prune();
+        }
         let mut rest = &members.keys[..];
         for (source, len) in &members.stretches {
             let keys;

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use callback_core::callback::{self, Callback, Outcome, Owner};
-use callback_core::{Doomed, List, Site, Subscription};
+use callback_core::storage::{Key, Slab};
+use callback_core::{Doomed, Latch, List, Site, Source, Subscription};
 
 type Handlers = List<(), Vec<usize>, true>;
 
@@ -86,4 +87,37 @@ fn an_owner_is_removed_from_a_long_list_while_its_callbacks_wait_to_join() {
     heard(&list);
     unbind(&list, &resident);
     assert_eq!(heard(&list), [3, 3]);
+}
+
+#[test]
+fn a_gate_stops_visiting_members_that_are_gone() {
+    struct Emptied(Cell<bool>);
+
+    impl Source for Emptied {
+        fn contains(&self, _: Key) -> bool {
+            !self.0.get()
+        }
+
+        fn remove(&self, _: Key) {}
+
+        fn block(&self, keys: &[Key], _: bool) {
+            VISITS.set(VISITS.get() + keys.len());
+        }
+    }
+
+    let (source, latch, mut keys) =
+        (Rc::new(Emptied(false.into())), Latch::default(), Slab::default());
+    for _ in 0..MANY {
+        Subscription::new(Rc::<Emptied>::downgrade(&source), keys.insert(()))
+            .gated_by(&latch)
+            .detach();
+    }
+    let visits = |turns: usize| {
+        (0..turns).for_each(|_| latch.set_closed(!latch.is_closed()));
+        VISITS.take()
+    };
+    assert_eq!(visits(300), 300 * MANY);
+    source.0.set(true);
+    visits(300);
+    assert_eq!(visits(2), 0);
 }
