@@ -79,3 +79,12 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
         }
     }
 }
+
+/// Dropping the columns whole would abort the process if two callbacks' `Drop`s panicked.
+impl<T: ?Sized, C, const ISOLATED: bool> Drop for List<T, C, ISOLATED> {
+    fn drop(&mut self) {
+        if !self.is_empty() {
+            self.remove_all(Doomed::All);
+        }
+    }
+}

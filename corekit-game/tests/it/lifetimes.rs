@@ -1,6 +1,7 @@
 //! When handlers are dropped, and what their guards and owners do, on the bus and the signal alike.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use corekit_game::prelude::*;
@@ -64,6 +65,18 @@ fn a_guard_does_not_keep_its_list_alive_and_does_nothing_afterwards() {
         let _block = guard.block();
         drop(scene);
         assert_eq!((Rc::strong_count(&captured), guard.with_priority(1).is_active()), (1, false));
+    }
+}
+
+#[test]
+fn dropping_the_last_handle_gets_past_several_drops_that_panic() {
+    for scene in scenes() {
+        let captured = Rc::new(());
+        for _ in 0..3 {
+            scene.hub.own((Subscription::on_drop(|| panic!("bomb")), captured.clone())).detach();
+        }
+        let panic = catch_unwind(AssertUnwindSafe(|| drop(scene))).unwrap_err();
+        assert_eq!((panic.downcast_ref(), Rc::strong_count(&captured)), (Some(&"bomb"), 1));
     }
 }
 
