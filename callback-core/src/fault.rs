@@ -111,7 +111,13 @@ impl FaultHook {
     #[cold]
     pub fn raise(&self, fault: Fault) {
         let hook = self.0.borrow().clone();
+        // One handle is stored and one is ours, so any other belongs to an enclosing call.
+        let is_running = |hook: &Hook| Rc::strong_count(hook) > 2;
         match hook {
+            // A hook that ticks would be told of its own tick, without end.
+            Some(hook) if is_running(&hook) && matches!(fault.kind, FaultKind::NestedTick(_)) => {
+                fault.report();
+            }
             Some(hook) => hook(fault),
             None => fault.report(),
         }

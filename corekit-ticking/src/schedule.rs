@@ -62,9 +62,10 @@ impl Schedule {
 
     /// Runs the service, in its usual place, each time that `interval` has passed.
     ///
-    /// Its delta is the time since its last call. When one frame covers several intervals it is
-    /// called for each, up to [`MAX_CATCH_UP`](crate::MAX_CATCH_UP) times, so the frame rate does
-    /// not change the count. An interval of zero means no interval.
+    /// Its delta is one interval, and on the other clock the time since its last call. When one
+    /// frame covers several intervals it is called for each, up to
+    /// [`MAX_CATCH_UP`](crate::MAX_CATCH_UP) times, so the frame rate does not change the count. An
+    /// interval of zero means no interval.
     pub fn every(self, interval: impl Into<Wait>) -> Self {
         use Wait::{Frames, RealTime, Time};
         let interval = match interval.into() {

@@ -10,11 +10,18 @@ pub(super) struct Bucket<C: 'static> {
     pub roster: Roster,
     pub pools: RefCell<Pools<dyn Ticks<C>>>,
     pub waste: Waste,
+    /// Whether it is in the order of its layout.
+    pub is_listed: bool,
 }
 
 impl<C> Default for Bucket<C> {
     fn default() -> Self {
-        Self { roster: Roster::default(), pools: RefCell::default(), waste: Waste::default() }
+        Self {
+            roster: Roster::default(),
+            pools: RefCell::default(),
+            waste: Waste::default(),
+            is_listed: false,
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The buckets of a loop, and the order in which they run.
 
 use alloc::vec::Vec;
-use core::any::TypeId;
+use core::{any::TypeId, mem};
 
-use callback_core::storage::{Directory, merge_tail};
+use callback_core::storage::{Directory, Vacancy, merge_tail};
 
 use super::bucket::Bucket;
 use crate::Phase;
@@ -62,8 +62,9 @@ pub(super) fn split_rank(rank: i64) -> (usize, i32) {
 
 pub(super) struct Layout<C: 'static> {
     pub buckets: Directory<Bucket<C>>,
-    /// The rank and index of each bucket. New ones are sorted in when a frame begins.
-    order: Vec<(i64, usize)>,
+    /// The rank and index of each bucket in use, and of some that are vacant. New ones are sorted
+    /// in when a frame begins.
+    pub order: Vec<(i64, usize)>,
     sorted: usize,
     /// Where in `order` each lane starts, and the last one ends.
     lane_starts: [usize; LANES + 1],
@@ -81,12 +82,8 @@ impl<C> Default for Layout<C> {
 impl<C> Layout<C> {
     #[inline]
     pub fn bucket_for(&mut self, rank: i64) -> usize {
-        let mut is_new = false;
-        let index = self.buckets.find_or_insert((rank, TypeId::of::<()>()), &mut || {
-            is_new = true;
-            Bucket::default()
-        });
-        if is_new {
+        let index = self.buckets.find_or_insert((rank, TypeId::of::<()>()), &mut Bucket::default);
+        if !mem::replace(&mut self.buckets[index].is_listed, true) {
             self.order.push((rank, index));
             self.order.reserve(self.order.len() - self.sorted);
             // Bounds the order of a loop whose priorities churn while it never ticks.
@@ -111,10 +108,39 @@ impl<C> Layout<C> {
         // A vacant bucket's index may have been given to another rank, or to the same one again.
         self.order.retain(|(rank, index)| self.buckets.rank(*index) == *rank);
         self.order.dedup();
+        self.find_lanes();
+    }
+
+    /// Spares frames the priorities that nobody has any more, once they far outnumber the `services`.
+    #[inline]
+    pub fn unlist_vacant_if_many(&mut self, services: usize) {
+        if self.order.len() > 2 * services + 64 {
+            self.unlist_vacant();
+        }
+    }
+
+    #[cold]
+    fn unlist_vacant(&mut self) {
+        self.sort();
+        self.order.retain(|(_, index)| {
+            let bucket = &mut self.buckets[*index];
+            bucket.is_listed = !bucket.is_vacant();
+            bucket.is_listed
+        });
+        self.find_lanes();
+    }
+
+    /// Only for a sorted order.
+    fn find_lanes(&mut self) {
         self.sorted = self.order.len();
         self.lane_starts = core::array::from_fn(|lane| {
             self.order.partition_point(|(rank, _)| split_rank(*rank).0 < lane)
         });
+    }
+
+    /// Every bucket that is in use, some perhaps twice.
+    pub fn listed(&self) -> impl Iterator<Item = &Bucket<C>> {
+        self.order.iter().map(|(_, index)| &self.buckets[*index])
     }
 
     #[inline]

@@ -71,6 +71,8 @@ pub(crate) struct Engine<C: 'static> {
     entries: RefCell<Slab<Entry>>,
     alarms: RefCell<Alarms>,
     arrivals: RefCell<Vec<Arrival>>,
+    /// How many of the first arrivals a fixed step has left for the end of the frame.
+    passed_over: Cell<usize>,
     waiting: RefCell<Pools<dyn Ticks<C>>>,
     batched_types: RefCell<Vec<TypeId>>,
     /// Whether anything waits to join, move or be dropped.
@@ -87,6 +89,7 @@ impl<C> Engine<C> {
             entries: RefCell::default(),
             alarms: RefCell::default(),
             arrivals: RefCell::default(),
+            passed_over: Cell::new(0),
             waiting: RefCell::default(),
             batched_types: RefCell::default(),
             is_untidy: Cell::new(false),
@@ -201,9 +204,18 @@ impl<C> Engine<C> {
     }
 
     pub fn clear(&self) {
-        let id_limit = self.entries.borrow().id_limit();
-        let live = (0..id_limit).filter(|id| self.entries.borrow().key(*id).is_some());
-        live.for_each(|id| self.retire(id));
+        let layout = self.layout.borrow();
+        let seats = layout.listed().flat_map(|bucket| &bucket.roster.seats);
+        seats.filter(|seat| seat.id != NONE).for_each(|seat| self.retire(seat.id));
+        drop(layout);
+        self.arrivals.borrow().iter().for_each(|arrival| self.retire(arrival.id));
         self.settle();
+    }
+}
+
+/// Dropping the columns whole would abort the process if two services' `Drop`s panicked.
+impl<C> Drop for Engine<C> {
+    fn drop(&mut self) {
+        self.clear();
     }
 }

@@ -13,7 +13,7 @@ impl<C> Engine<C> {
     /// Fixed services join between steps, so that a simulation is the same at any frame rate.
     #[inline]
     pub(super) fn end_step(&self) {
-        if !self.arrivals.borrow().is_empty() {
+        if self.arrivals.borrow().len() > self.passed_over.get() {
             self.admit_arrivals(Some(Lane::Fixed));
             self.layout.borrow_mut().prepare();
         }
@@ -30,7 +30,8 @@ impl<C> Engine<C> {
     #[inline(never)]
     fn heal(&self, layout: &mut Layout<C>) {
         layout.has_holes = false;
-        for index in 0..layout.buckets.len() {
+        for position in 0..layout.order.len() {
+            let (_, index) = layout.order[position];
             if !layout.buckets[index].waste.is_none() {
                 layout.buckets[index].charge();
                 self.compact_if_due(layout, index as u32);
@@ -67,7 +68,8 @@ impl<C> Engine<C> {
         let is_due = |it: &mut Arrival| {
             only.is_none_or(|lane| self.entries.borrow()[it.id].group.is_in(lane))
         };
-        for Arrival { id, priority, place } in arrivals.extract_if(.., is_due) {
+        let first = if only.is_some() { self.passed_over.get() } else { 0 };
+        for Arrival { id, priority, place } in arrivals.extract_if(first.., is_due) {
             let entry = self.entries.borrow()[id];
             let place = place.unwrap_or_else(|| {
                 let bucket = &mut layout.buckets[entry.bucket as usize];
@@ -77,6 +79,7 @@ impl<C> Engine<C> {
             self.seat(layout, id, priority, |pools| waiting.transfer(place, pools, 0));
             self.compact_if_due(layout, entry.bucket);
         }
+        self.passed_over.set(arrivals.len());
         if arrivals.is_empty() {
             waiting.compact();
         }
@@ -88,7 +91,9 @@ impl<C> Engine<C> {
         let drop_next = || {
             let mut layout = self.layout.borrow_mut();
             self.compact_if_due(&mut layout, last_bucket);
-            let Some(entry) = self.entries.borrow_mut().reclaim().copied() else {
+            let reclaimed = self.entries.borrow_mut().reclaim().copied();
+            let Some(entry) = reclaimed else {
+                layout.unlist_vacant_if_many(self.len());
                 self.is_untidy.set(false);
                 return false;
             };

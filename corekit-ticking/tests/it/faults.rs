@@ -80,3 +80,27 @@ fn a_rethrown_panic_ends_the_frame_and_leaves_the_loop_whole() {
     assert_eq!(panic.downcast_ref(), Some(&"ouch"));
     assert_eq!(rig.frame(16), ["next", "spawned"]);
 }
+
+#[test]
+fn dropping_the_loop_reports_each_drop_that_panics() {
+    let (rig, faults) = watched();
+    for _ in 0..3 {
+        let bomb = Subscription::on_drop(|| panic!("bomb"));
+        rig.ticker.register_fn(move |_| assert!(bomb.is_active())).detach();
+    }
+    drop(rig);
+    assert_eq!(faults.try_iter().filter(|fault| fault.message() == Some("bomb")).count(), 3);
+}
+
+#[test]
+fn a_hook_that_ticks_is_not_told_of_its_own_tick() {
+    let (mut rig, (kinds, reported)) = (Rig::default(), channel());
+    let ticker = rig.ticker.downgrade();
+    rig.ticker.set_fault_hook(move |fault| {
+        kinds.send(fault.kind()).unwrap();
+        ticker.upgrade().unwrap().tick_with(ms(16), &mut World::default());
+    });
+    (0..3).for_each(|number| rig.add(Fragile(number)));
+    assert_eq!(rig.frame(16), ["0", "2"]);
+    assert_eq!(reported.try_iter().collect::<Vec<_>>(), [FaultKind::Panic]);
+}

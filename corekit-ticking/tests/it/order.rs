@@ -1,6 +1,6 @@
-use corekit_ticking::Schedule;
+use corekit_ticking::{Schedule, Tick};
 
-use crate::support::{Named, Rig, ms, named, timed};
+use crate::support::{Named, Rig, World, ms, named, timed};
 
 #[test]
 fn services_run_by_ascending_priority_then_in_registration_order() {
@@ -121,4 +121,36 @@ fn the_same_deltas_give_the_same_calls_whatever_came_and_went_before() {
     let first = play(0);
     assert!(first.concat().len() > 1000);
     assert_eq!(std::thread::spawn(move || play(300)).join().unwrap(), first);
+}
+
+#[test]
+fn priorities_that_were_given_up_can_be_used_again() {
+    let mut rig = Rig::default();
+    let at = |priority: i32| Named::<0>(priority.to_string(), priority, Schedule::UPDATE);
+    rig.ticker.register(at(150)).detach();
+    for _ in 0..3 {
+        (0..300).for_each(|priority| rig.add(at(priority)));
+        assert_eq!(rig.calls([16]), [301]);
+        rig.world.registrations.clear();
+        [299, 0].into_iter().for_each(|priority| rig.add(at(priority)));
+        assert_eq!(rig.frame(16), ["0", "150", "299"]);
+        rig.world.registrations.clear();
+    }
+    rig.add(at(7));
+    rig.ticker.clear();
+    assert!(rig.ticker.is_empty());
+}
+
+#[test]
+fn what_fixed_steps_spawn_for_other_phases_waits_for_the_frame_to_end() {
+    let mut rig = Rig::default();
+    let spawner = |tick: &mut Tick<World>| {
+        tick.ticker().register(named("update")).detach();
+        tick.ticker().register(Named::<0>("fixed".into(), 0, Schedule::FIXED)).detach();
+    };
+    rig.ticker.schedule_fn(Schedule::FIXED, spawner).detach();
+    let count = |log: Vec<String>| {
+        ["fixed", "update"].map(|name| log.iter().filter(|it| *it == name).count())
+    };
+    assert_eq!([(); 2].map(|()| count(rig.frame(60))), [[1 + 2, 0], [3 + 4 + 5, 3]]);
 }
