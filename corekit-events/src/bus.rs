@@ -178,9 +178,15 @@ impl<C> EventBus<C> {
         self.0.queue.capacity.set(capacity);
     }
 
+    /// How many handlers and queued events there are, of all types together.
+    pub fn len(&self) -> usize {
+        let topics = self.0.topics.borrow();
+        self.queue_len() + topics.iter().map(|topic| topic.handler_count()).sum::<usize>()
+    }
+
     /// Whether there are no handlers and no queued events.
     pub fn is_empty(&self) -> bool {
-        self.queue_len() == 0 && !self.0.topics.borrow().iter().any(|topic| topic.has_handlers())
+        self.len() == 0
     }
 
     /// Removes every handler and every queued or sent event, which also frees a bus that its own

@@ -56,7 +56,7 @@ pub(crate) trait AnyTopic<C> {
     /// Hands over the queued events, so that the caller chooses when they are dropped.
     fn take_queued(&self) -> Option<Box<dyn Any>>;
 
-    fn has_handlers(&self) -> bool;
+    fn handler_count(&self) -> usize;
 
     fn retire_all(&self, doomed: Doomed);
 
@@ -80,8 +80,8 @@ impl<E: Event, C> AnyTopic<C> for Topic<E, C> {
         (!is_empty).then(|| Box::new(self.queued.take()) as _)
     }
 
-    fn has_handlers(&self) -> bool {
-        !self.handlers.is_empty()
+    fn handler_count(&self) -> usize {
+        self.handlers.len()
     }
 
     fn retire_all(&self, doomed: Doomed) {

@@ -6,14 +6,17 @@ use crate::{
     ticking::{TickService, TimeError},
 };
 
-/// How often a teardown goes round for `Drop`s that keep adding callbacks, before it gives up.
-const TEARDOWN_ROUNDS: usize = 128;
+/// What the `Drop`s of a teardown may add before it takes them for endless: this many callbacks,
+/// services and events, and [`HEIRS_EACH`] more for each one that its first round left behind.
+const HEIRS: usize = 4096;
+const HEIRS_EACH: usize = 16;
 
 /// A composition root: one bus, one provider and one loop, advanced and torn down together.
 ///
 /// Dropping it removes the tick services, then disposes the provider's services, which can still
 /// fire events, and then clears the bus. That frees everything even where callbacks hold strong
-/// handles, which is why this is an owner and not one more handle.
+/// handles, which is why this is an owner and not one more handle. It repeats for whatever their
+/// `Drop`s add, and gives up, with a line on stderr, only on those that never stop adding.
 pub struct Game<C: 'static = ()> {
     events: EventBus<C>,
     services: ServiceProvider,
@@ -105,16 +108,37 @@ impl<C> Game<C> {
         &self.ticker
     }
 
-    fn tear_down(&self) {
-        for _ in 0..TEARDOWN_ROUNDS {
-            self.ticker.clear();
-            // The panic hook has printed each failure, and a drop has nobody else to tell.
-            let _failures = self.services.dispose_all();
-            self.events.clear();
-            if self.ticker.is_empty() && self.services.is_empty() && self.events.is_empty() {
-                return;
-            }
+    /// Returns how much the `Drop`s added meanwhile.
+    fn clear_once(&self) -> usize {
+        self.ticker.clear();
+        // The panic hook has printed each failure, and a drop has nobody else to tell.
+        let _failures = self.services.dispose_all();
+        self.events.clear();
+        self.ticker.len() + self.services.len() + self.events.len()
+    }
+
+    /// Returns whether the game ended empty.
+    fn tear_down(&self) -> bool {
+        let mut left = self.clear_once();
+        let mut allowance = HEIRS + HEIRS_EACH * left;
+        while (1..=allowance).contains(&left) {
+            allowance -= left;
+            left = self.clear_once();
         }
+        left == 0
+    }
+}
+
+fn report_endless_teardown() {
+    #[cfg(feature = "std")]
+    {
+        use std::io::Write;
+        // `eprintln!` would panic in a game whose stderr is closed.
+        let _ = writeln!(
+            std::io::stderr(),
+            "gave up emptying a dropped `Game`: its callbacks' `Drop`s keep adding more, \
+             and any that hold strong handles are leaked"
+        );
     }
 }
 
@@ -126,7 +150,9 @@ impl<C> Drop for Game<C> {
         impl<C> Drop for Finish<'_, C> {
             fn drop(&mut self) {
                 self.0.set_fault_hook(Fault::report);
-                self.0.tear_down();
+                if !self.0.tear_down() {
+                    report_endless_teardown();
+                }
             }
         }
 

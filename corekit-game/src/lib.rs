@@ -7,6 +7,9 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "std")]
+extern crate std;
+
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 mod game;
 pub mod prelude;

@@ -113,7 +113,8 @@ fn a_queued_event_is_dropped_by_a_flush_a_clear_or_the_end_of_the_bus() {
     for end in endings {
         let (bus, payload) = (EventBus::new(), Rc::new(()));
         bus.enqueue(Parcel(payload.clone())).unwrap();
-        assert!(!bus.is_empty());
+        bus.subscribe(|_: &Parcel<u8>| {}).detach();
+        assert_eq!((bus.len(), bus.is_empty()), (2, false));
         let _bus = end(bus);
         assert_eq!(Rc::strong_count(&payload), 1);
     }

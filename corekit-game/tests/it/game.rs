@@ -137,3 +137,34 @@ fn teardown_finishes_past_panics_in_drops_and_disposals() {
     let panic = catch_unwind(AssertUnwindSafe(|| drop(game))).unwrap_err();
     assert_eq!((panic.downcast_ref(), Rc::strong_count(&captured)), (Some(&"drop"), 1));
 }
+
+/// Keeps a timer whose drop spawns `heirs` like it, for that many `generations`.
+fn spawn_dynasty(ticker: &TickService, heirs: u32, generations: u32, captured: Rc<()>) {
+    let Some(later) = generations.checked_sub(1) else { return };
+    let handle = ticker.clone();
+    let spawn =
+        move || (0..heirs).for_each(|_| spawn_dynasty(&handle, heirs, later, captured.clone()));
+    keep_in_loop(ticker, Subscription::on_drop(spawn));
+}
+
+#[test]
+fn teardown_follows_drops_that_spawn_for_many_generations() {
+    for (founders, heirs, generations) in [(1, 1, 2000), (2000, 2, 4)] {
+        let (game, captured) = (Game::new(), Rc::new(()));
+        (0..founders)
+            .for_each(|_| spawn_dynasty(game.ticker(), heirs, generations, captured.clone()));
+        drop(game);
+        assert_eq!(Rc::strong_count(&captured), 1);
+    }
+}
+
+#[test]
+fn teardown_gives_up_on_drops_that_spawn_without_end() {
+    for heirs in [1, 2] {
+        let game = Game::new();
+        let ticker = game.ticker().clone();
+        spawn_dynasty(&ticker, heirs, u32::MAX, Rc::new(()));
+        drop(game);
+        assert!((1..500_000).contains(&ticker.len()), "{ticker:?}");
+    }
+}
