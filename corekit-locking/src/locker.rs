@@ -153,6 +153,9 @@ impl ServiceLocker {
     }
 
     /// Sends observers' faults to `hook` in place of [`Fault::report`].
+    ///
+    /// The hook outlasts [`clear_observers`](Self::clear_observers), so give it a weak handle if it
+    /// needs the locker.
     pub fn set_fault_hook(&self, hook: impl Fn(Fault) + 'static) {
         self.0.scope.hook.set(hook);
     }
