@@ -82,41 +82,26 @@ fn call_run<C, S: Tickable<C>>(
     position: u32,
 ) -> u32 {
     let (mut index, first) = split(position);
-    let offset = (roster.seats[position as usize].place.index as usize).wrapping_sub(position as _);
+    // Within a run, positions and places in the column rise together.
+    let place = roster.seats[position as usize].place.index as usize;
+    let offset = place.wrapping_sub(position as usize);
     let mut ahead = u64::MAX << first;
     loop {
         let (chunk, start) = (&roster.chunks[index], index * CHUNK as usize);
         let (awake, ends) = (chunk.awake.get(), !chunk.runs_on & ahead);
+        // The seats ahead, up to the first that ends a run.
         let run = (ends ^ ends.wrapping_sub(1)) & ahead;
         let base = start.wrapping_add(offset);
-        let mut call = |bit: usize, service: &mut Option<S>| {
-            let id = || roster.seats[start + bit].id;
-            Pass { ticker, time }.call(service, id, context) || chunk.awake.get() != awake
-        };
-        let mut todo = awake & run;
-        let disturbed_at = 'chunk: {
-            if todo == u64::MAX {
-                let services =
-                    column[base..].first_chunk_mut::<{ CHUNK as usize }>().expect("a whole chunk");
-                for (group, services) in services.as_chunks_mut::<GROUP>().0.iter_mut().enumerate()
-                {
-                    for (bit, service) in (group * GROUP..).zip(services) {
-                        if call(bit, service) {
-                            break 'chunk Some(bit);
-                        }
-                    }
-                }
-                break 'chunk None;
-            }
-            while todo != 0 {
-                let bit = todo.trailing_zeros() as usize;
-                if call(bit, &mut column[base.wrapping_add(bit)]) {
-                    break 'chunk Some(bit);
-                }
-                todo &= todo - 1;
-            }
-            None
-        };
+        let disturbed_at = find_in_chunk(
+            column,
+            base,
+            awake & run,
+            #[inline(always)]
+            |bit, service| {
+                let id = || roster.seats[start + bit].id;
+                Pass { ticker, time }.call(service, id, context) || chunk.awake.get() != awake
+            },
+        );
         if let Some(bit) = disturbed_at
             && run >> bit > 1
         {
@@ -129,6 +114,35 @@ fn call_run<C, S: Tickable<C>>(
             (index, ahead) = (index + 1, u64::MAX);
         }
     }
+}
+
+/// Visits `column[base + bit]` for each bit of `mask`, and returns the first that gives true.
+#[inline(always)]
+fn find_in_chunk<V>(
+    column: &mut [V],
+    base: usize,
+    mut mask: u64,
+    mut visit: impl FnMut(usize, &mut V) -> bool,
+) -> Option<usize> {
+    if mask == u64::MAX {
+        let whole: &mut [V; CHUNK as usize] = column[base..].first_chunk_mut().expect("all awake");
+        for (index, group) in whole.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+            for (bit, value) in (index * GROUP..).zip(group) {
+                if visit(bit, value) {
+                    return Some(bit);
+                }
+            }
+        }
+        return None;
+    }
+    while mask != 0 {
+        let bit = mask.trailing_zeros() as usize;
+        if visit(bit, &mut column[base.wrapping_add(bit)]) {
+            return Some(bit);
+        }
+        mask &= mask - 1;
+    }
+    None
 }
 
 impl<C> Pass<'_, C> {

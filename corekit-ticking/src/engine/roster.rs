@@ -121,6 +121,7 @@ impl Roster {
         self.summary.fill(Cell::new(0));
         self.awake_chunks.set(0);
         // Seats only move towards the front, so each is read before it is overwritten.
+        // Until it is installed, `filling.runs_on` marks the seats that join the one before.
         let (mut kept, mut filling, mut last_pool) = (0, Chunk::default(), NONE);
         for index in 0..self.chunks.len() {
             let old = mem::take(&mut self.chunks[index]);
