@@ -38,6 +38,8 @@ pub(super) struct Core<C: 'static> {
     pub emitters: RefCell<Registry<Emitter<C>>>,
     /// How many guards keep each group on.
     pub groups: RefCell<HashMap<Rc<str>, usize>>,
+    /// Each group's listeners, in the files' order.
+    pub members: RefCell<HashMap<Rc<str>, Members<C>>>,
     pub is_playing: Cell<bool>,
     pub tracer: Rc<Tracer>,
     pub documents: RefCell<Documents>,
@@ -46,6 +48,9 @@ pub(super) struct Core<C: 'static> {
     revision: Cell<u64>,
     last_number: Cell<u64>,
 }
+
+/// Weak, because a strong handle beyond the registry's counts as the game's.
+type Members<C> = Vec<Weak<Listener<C>>>;
 
 pub(super) struct DryRun {
     pub catalogue: Option<Catalogue>,
@@ -77,6 +82,7 @@ impl<C> SignalLibrary<C> {
             listeners: RefCell::default(),
             emitters: RefCell::default(),
             groups: RefCell::default(),
+            members: RefCell::default(),
             is_playing: Cell::new(true),
             tracer: Rc::default(),
             documents: RefCell::default(),
@@ -160,7 +166,7 @@ impl<C> SignalLibrary<C> {
 
     /// Every signal, sorted by name.
     pub fn signals(&self) -> Vec<AnySignal<C>> {
-        self.0.slots().into_iter().map(AnySignal).collect()
+        self.0.slots(|_| true).into_iter().map(AnySignal).collect()
     }
 
     /// The listeners of the files in their order there, then those made in code.
@@ -197,10 +203,15 @@ impl<C> Core<C> {
     }
 
     /// Sorted, so that the order in which handlers are dropped is the same on every run.
-    pub fn slots(&self) -> Vec<Rc<Slot<C>>> {
-        let mut slots: Vec<_> = self.signals.borrow().values().cloned().collect();
+    pub fn slots(&self, is_wanted: impl Fn(&Slot<C>) -> bool) -> Vec<Rc<Slot<C>>> {
+        let mut slots: Vec<_> =
+            self.signals.borrow().values().filter(|it| is_wanted(it)).cloned().collect();
         slots.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         slots
+    }
+
+    pub fn clear_signals(&self) {
+        self.slots(|slot| slot.signal.listener_count() > 0).iter().for_each(|slot| slot.clear());
     }
 
     pub fn payload_of(&self, value_type: ValueType) -> Result<Rc<PayloadType<C>>, Error> {
@@ -237,9 +248,7 @@ impl<C> Drop for Core<C> {
         let listeners = self.listeners.get_mut().all();
         listeners.iter().for_each(|listener| listener.disconnect());
         // A signal that only its own handlers hold would otherwise never be freed.
-        let mut slots = self.slots();
-        slots.retain(|slot| slot.signal.listener_count() > 0);
-        slots.iter().for_each(|slot| slot.clear());
+        self.clear_signals();
         self.actions.get_mut().values().for_each(|action| action.functions.clear());
     }
 }

@@ -56,8 +56,10 @@ impl<C> SignalLibrary<C> {
     /// Removes all that the files wired, and every handler of every signal. Signals that code still
     /// has handles to keep their names, so those handles work again after the next load.
     pub fn unload(&self) {
-        self.0.slots().iter().for_each(|slot| slot.clear());
+        self.0.clear_signals();
         self.load(&Documents::default()).expect("no files have no errors");
+        // Like any load, that connected the listeners that were made in code.
+        self.listeners().iter().for_each(|listener| listener.0.disconnect());
     }
 
     /// What [`load`](Self::load) would report, without loading.
@@ -92,6 +94,14 @@ impl<C> Core<C> {
         let emitters = documents.emitters().map(|def| self.emitter_for(def, &slots[&def.signal]));
         let emitters = emitters.collect();
 
+        let mut members = HashMap::<_, Vec<_>>::new();
+        for (def, listener) in documents.listeners().zip(&listeners) {
+            if let Some(group) = &def.group {
+                members.entry(group.clone()).or_default().push(Rc::downgrade(listener));
+            }
+        }
+
+        self.members.replace(members);
         let _dropped_last = self.signals.replace(slots);
         let gone = self.emitters.borrow_mut().replace(emitters, |it| &it.name);
         gone.iter().for_each(|emitter| drop(emitter.value.take()));

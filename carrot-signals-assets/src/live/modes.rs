@@ -1,6 +1,6 @@
 //! The switches over many listeners at once: play mode and groups.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use carrot_signals::Subscription;
 
@@ -25,7 +25,7 @@ impl<C> SignalLibrary<C> {
         listeners.iter().for_each(|listener| listener.refresh(&self.0));
         if !is_playing {
             listeners.iter().for_each(|listener| listener.reset());
-            self.0.slots().iter().for_each(|slot| slot.clear());
+            self.0.clear_signals();
         }
     }
 
@@ -52,9 +52,8 @@ impl<C> SignalLibrary<C> {
             return;
         }
         self.0.touch();
-        let mut members = self.0.listeners.borrow().all();
-        members.retain(|listener| listener.group().as_ref() == Some(group));
-        for listener in members {
+        let members = self.0.members.borrow().get(group).cloned().unwrap_or_default();
+        for listener in members.iter().filter_map(Weak::upgrade) {
             if after == 0 {
                 listener.reset();
             }

@@ -131,7 +131,7 @@ impl<C> SignalLibrary<C> {
         let _dropped_last = tracer.observers.replace(observers.into());
         if tracer.is_on.replace(is_on) != is_on {
             tracer.frames.borrow_mut().clear();
-            self.0.slots().iter().for_each(|slot| slot.update_tap(tracer));
+            self.0.slots(|_| true).iter().for_each(|slot| slot.update_tap(tracer));
         }
     }
 }

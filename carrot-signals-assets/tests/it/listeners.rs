@@ -117,6 +117,19 @@ fn a_group_is_on_while_any_guard_lives_and_starts_afresh() {
 }
 
 #[test]
+fn a_group_follows_reloads() {
+    let grouped = |group| WIRING.replace("responses:", &format!("group: {group:?}, responses:"));
+    let game = Game::new(&grouped("cave"));
+    let cave = game.library.enable_group("cave");
+    game.load(&grouped("town")).unwrap();
+    assert_eq!(game.emit("spikes"), "");
+    let _town = game.library.enable_group("town");
+    drop(cave);
+    assert_eq!(game.emit("spikes"), "25");
+    assert!(game.load("").unwrap().is_empty(), "a group does not count as the game's handle");
+}
+
+#[test]
 fn an_action_may_come_late_overlap_and_go() {
     let game = Game::empty();
     let report = game.load(&WIRING.replace(r#""int")]"#, r#""late", with: 3)]"#)).unwrap();

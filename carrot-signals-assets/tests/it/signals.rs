@@ -3,7 +3,7 @@ use std::{
     rc::Rc,
 };
 
-use carrot_signals_assets::{Error, SignalEmitter, SignalLibrary, Vec2, Vec3};
+use carrot_signals_assets::{Error, SignalEmitter, SignalLibrary, SignalListener, Vec2, Vec3};
 
 use crate::support::{Game, Hit, WIRING, assert_says, logged};
 
@@ -62,6 +62,7 @@ fn unloading_or_dropping_the_library_clears_handlers() {
         damage.add(move |_| _ = captured.clone()).detach();
     };
     subscribe();
+    let door = SignalListener::new("door", &damage, []).unwrap();
     library.unload();
     assert_eq!(
         (damage.listener_count(), Rc::strong_count(&token), library.signals().len()),
@@ -70,6 +71,7 @@ fn unloading_or_dropping_the_library_clears_handlers() {
 
     library.load_strs([("a", WIRING)]).unwrap();
     assert_eq!(logged(|log| damage.dispatch_with(&1, log)), "1");
+    assert!(door.is_connected());
     subscribe();
     drop(library);
     assert_eq!((damage.listener_count(), Rc::strong_count(&token)), (0, 1));
