@@ -6,12 +6,15 @@ use anyhow::{Context, Result, bail};
 use carrot_signals_assets::{Documents, Error, Kind, finish_save, printable};
 use clap::{ValueEnum, error::ErrorKind};
 
-use crate::output::{counted, print};
+use crate::{
+    folder::Folder,
+    output::{counted, print},
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The asset folder
-    dir: PathBuf,
+    #[command(flatten)]
+    folder: Folder,
     /// The present name
     old: String,
     /// The new name
@@ -37,9 +40,15 @@ pub struct FinishArguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { dir, old, new, .. } = arguments;
+    let Arguments { folder: folder @ Folder { dir, .. }, old, new, .. } = arguments;
     let mut documents = Documents::read(dir)?;
     let kind = kind_of(&documents, arguments)?;
+    // Two signals that have come to share a name cannot be told apart again.
+    if kind == Kind::Signal
+        && folder.catalogue()?.is_some_and(|game| game.signals.iter().any(|it| it.name == *new))
+    {
+        bail!("nothing was renamed: the game makes a signal named `{}`", printable(new));
+    }
     let references = match documents.rename(kind, old, new) {
         Err(error @ Error::NotFound { .. }) if documents.names(kind).any(|name| name == new) => {
             bail!("{error}\nnote: `{}` exists, so this rename may be done already", printable(new))

@@ -211,6 +211,7 @@ impl Drop for Journal<'_> {
 /// If one of those files has been edited since, in which case none is replaced.
 pub fn finish_save(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
     let root = folder.as_ref();
+    fs::read_dir(root).map_err(Error::at(root))?;
     let journal = Journal::lock(root)?;
     for entry in journal.record.left(root) {
         journal.check_unchanged([entry].into_iter()).map_err(|error| {

@@ -32,6 +32,8 @@ fn a_refused_rename_writes_nothing() {
     let project = Project::new(WIRING);
     project.carrot(&["rename", ".", "damage", "over"]).expect(1, &["already exists"]);
     project.carrot(&["rename", ".", "spiks", "pit"]).expect(1, &["did you mean `spikes`"]);
+    project.write("signals.catalogue.ron", r#"(signals: [(name: "wind", payload: "int")])"#);
+    project.carrot(&["rename", ".", "damage", "wind"]).expect(1, &["the game makes a signal"]);
     project.write("b.signals.ron", r#"(emitters: [(name: "lava", signl: "damage")])"#);
     project.carrot(&["rename", ".", "damage", "hurt"]).expect(1, &["b.signals.ron:1:28"]);
     assert_eq!(project.read("a.signals.ron"), WIRING);
