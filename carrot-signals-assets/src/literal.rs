@@ -28,7 +28,9 @@ impl Literal {
         let tree = Tree::new(ron).map_err(|flaw| Error::BadValue(flaw.message))?;
         let mut items = tree.top_level();
         match (items.next(), items.next()) {
-            (Some(Ok(item)), None) if item.key.is_none() && item.comma.is_none() => {
+            (Some(Ok(item)), None)
+                if item.key.is_none() && item.comma.is_none() && !tree.is_prose(&item) =>
+            {
                 Ok(Self::written(tree.slice(item.value), Extensions::empty()))
             }
             _ => Err(Error::BadValue("expected one value".into())),
@@ -58,7 +60,7 @@ impl Literal {
             let inner: Option<T> = wrapped.and_then(Result::ok).flatten();
             inner.ok_or_else(|| {
                 Error::BadValue(match error.code {
-                    ron::Error::TrailingCharacters => "Only its start is of this type".into(),
+                    ron::Error::TrailingCharacters => "It has something extra at its end".into(),
                     other => other.to_string(),
                 })
             })

@@ -28,15 +28,20 @@ impl<'a> Suggester<'a> {
     pub fn closest(&self, slip: &str) -> Option<&'a str> {
         let forwards = key(slip);
         let backwards: Vec<char> = forwards.iter().rev().copied().collect();
-        let mut best = None;
         let mut limit = (forwards.len() / 3).clamp(1, MOST_EDITS);
-        for (slip, sorted) in [(forwards, &self.forwards), (backwards, &self.backwards)] {
-            let middle = sorted.partition_point(|(key, _)| *key < slip);
-            for (key, name) in sorted.iter().skip(middle.saturating_sub(REACH)).take(2 * REACH) {
-                if let Some(edits) = edits_within(limit, &slip, key) {
-                    best = Some(*name);
-                    let Some(fewer) = edits.checked_sub(1) else { return best };
-                    limit = fewer;
+        let sides = [(&forwards, &self.forwards), (&backwards, &self.backwards)]
+            .map(|(slip, sorted)| (slip, sorted, sorted.partition_point(|(key, _)| key < slip)));
+        let mut best = None;
+        // Outwards from where the slip would stand, so one that differs only in case comes first.
+        for step in 0..REACH {
+            for (slip, sorted, middle) in sides {
+                let places = [Some(middle + step), middle.checked_sub(step + 1)];
+                for (key, name) in places.into_iter().filter_map(|place| sorted.get(place?)) {
+                    match edits_within(limit, slip, key) {
+                        Some(0 | 1) => return Some(name),
+                        Some(edits) => (best, limit) = (Some(*name), edits - 1),
+                        None => {}
+                    }
                 }
             }
         }
@@ -53,8 +58,8 @@ fn key(name: &str) -> Vec<char> {
 }
 
 fn edits_within(limit: usize, mut a: &[char], mut b: &[char]) -> Option<usize> {
-    if limit == 0 || a.len().abs_diff(b.len()) > limit {
-        return (a == b).then_some(0);
+    if a.len().abs_diff(b.len()) > limit {
+        return None;
     }
     while let ([x, rest_a @ ..], [y, rest_b @ ..]) = (a, b)
         && x == y

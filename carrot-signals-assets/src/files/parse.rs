@@ -12,23 +12,21 @@ use crate::{
     diagnostic::Suggester,
     payload::{NO_PAYLOAD, canonical},
     syntax::{Flaw, Item, Shape, Span, Tree, unix_newlines},
-    text::{listed, printable, shown},
+    text::{listed, printable, shown, shown_path},
 };
+
+/// Past this a file is hardly wiring at all, and its problems would take far more memory than it does.
+const MOST_PROBLEMS: usize = 100_000;
+/// Each problem names its asset, so this bounds their size too.
+const MAX_NAME_BYTES: usize = 1024;
 
 pub(super) fn contents(file: &Document) -> Contents {
     match Tree::new(file.text()) {
-        Ok(tree) => {
-            let (extensions, shared) = (Extensions::empty(), HashSet::default());
-            let mut parser =
-                Parser { file, tree: &tree, extensions, shared, out: Contents::default() };
-            parser.file();
-            parser.out
+        Ok(tree) => Parser::new(file, &tree).read(Parser::file),
+        Err(flaw) => {
+            let tree = Tree::salvage(if flaw.is_too_deep { "" } else { file.text() });
+            Parser::new(file, &tree).read(|parser| parser.wreck(flaw))
         }
-        Err(flaw) => Contents {
-            problems: vec![diagnose(file, flaw)],
-            is_partial: true,
-            ..Contents::default()
-        },
     }
 }
 
@@ -48,13 +46,49 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(file: &'a Document, tree: &'a Tree<'a>) -> Self {
+        let (extensions, shared) = (Extensions::empty(), HashSet::default());
+        Self { file, tree, extensions, shared, out: Contents::default() }
+    }
+
+    fn read(mut self, read: impl FnOnce(&mut Self)) -> Contents {
+        read(&mut self);
+        if self.is_full() {
+            let path = shown_path(self.file.path());
+            let message = format!("{path} has too many problems to show them all");
+            self.out.problems.push(Diagnostic::error(Code::Limit, message));
+        }
+        self.out
+    }
+
+    /// Reads the entries that `flaw` has left whole, so that it does not hide their problems.
+    fn wreck(&mut self, flaw: Flaw) {
+        self.sound(Err(flaw));
+        self.out.is_partial = true;
+        if let Some(Ok(root)) = self.tree.top_level().next() {
+            self.extensions = self.extensions_before(&root).unwrap_or(Extensions::empty());
+        }
+        for (list, entry) in self.tree.whole_entries(&Kind::ALL.map(Kind::list)) {
+            match Kind::ALL[list] {
+                Kind::Signal => self.signal(&entry, 0).map(|it| self.out.signals.push(it)),
+                Kind::Listener => self.listener(&entry, 0).map(|it| self.out.listeners.push(it)),
+                Kind::Emitter => self.emitter(&entry, 0).map(|it| self.out.emitters.push(it)),
+            };
+        }
+    }
+
+    fn extensions_before(&self, root: &Item) -> Result<Extensions, ron::Error> {
+        let head = unix_newlines(&self.tree.text[..root.span().start as usize]);
+        ron::Deserializer::from_str(&head).map(|it| it.extensions()).map_err(|error| error.code)
+    }
+
     fn file(&mut self) {
         let mut items = self.tree.top_level();
         let Some(root) = items.next().and_then(|root| self.sound(root)) else { return };
-        match ron::Deserializer::from_str(&self.tree.text[..root.span().start as usize]) {
-            Ok(attributes) => self.extensions = attributes.extensions(),
+        match self.extensions_before(&root) {
+            Ok(extensions) => self.extensions = extensions,
             Err(error) => {
-                let message = format!("bad attribute: {}", printable(&error.code.to_string()));
+                let message = format!("bad attribute: {}", printable(&error.to_string()));
                 self.error(Code::Syntax, message, Span::new(0, root.span().start as usize));
             }
         }
@@ -64,8 +98,9 @@ impl<'a> Parser<'a> {
         if self.is_newer(&root) {
             return;
         }
-        if let Some(extra) = items.flatten().next() {
-            self.expected("the file to end after its `)`", extra.span());
+        let mut extras = items.map(|it| it.map_or_else(|flaw| flaw.span, |item| item.span()));
+        if let Some(extra) = extras.find(|span| *span != root.value) {
+            self.expected("the file to end after its `)`", extra);
         }
         let [_, signals, listeners, emitters] =
             self.fields(&root, ["version", "signals", "listeners", "emitters"], 0);
@@ -207,9 +242,11 @@ impl<'a> Parser<'a> {
             let Some(field) = self.sound(field) else { continue };
             let Some(key) = field.key else {
                 self.expected("`field: value`", field.value);
+                let written = self.tree.slice(field.value);
+                misspelt.extend(names.iter().filter(|name| written.starts_with(**name)));
                 continue;
             };
-            let name = self.tree.slice(key);
+            let name = self.tree.key(key);
             let Some(index) = names.iter().position(|it| *it == name) else {
                 misspelt.extend(self.unknown_field(key, &names));
                 continue;
@@ -231,7 +268,8 @@ impl<'a> Parser<'a> {
         }
         for (name, value) in names.iter().zip(&values).take(required) {
             if value.is_none() && !misspelt.contains(name) {
-                self.error(Code::MissingField, format!("this entry needs a `{name}`"), entry.value);
+                let message = format!("this entry needs the field `{name}`");
+                self.error(Code::MissingField, message, entry.value);
             }
         }
         values
@@ -254,6 +292,11 @@ impl<'a> Parser<'a> {
         let name = self.string(&item)?;
         if name.is_empty() {
             self.error(Code::WrongType, "a name cannot be empty".into(), item.value);
+            return None;
+        }
+        if name.len() > MAX_NAME_BYTES {
+            let message = format!("a name cannot be longer than {MAX_NAME_BYTES} bytes");
+            self.error(Code::Limit, message, item.value);
             return None;
         }
         Some((name, item.value))
@@ -303,12 +346,25 @@ impl<'a> Parser<'a> {
     }
 
     fn sound(&mut self, item: Result<Item, Flaw>) -> Option<Item> {
-        item.map_err(|flaw| self.out.problems.push(diagnose(self.file, flaw))).ok()
+        match item {
+            Ok(item) => return Some(item),
+            Err(_) if self.is_full() => {}
+            Err(flaw) => self.out.problems.push(diagnose(self.file, flaw)),
+        }
+        None
     }
 
     fn expected(&mut self, what: &str, found: Span) {
         self.out.is_partial = true;
-        self.error(Code::Syntax, format!("expected {what}"), found);
+        let mut problem = Diagnostic::error(Code::Syntax, format!("expected {what}"));
+        problem.help = match self.tree.slice(found).as_bytes() {
+            [b'#' | b';', ..] | [b'-', b'-', ..] => Some("a comment starts with `//`".into()),
+            [b'0'..=b'9', ..] if what.contains("field") => {
+                Some("a decimal is written like `0.5`, and a vector like `(1, 2)`".into())
+            }
+            _ => None,
+        };
+        self.push(problem, found);
     }
 
     fn error(&mut self, code: Code, message: String, span: Span) {
@@ -316,6 +372,12 @@ impl<'a> Parser<'a> {
     }
 
     fn push(&mut self, problem: Diagnostic, span: Span) {
-        self.out.problems.push(problem.at(self.file.locate(span)));
+        if !self.is_full() {
+            self.out.problems.push(problem.at(self.file.locate(span)));
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.out.problems.len() >= MOST_PROBLEMS
     }
 }

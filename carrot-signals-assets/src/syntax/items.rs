@@ -38,13 +38,56 @@ impl Tree<'_> {
     /// What follows any `#![..]` attributes.
     pub fn top_level(&self) -> Items<'_> {
         let mut at = 0;
-        while let [mark, attribute, ..] = &self.tokens[at..]
-            && self.slice(mark.span) == "#!"
-            && attribute.shape == Shape::Square
-        {
-            at = attribute.next as usize;
+        loop {
+            let word = |offset| self.tokens.get(at + offset).map(|it: &Token| self.slice(it.span));
+            let marks = match (word(0), word(1)) {
+                (Some("#!"), _) => 1,
+                (Some("#"), Some("!")) => 2,
+                _ => break,
+            };
+            match self.tokens.get(at + marks) {
+                Some(attribute) if attribute.shape == Shape::Square => at = attribute.next as usize,
+                _ => break,
+            }
         }
+        self.items_from(at)
+    }
+
+    fn items_from(&self, at: usize) -> Items<'_> {
         Items { text: self.text, tokens: &self.tokens, at, unseparated: None }
+    }
+
+    /// The named entries of a [salvaged](Self::salvage) tree whose own brackets pair up, each with
+    /// the position in `lists` of the last of those keys before it.
+    pub fn whole_entries(&self, lists: &[&str]) -> Vec<(usize, Item)> {
+        let (mut entries, mut list, mut at) = (Vec::new(), None, 2);
+        while let Some(&Token { shape, span, next }) = self.tokens.get(at) {
+            let (key, before) = (self.key(self.tokens[at - 2].span), self.tokens[at - 1].shape);
+            let mut skips = before == Shape::Colon;
+            if let Some(position) = lists.iter().position(|it| skips && *it == key) {
+                (list, skips) = (Some(position), false);
+            } else if shape == Shape::Round && matches!(before, Shape::Comma | Shape::Square) {
+                let entry =
+                    Item { key: None, value: span, body: span, shape, comma: None, token: at };
+                let has = |field: &&str| self.field(&entry, field).is_some();
+                // One that has lost its own closers pairs up with the file's, around the later lists.
+                skips = has(&"name") && !lists.iter().any(has);
+                entries.extend(list.filter(|_| skips).map(|list| (list, entry)));
+            }
+            at = if skips { next as usize } else { at + 1 };
+        }
+        entries
+    }
+
+    /// Whether the item's value is several words.
+    pub fn is_prose(&self, item: &Item) -> bool {
+        item.body != self.tokens[item.token].span
+    }
+
+    /// The name that a key spells.
+    pub fn key(&self, key: Span) -> &str {
+        let written = self.slice(key);
+        written.strip_prefix("r#").unwrap_or(written)
     }
 
     pub fn inside(&self, item: &Item) -> Items<'_> {
@@ -53,12 +96,12 @@ impl Tree<'_> {
     }
 
     pub fn field(&self, entry: &Item, name: &str) -> Option<Item> {
-        self.inside(entry).flatten().find(|it| it.key.is_some_and(|key| self.slice(key) == name))
+        self.inside(entry).flatten().find(|it| it.key.is_some_and(|key| self.key(key) == name))
     }
 
     /// The item with its value taken out of any `Some(..)`.
     pub fn without_some(&self, item: Item) -> Item {
-        if self.slice(Span { end: item.body.start, ..item.value }).trim_end() == "Some" {
+        if item.value != item.body && self.slice(self.tokens[item.token - 1].span) == "Some" {
             let mut inside = self.inside(&item);
             if let (Some(Ok(inner @ Item { key: None, .. })), None) = (inside.next(), inside.next())
             {
@@ -76,10 +119,11 @@ impl Items<'_> {
 
     fn is_at_identifier(&self) -> bool {
         let is_identifier = |word: &str| {
-            let word = word.strip_prefix("r#").unwrap_or(word);
-            word.starts_with(|it: char| it.is_alphabetic() || it == '_')
-                && !word.contains(|it: char| it.is_ascii_punctuation() && it != '_')
-                && !matches!(word, "None" | "true" | "false")
+            let is_raw_part = |it: char| !it.is_ascii_punctuation() || "_.+-".contains(it);
+            word.strip_prefix("r#").is_some_and(|it| !it.is_empty() && it.chars().all(is_raw_part))
+                || word.starts_with(|it: char| it.is_alphabetic() || it == '_')
+                    && !word.contains(|it: char| it.is_ascii_punctuation() && it != '_')
+                    && !matches!(word, "None" | "true" | "false")
         };
         self.is_at(0, Shape::Word) && is_identifier(&self.text[self.tokens[self.at].span.range()])
     }
@@ -88,6 +132,21 @@ impl Items<'_> {
         let token = self.tokens[self.at];
         self.at = token.next as usize;
         token
+    }
+
+    fn is_at_key(&self) -> bool {
+        (self.is_at(0, Shape::Word) || self.is_at(0, Shape::String)) && self.is_at(1, Shape::Colon)
+    }
+
+    /// Takes the words up to the next comma, key or bracket, so that prose counts as one slip.
+    fn take_prose(&mut self) -> Option<Span> {
+        let (start, mut end) = (self.tokens.get(self.at)?.span.start, None);
+        while [Shape::Word, Shape::String, Shape::Colon].iter().any(|it| self.is_at(0, *it))
+            && !self.is_at_key()
+        {
+            end = Some(self.take().span.end);
+        }
+        Some(Span { start, end: end? })
     }
 
     fn take_comma(&mut self) -> Option<Span> {
@@ -101,10 +160,13 @@ impl Iterator for Items<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let first = *self.tokens.get(self.at)?;
         if let Some(previous) = self.unseparated.take() {
-            return Some(Err(Flaw::new(previous, "expected `,` after this")));
+            let Some(prose) = self.take_prose() else {
+                return Some(Err(Flaw::new(previous, "expected `,` after this")));
+            };
+            self.take_comma();
+            return Some(Err(Flaw::new(prose, "expected `,` here, not this")));
         }
-        let has_key =
-            matches!(first.shape, Shape::Word | Shape::String) && self.is_at(1, Shape::Colon);
+        let has_key = self.is_at_key();
         let key = has_key.then_some(first.span);
         self.at += 2 * usize::from(has_key);
 
@@ -122,9 +184,14 @@ impl Iterator for Items<'_> {
         let start = self.tokens[self.at].span.start;
         self.at += usize::from(self.is_at_identifier() && self.is_at(1, Shape::Round));
         let token = self.at;
-        let Token { shape, span: body, .. } = self.take();
+        let Token { shape, span: mut body, .. } = self.take();
+        if shape == Shape::Word {
+            body.end = self.take_prose().unwrap_or(body).end;
+        }
         let (value, comma) = (Span { start, end: body.end }, self.take_comma());
-        self.unseparated = comma.is_none().then_some(value);
+        // A stray word is at fault itself, whatever follows it.
+        let is_stray = shape == Shape::Word && !has_key;
+        self.unseparated = (comma.is_none() && !is_stray).then_some(value);
         Some(Ok(Item { key, value, body, shape, comma, token }))
     }
 }

@@ -4,6 +4,7 @@
 //! all. Escapes, numbers and every typed value are still read by `ron`.
 
 mod items;
+mod lexemes;
 mod tokens;
 
 use std::{borrow::Cow, ops::Range};
@@ -49,5 +50,9 @@ impl Flaw {
 
 /// A string that spans lines means the same however the file ends its lines.
 pub(crate) fn unix_newlines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
 }

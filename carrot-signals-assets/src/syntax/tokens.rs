@@ -1,6 +1,9 @@
 //! Splitting text into tokens and pairing its brackets, in one pass and without recursion.
 
-use super::{Flaw, MAX_NESTING, Span};
+use super::{
+    Flaw, MAX_NESTING, Span,
+    lexemes::{comment_len, is_wide_space, prefixed_len, quoted_len, word},
+};
 use crate::MAX_FILE_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +12,7 @@ pub(crate) enum Shape {
     Square,
     Curly,
     String,
-    /// A number, a name or a character.
+    /// A number, a name, a character, or anything else without quotes.
     Word,
     Colon,
     Comma,
@@ -24,6 +27,13 @@ pub(super) struct Token {
     pub next: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Strict,
+    /// Goes on after a flaw, and leaves the brackets around it unpaired. A string ends with its line.
+    Salvage,
+}
+
 pub(crate) struct Tree<'a> {
     pub text: &'a str,
     pub(super) tokens: Vec<Token>,
@@ -36,20 +46,31 @@ impl<'a> Tree<'a> {
             return Err(Flaw::new(Span::default(), "the text is larger than 16 MiB"));
         }
         let mut tree = Self { text, tokens: Vec::with_capacity(text.len() / 4) };
-        match tree.scan() {
+        match tree.scan(Mode::Strict) {
             Ok(()) => Ok(tree),
             Err(flaw) if flaw.is_too_deep => Err(flaw),
             Err(flaw) => Err(Flaw { cause: tree.runaway_string().or(flaw.cause), ..flaw }),
         }
     }
 
+    /// What can be made of text that [`new`](Self::new) refuses for its syntax.
+    pub fn salvage(text: &'a str) -> Self {
+        let mut tree = Self { text, tokens: Vec::new() };
+        _ = tree.scan(Mode::Salvage);
+        tree
+    }
+
     pub fn slice(&self, span: Span) -> &'a str {
         &self.text[span.range()]
     }
 
-    fn scan(&mut self) -> Result<(), Flaw> {
+    fn scan(&mut self, mode: Mode) -> Result<(), Flaw> {
         let (text, mut at) = (self.text, 0);
         let mut open = Vec::new();
+        let stumble = |open: &mut Vec<usize>, flaw| {
+            open.clear();
+            if mode == Mode::Strict { Err(flaw) } else { Ok(()) }
+        };
         while let Some(&byte) = text.as_bytes().get(at) {
             let start = at;
             let here = Span::new(start, start + 1);
@@ -58,7 +79,9 @@ impl<'a> Tree<'a> {
             let shape = match byte {
                 b' ' | b'\t'..=b'\r' => continue,
                 0..=0x1f => {
-                    return Err(Flaw::new(here, format!("stray control character U+{byte:04X}")));
+                    let message = format!("stray control character U+{byte:04X}");
+                    stumble(&mut open, Flaw::new(here, message))?;
+                    continue;
                 }
                 b',' => Shape::Comma,
                 b':' => Shape::Colon,
@@ -71,21 +94,25 @@ impl<'a> Tree<'a> {
                     bracket_shape(byte)
                 }
                 b')' | b']' | b'}' => {
-                    self.close(open.pop(), here)?;
+                    self.close(open.pop(), here).or_else(|flaw| stumble(&mut open, flaw))?;
                     continue;
                 }
                 b'/' if matches!(text.as_bytes().get(at), Some(b'/' | b'*')) => {
                     at = start + comment_len(&text[start..]).ok_or_else(|| unclosed("comment"))?;
                     continue;
                 }
-                b'"' => {
-                    at += quoted_len(&text[at..], b'"').ok_or_else(|| unclosed("string"))?;
-                    Shape::String
-                }
-                b'\'' => {
-                    at += quoted_len(&text[at..], b'\'').ok_or_else(|| unclosed("quote"))?;
-                    Shape::Word
-                }
+                b'"' => match quoted_len(&text[at..], b'"', mode == Mode::Strict) {
+                    Ok(len) => {
+                        at += len;
+                        Shape::String
+                    }
+                    Err(len) => {
+                        stumble(&mut open, unclosed("string"))?;
+                        at += len;
+                        // It has swallowed the one that ended its line.
+                        Shape::Comma
+                    }
+                },
                 _ => {
                     let word = word(&text[start..]);
                     at = start + word.len();
@@ -144,63 +171,4 @@ fn bracket_shape(opener: u8) -> Shape {
         b'[' => Shape::Square,
         _ => Shape::Curly,
     }
-}
-
-/// RON's white space beyond ASCII, and the spaces that come with pasted text or an input method.
-fn is_wide_space(character: char) -> bool {
-    !character.is_ascii()
-        && (character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}'))
-}
-
-/// The word that `text` starts with, or one wide space.
-fn word(text: &str) -> &str {
-    let ends_word = |character| match character {
-        ' ' | '\t'..='\r' | ',' | ':' | '"' | '\'' | '/' => true,
-        '(' | ')' | '[' | ']' | '{' | '}' => true,
-        other => is_wide_space(other),
-    };
-    let first = text.ceil_char_boundary(1);
-    if text.starts_with(is_wide_space) {
-        return &text[..first];
-    }
-    text[first..].find(ends_word).map_or(text, |len| &text[..first + len])
-}
-
-/// How much of `rest` belongs to `word` because that is the prefix of a raw or byte literal.
-fn prefixed_len(word: &str, rest: &str) -> Option<usize> {
-    match (word.trim_end_matches('#'), rest.as_bytes().first()) {
-        ("r" | "br", Some(b'"')) => {
-            let closer = format!("\"{}", word.trim_start_matches(['b', 'r']));
-            Some(1 + rest[1..].find(&closer)? + closer.len())
-        }
-        ("b", Some(&quote @ (b'"' | b'\''))) => Some(1 + quoted_len(&rest[1..], quote)?),
-        _ => Some(0),
-    }
-}
-
-/// The length up to and including the closing quote.
-fn quoted_len(text: &str, quote: u8) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        match *text.as_bytes().get(at)? {
-            b'\\' => at += 2,
-            byte if byte == quote => return Some(at + 1),
-            _ => at += 1,
-        }
-    }
-}
-
-fn comment_len(text: &str) -> Option<usize> {
-    if text.starts_with("//") {
-        return Some(text.find(['\n', '\r']).unwrap_or(text.len()));
-    }
-    let (mut at, mut depth) = (2, 1);
-    while depth > 0 {
-        match text.as_bytes().get(at..at + 2)? {
-            b"/*" => (at, depth) = (at + 2, depth + 1),
-            b"*/" => (at, depth) = (at + 2, depth - 1),
-            _ => at += 1,
-        }
-    }
-    Some(at)
 }

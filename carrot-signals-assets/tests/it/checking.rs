@@ -1,13 +1,6 @@
-use carrot_signals_assets::{Code, Diagnostic, Documents, Kind, Severity, Subject};
+use carrot_signals_assets::{Code, Documents, Kind, Severity, SignalLibrary, Subject};
 
-use crate::support::{Game, MAIN, WIRING, assert_says, codes};
-
-#[track_caller]
-fn only_problem(wiring: &str) -> Diagnostic {
-    let (Ok(report) | Err(report)) = Game::empty().load(wiring);
-    assert_eq!(report.diagnostics().len(), 1, "{wiring}\n{report}");
-    report.diagnostics()[0].clone()
-}
+use crate::support::{Game, MAIN, WIRING, assert_says, codes, only_problem};
 
 #[test]
 fn each_slip_is_one_problem_with_its_place_and_a_way_out() {
@@ -135,6 +128,52 @@ fn a_loop_is_an_error_only_if_nothing_can_stop_it() {
 }
 
 #[test]
+fn a_loop_that_only_other_wiring_might_stop_is_a_warning() {
+    let wiring = r#"(
+        signals: [(name: "a"), (name: "far")],
+        emitters: [(name: "a", signal: "a"), (name: "far", signal: "far")],
+        listeners: [
+            (name: "echo", signal: "a", responses: [(action: "carrot.emit", with: "a")]),
+            (name: "late", signal: "a", responses: [(action: "carrot.emit", with: "far")]),
+            (name: "brake", signal: "far", responses: [(action: "carrot.disable", with: "echo")]),
+        ],
+    )"#;
+    let problem = only_problem(wiring);
+    assert_eq!((problem.code, problem.severity), (Code::Loop, Severity::Warning));
+    assert_says(problem.message, "unless a `carrot.disable` comes in time: `a` -> `a`");
+}
+
+#[test]
+fn wiring_that_loads_without_a_loop_warning_never_runs_away() {
+    let (mut random, mut passed) = (fastrand::Rng::with_seed(2), 0);
+    for _ in 0..3000 {
+        let mut listeners = String::new();
+        for name in 0..4 {
+            let mut responses = String::new();
+            for action in
+                [0; 2].map(|_| ["emit", "disable", "disable", "enable"][random.usize(..4)])
+            {
+                let target = random.u8(..if action == "emit" { 2 } else { 4 });
+                responses += &format!(r#"(action: "carrot.{action}", with: "{target}"),"#);
+            }
+            let signal = random.u8(..2);
+            listeners +=
+                &format!(r#"(name: "{name}", signal: "{signal}", responses: [{responses}]),"#);
+        }
+        let library = SignalLibrary::new();
+        let wiring = format!(
+            r#"(signals: [(name: "0"), (name: "1")], listeners: [{listeners}],
+            emitters: [(name: "0", signal: "0"), (name: "1", signal: "1")])"#
+        );
+        if library.load_strs([(MAIN, wiring)]).is_ok_and(|it| !codes(&it).contains(&Code::Loop)) {
+            library.emitters().iter().for_each(|emitter| emitter.dispatch());
+            passed += 1;
+        }
+    }
+    assert!(passed > 500, "only {passed} passed");
+}
+
+#[test]
 fn a_long_loop_and_many_slips_on_one_line_stay_manageable() {
     const COUNT: usize = 2000;
     let each = |entry: fn(usize) -> String| (0..COUNT).map(entry).collect::<String>();
@@ -169,35 +208,4 @@ fn a_report_cannot_steer_the_terminal() {
     let report = Documents::from_strs([("\u{1b}]0;x", wiring)]).check(None).to_string();
     assert_says(&report, r"\u{1b}[2J");
     assert!(!report.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\u{7}']));
-}
-
-#[test]
-fn a_damaged_file_causes_no_panic_and_loads_only_if_ron_reads_it_too() {
-    let sample = include_str!("../format-1/combat.signals.ron");
-    let scraps = [
-        "(", ")", "[", "]", ",", ":", "\"", "'", "\\", "/", "/*", "r#", "é", "\r", "None",
-        "Some(1)", "#![a]", "\u{2028}", "x:", "",
-    ];
-    let (game, mut random, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
-    for _ in 0..1500 {
-        let mut text = sample.to_owned();
-        for _ in 0..random.usize(1..3) {
-            let start = text.floor_char_boundary(random.usize(..text.len()));
-            let end = text.floor_char_boundary(start + random.usize(..4));
-            text.replace_range(start..end, scraps[random.usize(..scraps.len())]);
-        }
-        let mut documents = Documents::from_strs([(MAIN, &text)]);
-        match game.library.load(&documents) {
-            Ok(_) => {
-                ron::from_str::<ron::Value>(&text.replace('\r', "\n")).expect(&text);
-                loaded += 1;
-            }
-            Err(report) => assert_says(report, MAIN),
-        }
-        _ = documents.add_response("credits", "none", None);
-        _ = documents.swap_responses("bar", 0, 4);
-        _ = documents.remove(Kind::Emitter, "quit");
-        _ = documents.add_signal(MAIN, "new", "int");
-    }
-    assert!(loaded > 50, "only {loaded} were left sound");
 }

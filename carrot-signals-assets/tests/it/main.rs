@@ -11,6 +11,7 @@ mod saved_files;
 mod saving;
 mod signals;
 mod support;
+mod syntax;
 mod tools;
 #[cfg(feature = "hot-reload")]
 mod watching;

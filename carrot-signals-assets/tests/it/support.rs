@@ -1,6 +1,8 @@
 use std::{fs, path::Path};
 
-use carrot_signals_assets::{Code, EntityId, Payload, Report, SignalLibrary, Vec2, Vec3};
+use carrot_signals_assets::{
+    Code, Diagnostic, EntityId, Payload, Report, SignalLibrary, Vec2, Vec3,
+};
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -93,6 +95,13 @@ pub fn logged(run: impl FnOnce(&mut Log)) -> String {
     let mut log = Log::new();
     run(&mut log);
     log.join(" ")
+}
+
+#[track_caller]
+pub fn only_problem(wiring: &str) -> Diagnostic {
+    let (Ok(report) | Err(report)) = Game::empty().load(wiring);
+    assert_eq!(report.diagnostics().len(), 1, "{wiring}\n{report}");
+    report.diagnostics()[0].clone()
 }
 
 pub fn codes(report: &Report) -> Vec<Code> {
