@@ -36,6 +36,8 @@ pub struct Watcher<C: 'static = ()> {
     identity: Option<Handle>,
     debouncer: Option<Debouncer<RecommendedWatcher>>,
     has_changed: Arc<AtomicBool>,
+    /// notify follows only the links that are there when it starts.
+    has_new_link: Arc<AtomicBool>,
     next_folder_check: Instant,
     grace_ends: Option<Instant>,
     /// Why the folder could not be read last time.
@@ -55,6 +57,7 @@ impl<C> SignalLibrary<C> {
             identity: None,
             debouncer: None,
             has_changed: Arc::new(true.into()),
+            has_new_link: Arc::default(),
             next_folder_check: Instant::now(),
             grace_ends: None,
             failure: None,
@@ -101,10 +104,10 @@ impl<C> Watcher<C> {
         }
     }
 
-    /// Starts afresh if the path now leads to another folder, or to none.
+    /// Starts afresh if the path now leads to another folder or to none, or a folder was linked in.
     fn follow_folder(&mut self) -> Result<(), Error> {
         let identity = self.folder.is_dir().then(|| Handle::from_path(&self.folder).ok()).flatten();
-        if identity == self.identity {
+        if !self.has_new_link.swap(false, Ordering::Acquire) && identity == self.identity {
             return Ok(());
         }
         (self.identity, self.debouncer) = (identity, None);
@@ -133,8 +136,13 @@ impl<C> Watcher<C> {
     }
 
     fn start(&self) -> notify::Result<Debouncer<RecommendedWatcher>> {
-        let has_changed = self.has_changed.clone();
+        let (has_changed, has_new_link) = (self.has_changed.clone(), self.has_new_link.clone());
         let mut debouncer = new_debouncer(QUIET, move |batch: DebounceEventResult| {
+            if let Ok(DebouncedEventBatch::Events(events)) = &batch
+                && events.iter().any(|it| it.path.is_symlink() && it.path.is_dir())
+            {
+                has_new_link.store(true, Ordering::Release);
+            }
             let matters = match batch {
                 // A file that is still being written gets a final `Any` later.
                 Ok(DebouncedEventBatch::Events(events)) => events

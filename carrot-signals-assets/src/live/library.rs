@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeMap,
     fmt,
     rc::{Rc, Weak},
 };
@@ -36,6 +37,8 @@ pub(super) struct Core<C: 'static> {
     pub signals: RefCell<HashMap<Rc<str>, Rc<Slot<C>>>>,
     pub listeners: RefCell<Registry<Listener<C>>>,
     pub emitters: RefCell<Registry<Emitter<C>>>,
+    /// The listeners whose handles have been turned into guards.
+    pub guarded: RefCell<BTreeMap<u64, SignalListener<C>>>,
     /// How many guards keep each group on.
     pub groups: RefCell<HashMap<Rc<str>, usize>>,
     /// Each group's listeners, in the files' order.
@@ -81,6 +84,7 @@ impl<C> SignalLibrary<C> {
             signals: RefCell::default(),
             listeners: RefCell::default(),
             emitters: RefCell::default(),
+            guarded: RefCell::default(),
             groups: RefCell::default(),
             members: RefCell::default(),
             is_playing: Cell::new(true),

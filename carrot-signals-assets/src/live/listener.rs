@@ -218,9 +218,14 @@ impl<C> Clone for SignalListener<C> {
 /// So that a scene can keep its listeners among its other guards.
 impl<C> From<SignalListener<C>> for Subscription {
     fn from(listener: SignalListener<C>) -> Self {
-        // A detached guard drops its closure uncalled, and must leave the listener listening.
-        let listener = std::mem::ManuallyDrop::new(listener);
-        Self::on_drop(move || drop(std::mem::ManuallyDrop::into_inner(listener)))
+        // The library holds it for the guard, so that a detached one lasts just as long as the library.
+        let weak = listener.0.script.library.clone();
+        let Some(library) = weak.upgrade() else { return Self::default() };
+        let key = library.next_number();
+        library.guarded.borrow_mut().insert(key, listener);
+        Self::on_drop(move || {
+            drop(weak.upgrade().and_then(|library| library.guarded.borrow_mut().remove(&key)));
+        })
     }
 }
 

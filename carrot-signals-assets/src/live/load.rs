@@ -5,6 +5,7 @@ use std::{path::Path, rc::Rc};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{
+    action::Action,
     emitter::Emitter,
     library::Core,
     listener::{Listener, Role},
@@ -110,6 +111,10 @@ impl<C> Core<C> {
             listener.role.replace(Role::Missing);
             listener.disconnect();
         }
+
+        // Such as a misspelling that has been mended.
+        let is_unused = |it: &Rc<Action<C>>| Rc::strong_count(it) == 1 && it.takes().is_none();
+        self.actions.borrow_mut().retain(|_, action| !is_unused(action));
 
         // A listener keeps its place among its signal's handlers unless that would put it out of the
         // files' order.

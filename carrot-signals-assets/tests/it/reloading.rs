@@ -1,4 +1,4 @@
-use carrot_signals_assets::{Code, Origin};
+use carrot_signals_assets::{Code, Origin, Response, SignalListener, Subscription};
 
 use crate::support::{Game, WIRING, assert_says, codes, logged};
 
@@ -126,4 +126,26 @@ fn an_action_can_reload_the_library_that_calls_it() {
     });
     game.load(&WIRING.replace(r#"[(action"#, r#"[(action: "reload"), (action"#)).unwrap();
     assert_eq!([game.emit("spikes"), game.emit("spikes")], ["", "25"]);
+}
+
+#[test]
+fn reloads_and_detached_listeners_leave_no_memory_behind() {
+    let game = Game::new(WIRING);
+    let misspell = |from: usize| {
+        for n in from..from + 100 {
+            game.load(&WIRING.replace(r#"action: "int"#, &format!(r#"action: "x{n}"#))).unwrap();
+        }
+    };
+    misspell(100);
+    let growth = allocation_counter::measure(|| misspell(200)).bytes_current;
+    assert!(growth < 1000, "{growth} bytes");
+
+    let whole_life = allocation_counter::measure(|| {
+        let game = Game::new(WIRING);
+        let healed = game.library.any_signal("healed").unwrap();
+        let door = SignalListener::new("door", &healed, [Response::action("int")]).unwrap();
+        Subscription::from(door).detach();
+        assert_eq!(game.dispatch("healed", 1), "1");
+    });
+    assert_eq!(whole_life.bytes_current, 0);
 }

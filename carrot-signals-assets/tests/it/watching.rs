@@ -157,3 +157,14 @@ fn a_linked_file_is_watched_where_it_lies() {
     write(shared.path(), "shared.signals.ron", with_value(1));
     rig.expect(1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_is_linked_in_later_is_watched() {
+    let (mut rig, shared) = (Rig::new(), folder(&[]));
+    std::os::unix::fs::symlink(shared.path(), rig.assets.join("shared")).unwrap();
+    assert!(rig.poll_for(Duration::from_millis(600)).is_none());
+    write(shared.path(), "b.signals.ron", r#"(signals: [(name: "won")])"#);
+    rig.next().unwrap();
+    assert!(rig.game.library.any_signal("won").is_some());
+}
