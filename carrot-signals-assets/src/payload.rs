@@ -57,13 +57,27 @@ impl ValueType {
         Self {
             id: TypeId::of::<T>(),
             rust_name: type_name::<T>(),
-            decode: |literal| Ok(Rc::new(literal.parse::<T>()?)),
+            decode: |literal| {
+                let value = literal.parse::<T>()?;
+                if has_infinity(&value) && !literal.text().contains("inf") {
+                    return Err(Error::BadValue("It is too large for a 32-bit float".into()));
+                }
+                Ok(Rc::new(value))
+            },
         }
     }
 
     pub fn is<T: 'static>(&self) -> bool {
         self.id == TypeId::of::<T>()
     }
+}
+
+/// ron reads a float that is out of range as infinity.
+fn has_infinity(value: &dyn Any) -> bool {
+    let any = |floats: &[f32]| floats.iter().any(|float| float.is_infinite());
+    value.downcast_ref().is_some_and(|&float| any(&[float]))
+        || value.downcast_ref().is_some_and(|&Vec2 { x, y }| any(&[x, y]))
+        || value.downcast_ref().is_some_and(|&Vec3 { x, y, z }| any(&[x, y, z]))
 }
 
 /// Lets the one list of built-in types serve both the checker and a library of any context.

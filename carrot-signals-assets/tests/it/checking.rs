@@ -209,3 +209,19 @@ fn a_report_cannot_steer_the_terminal() {
     assert_says(&report, r"\u{1b}[2J");
     assert!(!report.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\u{7}']));
 }
+
+#[test]
+fn a_float_out_of_range_is_refused_and_not_read_as_infinity() {
+    let load = |payload: &str, value: &str| {
+        let text = format!(
+            r#"(signals: [(name: "s", payload: "{payload}")],
+                emitters: [(name: "e", signal: "s", value: {value})])"#
+        );
+        SignalLibrary::new().load_strs([(MAIN, &*text)]).map(drop).map_err(|it| it.to_string())
+    };
+    for (payload, value) in [("float", "1e50"), ("vec2", "(0, -1e50)"), ("vec3", "(0, 0, 1e39)")] {
+        assert!(load(payload, value).unwrap_err().contains("too large"), "{value}");
+    }
+    assert_eq!(load("float", "3e38"), Ok(()));
+    assert_eq!(load("float", "-inf"), Ok(()));
+}
