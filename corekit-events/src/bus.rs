@@ -153,7 +153,10 @@ impl<C> EventBus<C> {
             return;
         }
         unwind::unless_nested(&queue.is_flushing, || {
-            self.0.receive_sent();
+            // Interrupted flushes would otherwise let senders fill the queue without bound.
+            if queue.len() <= queue.capacity.get() {
+                self.0.receive_sent();
+            }
             queue.begin_flush();
             while let Some(index) = queue.next_topic() {
                 let topic = topics.borrow()[index].clone();

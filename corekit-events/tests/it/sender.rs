@@ -91,3 +91,17 @@ fn clear_discards_what_was_sent_and_leaves_the_sender_working() {
     bus.flush_with(&mut heard);
     assert_eq!(heard, [2]);
 }
+
+#[test]
+fn flushes_that_keep_being_interrupted_push_back_on_senders() {
+    let bus = EventBus::new();
+    bus.set_queue_capacity(4);
+    bus.set_fault_hook(corekit_events::Fault::rethrow);
+    bus.subscribe(|_: &Hit| std::panic::resume_unwind(Box::new(()))).detach();
+    let sender = bus.sender(8);
+    for _ in 0..20 {
+        while sender.try_send(Hit(1)).is_ok() {}
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| bus.flush())).is_err());
+        assert!(bus.queue_len() <= 4 + 8);
+    }
+}

@@ -17,7 +17,8 @@ impl<C> TickService<C> {
     #[track_caller]
     pub(crate) fn run_frame(&self, delta: Duration, context: &mut C) {
         let engine = &*self.0;
-        let Ok(()) = engine.layout.try_borrow_mut().map(|mut layout| layout.prepare()) else {
+        let idle = engine.layout.try_borrow_mut().ok().filter(|_| !engine.is_dropping.get());
+        let Some(()) = idle.map(|mut layout| layout.prepare()) else {
             let kind = FaultKind::NestedTick(Location::caller());
             return engine.hook.raise(Fault::new(kind, type_name::<Self>(), None));
         };

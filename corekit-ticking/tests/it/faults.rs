@@ -68,6 +68,21 @@ fn a_tick_inside_a_loan_is_such_a_fault_too() {
 }
 
 #[test]
+fn a_tick_from_the_drop_of_a_service_that_left_runs_no_extra_frame() {
+    let (mut rig, faults) = watched();
+    let ticker = rig.ticker.clone();
+    let farewell = Subscription::on_drop(move || ticker.tick_with(ms(5), &mut World::default()));
+    let leaver = move |tick: &mut Tick<World>| {
+        let _held = &farewell;
+        tick.unregister();
+    };
+    rig.ticker.register_fn(leaver).detach();
+    rig.frame(16);
+    assert_eq!(rig.ticker.time().frame(), 1);
+    assert!(matches!(faults.try_recv().unwrap().kind(), FaultKind::NestedTick(_)));
+}
+
+#[test]
 fn a_rethrown_panic_ends_the_frame_and_leaves_the_loop_whole() {
     let mut rig = Rig::default();
     rig.ticker.set_fault_hook(|fault| fault.rethrow());

@@ -142,7 +142,9 @@ impl Model {
         if queue.due.is_some() {
             return Ok(());
         }
-        queue.events.extend(queue.sent.drain(..));
+        if queue.len() <= queue.capacity.unwrap_or(DEFAULT_QUEUE_CAPACITY) {
+            queue.events.extend(queue.sent.drain(..));
+        }
         queue.due = Some(queue.len());
         let mut outcome = Ok(());
         while outcome.is_ok()

@@ -58,7 +58,7 @@ pub struct Roster {
 }
 
 impl Roster {
-    fn is_idle(&self) -> bool {
+    pub fn is_idle(&self) -> bool {
         self.users == 0 && !self.is_dropping
     }
 }

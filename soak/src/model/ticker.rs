@@ -119,7 +119,7 @@ impl Model {
     }
 
     fn tick(&mut self, reported: Duration) -> Outcome {
-        if self.rosters[Home::Loop.index()].users > 0 {
+        if !self.rosters[Home::Loop.index()].is_idle() {
             return self.fault(false);
         }
         let Clock { scale, step, leftover, .. } = &mut self.clock;
