@@ -1,7 +1,7 @@
 //! What the panels ask for. Commands run after drawing, so game code never finds anything borrowed.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use carrot_signals_assets::{
@@ -27,7 +27,7 @@ pub(crate) enum Command<C: 'static> {
     Redo,
     Save,
     SaveAndQuit,
-    Overwrite,
+    Overwrite(Vec<PathBuf>),
     FinishSave,
     AskToReload,
     Reload,
@@ -53,15 +53,17 @@ impl<C: 'static> Inspector<C> {
             Command::Create(form) => self.create(form),
             Command::Edit(edit) => {
                 let result = self.edit_selection(edit);
+                // The edit may have put another response or type under the field that holds it.
+                self.state.abandon_typing();
                 self.report(result);
             }
             Command::Undo | Command::Redo if self.state.typing.take().is_some() => {}
             Command::Undo => self.travel(Draft::undo),
             Command::Redo => self.travel(Draft::redo),
-            Command::Save => self.save(false),
-            Command::Overwrite => self.save(true),
+            Command::Save => self.save(&[]),
+            Command::Overwrite(paths) => self.save(&paths),
             Command::SaveAndQuit => {
-                self.save(false);
+                self.save(&[]);
                 if !self.has_unsaved_edits() {
                     egui.send_viewport_cmd(ViewportCommand::Close);
                 }
@@ -114,8 +116,12 @@ impl<C: 'static> Inspector<C> {
         &mut self,
         edit: impl FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Some(mut id) = self.state.selection.clone() else { return Ok(()) };
-        self.draft.edit(&self.library, Some(id.clone()), |files| edit(files, &mut id))?;
+        let Some(old) = self.state.selection.clone() else { return Ok(()) };
+        let mut id = old.clone();
+        self.draft.edit(&self.library, Some(old.clone()), |files| edit(files, &mut id))?;
+        if id.kind == Kind::Signal && id != old {
+            self.state.copy_test_values(&old.name, &id.name);
+        }
         self.state.selection = Some(id);
         self.state.notice = None;
         Ok(())
@@ -155,9 +161,16 @@ impl<C: 'static> Inspector<C> {
         self.state.select(selection);
     }
 
-    fn save(&mut self, overwrites: bool) {
+    /// `expendable` are the files whose changes on disk the user has agreed to lose.
+    fn save(&mut self, expendable: &[PathBuf]) {
         let files = &mut self.draft.documents;
-        match if overwrites { files.overwrite() } else { files.save() } {
+        let outcome = match files.save() {
+            Err(Error::ChangedOnDisk(paths)) if paths.iter().all(|it| expendable.contains(it)) => {
+                files.overwrite()
+            }
+            outcome => outcome,
+        };
+        match outcome {
             Ok(saved) => {
                 let message = format!("Saved {}", crate::panels::list_paths(&saved));
                 self.state.notice = (!saved.is_empty()).then_some((Severity::Note, message));
@@ -171,6 +184,7 @@ impl<C: 'static> Inspector<C> {
             }
             Err(error @ Error::InterruptedSave { .. }) => {
                 self.draft.problems.interrupted_save = Some(error.to_string());
+                self.state.fail("Not saved: press Finish the save, above");
             }
             Err(error) => self.state.fail(format!("Not saved: {error}")),
         }
@@ -181,7 +195,7 @@ impl<C: 'static> Inspector<C> {
         if let Some(Err(error)) = self.draft.documents.root().map(finish_save) {
             return self.state.fail(error);
         }
-        self.save(false);
+        self.save(&[]);
         if !self.has_unsaved_edits() {
             self.reload();
         }

@@ -55,6 +55,11 @@ impl Draft {
         }
     }
 
+    pub fn move_to<C>(&mut self, library: &SignalLibrary<C>) {
+        self.library_revision = None;
+        self.apply(library);
+    }
+
     pub fn check_disk(&mut self) {
         self.changed_on_disk = self.documents.changed_on_disk();
     }

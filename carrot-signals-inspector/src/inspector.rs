@@ -158,6 +158,18 @@ impl<C: 'static> Inspector<C> {
         self.draft.check_disk();
     }
 
+    /// Loads the files as edited into `library`, and inspects that from now on. The selection, the
+    /// undo history, the test values and the log stay.
+    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
+        self.recorder.stop();
+        self.library = library.clone();
+        self.index = Index::default();
+        self.draft.move_to(library);
+        for (group, guard) in &mut self.state.held_groups {
+            *guard = library.enable_group(group);
+        }
+    }
+
     fn follow_library(&mut self) {
         let is_unsaved = self.has_unsaved_edits();
         self.draft.follow(&self.library, is_unsaved);

@@ -67,6 +67,13 @@ impl State {
         }
     }
 
+    /// The old name keeps its own, for an undo.
+    pub fn copy_test_values(&mut self, from: &str, to: &Rc<str>) {
+        let values = self.test_values.iter().filter(|((signal, _), _)| **signal == *from);
+        let copies = values.map(|((_, payload), it)| ((to.clone(), payload.clone()), it.clone()));
+        self.test_values.extend(copies.collect::<Vec<_>>());
+    }
+
     pub fn fail(&mut self, message: impl ToString) {
         self.notice = Some((Severity::Error, message.to_string()));
     }

@@ -135,7 +135,7 @@ impl<C: 'static> Panels<'_, C> {
         old: Option<&ResponseDef>,
     ) -> Option<(Rc<str>, Option<String>)> {
         let fixed = old.and_then(|old| Some((&old.action, old.with.as_ref()?)));
-        let given = match fixed {
+        let given = match fixed.filter(|(action, _)| built_in_target(action).is_none()) {
             Some((action, _)) => self.payload_taken_by(action),
             None => self.index.payload_of(&listener.target).map(|payload| &**payload),
         };

@@ -32,7 +32,8 @@ impl<C: 'static> Panels<'_, C> {
             });
         });
         let area = ScrollArea::vertical().id_salt(self.state.shows_problems).auto_shrink(false);
-        let area = area.min_scrolled_height(0.0);
+        // Also while the log is empty: one frame without this, and egui stops following its end.
+        let area = area.min_scrolled_height(0.0).stick_to_bottom(!self.state.shows_problems);
         compact(ui);
         if self.state.shows_problems {
             lines(ui, area, problems.all.len(), |ui, position| self.problem_line(ui, position));
@@ -40,7 +41,7 @@ impl<C: 'static> Panels<'_, C> {
             area.show(ui, |ui| ui.weak("Dispatches, and the actions that they reach, show here."));
         } else {
             let log = &self.recording.log;
-            lines(ui, area.stick_to_bottom(true), log.len(), |ui, at| entry_line(ui, &log[at]));
+            lines(ui, area, log.len(), |ui, at| entry_line(ui, &log[at]));
         }
     }
 

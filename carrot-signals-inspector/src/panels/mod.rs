@@ -15,7 +15,7 @@ mod toolbar;
 mod widgets;
 
 use carrot_signals_assets::{Documents, Error, SignalLibrary};
-use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Popup, ScrollArea, Ui};
 
 pub(crate) use self::question::ask;
 pub(crate) use self::widgets::list_paths;
@@ -37,7 +37,9 @@ pub(crate) struct Panels<'a, C: 'static> {
 impl<C: 'static> Panels<'_, C> {
     pub fn show(mut self, ui: &mut Ui) {
         widgets::raise_contrast(ui.visuals_mut());
-        if ui.input(|input| input.pointer.any_pressed()) {
+        // A question or a list lies over the panels, and a click there is not one in the game.
+        let is_covered = self.state.question.is_some() || Popup::is_any_open(ui.ctx());
+        if !is_covered && ui.input(|input| input.pointer.any_pressed()) {
             self.state.has_keyboard = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }
         if let Some(typing) = &mut self.state.typing {
@@ -46,7 +48,7 @@ impl<C: 'static> Panels<'_, C> {
         }
         Panel::top("toolbar").show(ui, |ui| self.toolbar(ui));
         Panel::bottom("status").show(ui, |ui| self.status(ui));
-        let list = Panel::left("assets").default_size(250.0).min_size(230.0);
+        let list = Panel::left("assets").default_size(276.0).min_size(230.0);
         list.show(ui, |ui| self.list(ui));
         let log_height = ui.available_height() / 4.0;
         let log = Panel::bottom("log").resizable(true).default_size(log_height).min_size(70.0);

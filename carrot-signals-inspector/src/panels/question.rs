@@ -20,7 +20,10 @@ pub(crate) fn ask<C>(egui: &Context, state: &mut State, draft: &Draft) -> Option
         Question::Overwrite(paths) => (
             "Files changed on disk",
             format!("Something else changed {}.\n{}", list_paths(paths), unsaved(draft)),
-            vec![("Overwrite theirs", Command::Overwrite), ("Discard mine", Command::Reload)],
+            vec![
+                ("Overwrite theirs", Command::Overwrite(paths.clone())),
+                ("Discard mine", Command::Reload),
+            ],
         ),
     };
     let mut chosen = None;

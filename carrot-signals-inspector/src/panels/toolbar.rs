@@ -87,7 +87,7 @@ impl<C: 'static> Panels<'_, C> {
         if draft.problems.errors > 0 {
             let errors = counted(draft.problems.errors, "error");
             messages
-                .push((Severity::Error, format!("{errors}: the last good wiring stays in use")));
+                .push((Severity::Error, format!("{errors}: the files take effect once mended")));
         } else if draft.differs_from_live {
             messages.push((
                 Severity::Warning,

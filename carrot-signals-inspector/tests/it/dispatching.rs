@@ -149,3 +149,12 @@ fn a_panicking_handler_is_shown_and_edits_survive() {
     rig.click("Save");
     assert_eq!(rig.file(), WIRING.replace("Hit points lost", "Ouch"));
 }
+
+#[test]
+fn a_test_value_follows_its_signal_through_a_rename() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("signal", "damage");
+    rig.enter("Test value", "42");
+    rig.enter("Name", "hurt");
+    assert_eq!(rig.widget("Test value").value().unwrap(), "42");
+}

@@ -246,3 +246,49 @@ fn a_broken_file_opens_with_its_problem_in_view() {
     rig.dispatch("damage", 1);
     assert_eq!(rig.take_calls(), ["hud.show 1"]);
 }
+
+#[test]
+fn refused_text_never_lands_on_another_response() {
+    let responses = r#"(action: "hud.show"), (action: "audio.play", with: "pop")"#;
+    let mut rig = Rig::new(&WIRING.replace(r#"(action: "hud.show")"#, responses));
+    rig.open("listener", "health_bar");
+    rig.choose("Add response", "hud.show");
+    rig.click("Fixed value");
+    rig.enter("With", "(");
+    rig.click("Up");
+    rig.assert_shows("Not applied");
+    rig.enter("With", "bang");
+    rig.dispatch("damage", 1);
+    assert_eq!(rig.take_calls(), ["hud.show 1", "hud.show 0", "audio.play \"bang\""]);
+}
+
+#[test]
+fn an_action_in_place_of_a_built_in_one_gets_the_signals_value() {
+    let mut rig =
+        Rig::new(&WIRING.replace(r#""hud.show""#, r#""carrot.enable", with: "health_bar""#));
+    rig.open("listener", "health_bar");
+    rig.choose("Action", "hud.show");
+    rig.dispatch("damage", 7);
+    assert_eq!(rig.take_calls(), ["hud.show 7"]);
+}
+
+#[test]
+fn edits_undo_and_groups_move_to_another_library() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("listener", "health_bar");
+    rig.enter("Group", "hud");
+    rig.click("Groups");
+    rig.click("hud");
+    rig.press(Modifiers::NONE, Key::Escape);
+
+    let library = crate::rig::library();
+    rig.inspector().move_to(&library);
+    rig.library = library;
+    rig.window.run();
+    rig.dispatch("damage", 1);
+    rig.window.run();
+    rig.assert_shows("hud.show(1)");
+    assert!(rig.inspector().has_unsaved_edits());
+    rig.click("Undo");
+    assert!(!rig.inspector().has_unsaved_edits());
+}

@@ -190,9 +190,9 @@ fn a_save_that_was_cut_off_can_be_finished_without_losing_newer_edits() {
         }
         rig.open("signal", "damage");
         rig.enter("Description", "Mine");
-        if !meets_it_on_start {
-            rig.click("Save");
-        }
+        assert_eq!(rig.shows("before it replaced more.signals.ron"), meets_it_on_start);
+        rig.click("Save");
+        rig.assert_shows("Not saved");
         rig.click("Finish the save");
         rig.assert_shows("signal won");
         assert!(!rig.shows("Finish the save") && rig.shows("Problems 0"));
@@ -225,4 +225,41 @@ fn assets_loaded_from_strings_can_be_tried_out_but_not_saved() {
     rig.click("Discard and reload");
     rig.dispatch("damage", 2);
     assert_eq!(rig.take_calls(), ["hud.show 2"]);
+}
+
+#[test]
+fn overwriting_covers_only_the_files_that_the_question_named() {
+    let mut rig = Rig::new(WIRING);
+    let other = rig.folder.path().join("more.signals.ron");
+    fs::write(&other, r#"(signals: [(name: "won")])"#).unwrap();
+    hot_reload(&mut rig);
+    for signal in ["damage", "won"] {
+        rig.open("signal", signal);
+        rig.enter("Description", "Mine");
+    }
+    fs::write(rig.path(), theirs()).unwrap();
+    rig.click("Save");
+    fs::write(&other, "// Theirs").unwrap();
+    rig.click("Overwrite theirs");
+    assert_eq!(fs::read_to_string(&other).unwrap(), "// Theirs");
+
+    rig.assert_shows("Something else changed main.signals.ron, more.signals.ron");
+    rig.click("Overwrite theirs");
+    assert_eq!(rig.file(), mine());
+}
+
+#[test]
+fn shortcuts_still_work_after_a_click_in_a_question_or_a_list() {
+    let mut rig = edited();
+    rig.click("Reload");
+    rig.click("Cancel");
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(rig.file(), mine());
+
+    rig.enter("Description", "Theirs");
+    rig.click("Payload");
+    rig.click("Find");
+    rig.press(Modifiers::NONE, Key::Escape);
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(rig.file(), theirs());
 }

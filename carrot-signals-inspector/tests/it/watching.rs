@@ -242,3 +242,11 @@ fn nothing_is_recorded_while_closed_or_no_longer_drawn() {
     rig.window.run();
     assert_eq!(times_recorded(&mut rig, 3), 3);
 }
+
+#[test]
+fn the_log_follows_its_newest_line_even_if_it_fills_in_one_frame() {
+    let mut rig = Rig::new(WIRING);
+    (0..60).for_each(|value| rig.dispatch("damage", value));
+    rig.window.run();
+    rig.assert_shows("hud.show(59)");
+}
