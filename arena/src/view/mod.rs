@@ -16,6 +16,7 @@ use corekit_game::{assets::Kind, prelude::*};
 use eframe::egui::{self, Key, Panel, Ui};
 
 use crate::{Arena, world::World};
+use keys::Keys;
 use reload::Reload;
 use sprites::Sprites;
 
@@ -30,10 +31,19 @@ pub fn run(arena: Arena, signals: &Path) -> anyhow::Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([1100.0, 680.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        // The menu's Quit would end the game without asking about the inspector's edits.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     let open: eframe::AppCreator = Box::new(|creation| {
         palette::apply(&creation.egui_ctx);
-        Ok(Box::new(Window { arena, reload, inspector, sprites: Sprites::new(&creation.egui_ctx) }))
+        let sprites = Sprites::new(&creation.egui_ctx);
+        Ok(Box::new(Window { arena, reload, inspector, sprites, keys: Keys::default() }))
     });
     eframe::run_native("Arena", options, open)
         .map_err(|error| anyhow!("cannot open a window (--headless needs none): {error}"))
@@ -43,6 +53,7 @@ struct Window {
     arena: Arena,
     reload: Reload,
     sprites: Sprites,
+    keys: Keys,
     inspector: Inspector<World>,
 }
 
@@ -70,7 +81,7 @@ impl eframe::App for Window {
         let camera = field::camera(screen);
 
         self.reload.poll(&mut self.arena.world);
-        let controls = keys::read(ui, &mut self.arena, camera);
+        let controls = self.keys.read(ui, &mut self.arena, camera);
         let delta = Duration::from_secs_f32(ui.input(|input| input.unstable_dt));
         self.arena.advance(delta, controls);
 
