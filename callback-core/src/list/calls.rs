@@ -82,9 +82,19 @@ fn call_each<T: ?Sized, C, F: Callback<T, C>, const ISOLATED: bool>(
     ledger: &Ledger,
 ) -> bool {
     for slot in slots {
-        if let Some(slot) = slot
-            && slot.call::<T, C, ISOLATED>(value, context, ledger)
-        {
+        let Some(slot) = slot else {
+            core::hint::cold_path();
+            continue;
+        };
+        // The catch is the caller's, so that it is not compiled for each type of callback.
+        let blame = Finally(|| {
+            if ISOLATED {
+                ledger.panicked.set(slot.mark.id());
+            }
+        });
+        let is_consumed = slot.call::<T, C, ISOLATED>(value, context, ledger);
+        mem::forget(blame);
+        if is_consumed {
             return true;
         }
     }
@@ -111,17 +121,10 @@ impl<F> Slot<F> {
         if F::ONCE {
             ledger.retire(&self.mark, 0);
         }
-        // The catch is the caller's, so that it is not compiled for each type of callback.
-        let blame = Finally(|| {
-            if ISOLATED {
-                ledger.panicked.set(self.mark.id());
-            }
-        });
         let outcome = {
             let _span = trace::handler(|| ledger.entries.borrow()[self.mark.id()].site);
             self.callback.call(value, context)
         };
-        mem::forget(blame);
         if outcome == Outcome::Expired {
             ledger.retire(&self.mark, 0);
         }

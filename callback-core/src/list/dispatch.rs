@@ -103,6 +103,10 @@ fn recover<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
     context: &mut C,
     ledger: &Ledger,
 ) -> bool {
+    if run.len == 1 {
+        ledger.report_panic(type_name::<T>(), panic);
+        return false;
+    }
     loop {
         let next = ledger.entries.borrow()[ledger.panicked.get()].place().index + 1;
         ledger.report_panic(type_name::<T>(), panic);

@@ -54,7 +54,7 @@ pub(super) struct Ledger {
     pub removals: Cell<u32>,
     /// That clock when the innermost dispatch began.
     pub removals_at_start: Cell<u32>,
-    /// The id of the callback that panicked last.
+    /// The id of the callback that last panicked in a run of several.
     pub panicked: Cell<u32>,
     /// The length at which adding an owner-bound callback next sweeps out the orphans.
     pub sweep_at: Cell<usize>,

@@ -129,6 +129,7 @@ fn find_in_chunk<V>(
         for (index, group) in whole.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
             for (bit, value) in (index * GROUP..).zip(group) {
                 if visit(bit, value) {
+                    core::hint::cold_path();
                     return Some(bit);
                 }
             }
@@ -138,6 +139,7 @@ fn find_in_chunk<V>(
     while mask != 0 {
         let bit = mask.trailing_zeros() as usize;
         if visit(bit, &mut column[base.wrapping_add(bit)]) {
+            core::hint::cold_path();
             return Some(bit);
         }
         mask &= mask - 1;
@@ -154,7 +156,10 @@ impl<C> Pass<'_, C> {
         id: impl Fn() -> u32,
         context: &mut C,
     ) -> bool {
-        let Some(service) = service else { return false };
+        let Some(service) = service else {
+            core::hint::cold_path();
+            return false;
+        };
         let engine = &*self.ticker.0;
         let _span = trace::service(|| engine.entries.borrow()[id()].site);
         let mut tick = Tick { context, time: self.time, ticker: self.ticker, is_leaving: false };
