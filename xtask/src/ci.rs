@@ -31,8 +31,8 @@ pub enum Step {
     Doc,
     /// cargo test --workspace
     Test,
-    /// The libraries' tests with call-sites and tracing on
-    TestDiagnostics,
+    /// The libraries' tests with default features, then with call-sites and tracing
+    TestFeatures,
     /// A short seeded soak
     Soak,
     /// The headless demo game, twice with one seed
@@ -86,11 +86,14 @@ impl Step {
                 .env("RUSTDOCFLAGS", "-D warnings")
                 .run()?,
             Self::Test => cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?,
-            Self::TestDiagnostics => {
+            Self::TestFeatures => {
                 let libraries = workspace.published().filter(|p| layer(p) != Some(Layer::Gui));
                 let packages = select(libraries.map(|package| package.name.as_str()));
-                cmd!(sh, "cargo test --locked {packages...} --features call-sites,tracing")
-                    .run()?;
+                // Across the workspace, the inspector switches `call-sites` on for everyone.
+                for features in ["--features=", "--features=call-sites,tracing"] {
+                    let packages = &packages;
+                    cmd!(sh, "cargo test --locked {packages...} {features}").run()?;
+                }
             }
             Self::Soak => {
                 let soak = build_like_tests(workspace, "soak")?;
@@ -107,7 +110,7 @@ impl Step {
 }
 
 fn fmt(workspace: &Workspace) -> Result<()> {
-    cmd!(workspace.sh, "cargo fmt --check").run()?;
+    cmd!(workspace.sh, "cargo fmt --all --check").run()?;
     for manifest in workspace.outside_manifests()? {
         // Not `--all`, which would follow path dependencies back into the workspace.
         cmd!(workspace.sh, "cargo fmt --check --manifest-path {manifest}").run()?;
