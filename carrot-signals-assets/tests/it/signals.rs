@@ -127,6 +127,14 @@ fn vectors_convert_through_mint_and_arrays() {
 }
 
 #[test]
+fn vectors_convert_to_and_from_glam() {
+    assert_eq!(Vec2::from_mint(glam::vec2(1.0, 2.0)), Vec2::new(1.0, 2.0));
+    assert_eq!(Vec2::new(1.0, 2.0).into_mint::<glam::Vec2>(), glam::vec2(1.0, 2.0));
+    assert_eq!(Vec3::from_mint(glam::vec3(1.0, 2.0, 3.0)), Vec3::new(1.0, 2.0, 3.0));
+    assert_eq!(Vec3::new(1.0, 2.0, 3.0).into_mint::<glam::Vec3>(), glam::vec3(1.0, 2.0, 3.0));
+}
+
+#[test]
 fn a_dispatch_through_listeners_and_emitters_allocates_nothing() {
     let library = SignalLibrary::<usize>::default();
     let _add = library.register_action_with("add", |text: &String, sum| *sum += text.len());
