@@ -156,9 +156,9 @@ impl<C> Core<C> {
         for def in documents.signals() {
             declare(def.name.clone(), &def.payload, def.description.clone(), Origin::Files);
         }
-        let catalogue = self.dry_run.as_ref().and_then(|it| it.catalogue.as_ref());
-        for coded in catalogue.iter().flat_map(|catalogue| &catalogue.signals) {
-            if documents.signal(&coded.name).is_none() {
+        if let Some(catalogue) = self.dry_run.as_ref().and_then(|it| it.catalogue.as_ref()) {
+            let in_files: HashSet<_> = documents.names(Kind::Signal).collect();
+            for coded in catalogue.signals.iter().filter(|it| !in_files.contains(&*it.name)) {
                 declare(
                     coded.name.as_str().into(),
                     canonical(&coded.payload),
