@@ -28,7 +28,7 @@ pub use live::{
     AnySignal, Origin, Response, SignalAsset, SignalEmitter, SignalLibrary, SignalListener, Trace,
     WeakLibrary,
 };
-pub use payload::{BUILT_IN_PAYLOADS, EntityId, Payload};
+pub use payload::{BUILT_IN_PAYLOADS, EntityId, NO_PAYLOAD, Payload};
 pub use syntax::MAX_NESTING;
 pub use text::{printable, quote};
 pub use vector::{Vec2, Vec3};

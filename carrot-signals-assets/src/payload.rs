@@ -16,7 +16,8 @@ use crate::{Error, Literal, Vec2, Vec3};
 pub const BUILT_IN_PAYLOADS: [&str; 8] =
     [NO_PAYLOAD, "int", "float", "string", "bool", "entity", "vec2", "vec3"];
 
-pub(crate) const NO_PAYLOAD: &str = "none";
+/// The name of the payload of a signal that carries nothing.
+pub const NO_PAYLOAD: &str = "none";
 
 /// What a signal asset can carry: any type that serde can read and that `Debug` can show.
 #[diagnostic::on_unimplemented(note = "a payload needs `#[derive(Debug, serde::Deserialize)]`")]

@@ -1,9 +1,7 @@
 //! A payload as it is being typed, and the widgets that fit its type.
 
-use carrot_signals_assets::{Literal, Vec2, Vec3, quote};
+use carrot_signals_assets::{Literal, NO_PAYLOAD, Vec2, Vec3, quote};
 use egui::{Response, TextEdit, Ui};
-
-pub(crate) const NO_PAYLOAD: &str = "none";
 
 /// Numbers stay text, so that a slip gets a message, and a 64-bit id is not rounded.
 #[derive(Clone)]

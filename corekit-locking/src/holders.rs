@@ -103,8 +103,7 @@ impl Holders {
     }
 
     pub fn release(&mut self, key: Key) {
-        if self.contains(key) {
-            self.active.retire(key.id);
+        if self.active.retire_key(key) {
             self.active.reclaim();
         }
     }

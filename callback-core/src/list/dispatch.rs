@@ -1,8 +1,7 @@
 //! Calling a list's callbacks.
 
-use core::any::type_name;
-
 use alloc::boxed::Box;
+use core::any::type_name;
 
 use super::{List, Store, calls::Calls, ledger::Ledger, order::Run};
 use crate::{
@@ -55,14 +54,14 @@ impl<T: ?Sized, C, const ISOLATED: bool> List<T, C, ISOLATED> {
         });
         let store = self.store.borrow();
         match &store.order.sole {
-            Run { len: 0, .. } => call_each(&store, value, context, ledger),
+            Run { len: 0, .. } => call_runs(&store, value, context, ledger),
             run => call(&store.pools, run, value, context, ledger),
         }
     }
 }
 
 #[inline(never)]
-fn call_each<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
+fn call_runs<T: ?Sized + 'static, C: 'static, const ISOLATED: bool>(
     store: &Store<dyn Calls<T, C, ISOLATED>>,
     value: &T,
     context: &mut C,

@@ -78,7 +78,7 @@ impl Order {
         self.waste.charge(self.extent as usize);
     }
 
-    pub fn sort(&mut self) {
+    fn sort(&mut self) {
         if self.unsorted > 0 {
             let split = self.runs.len() - self.unsorted as usize;
             self.runs[split..].sort_unstable_by_key(|run| (run.priority, run.arrival));

@@ -211,7 +211,7 @@ impl<'a> Parser<'a> {
         read: fn(&mut Self, &Item, usize) -> Option<D>,
     ) -> Vec<D> {
         let Some(list) = list else { return Vec::new() };
-        if list.shape != Shape::Square {
+        if !list.is_list() {
             self.expected("a list in `[` and `]`", list.value);
             return Vec::new();
         }

@@ -6,7 +6,7 @@ mod mermaid;
 use std::{collections::HashMap, process::ExitCode};
 
 use anyhow::Result;
-use carrot_signals_assets::{Documents, Kind, Literal, printable};
+use carrot_signals_assets::{Documents, Kind, Literal, NO_PAYLOAD, printable};
 
 use crate::folder::Folder;
 
@@ -59,7 +59,7 @@ impl<'a> Graph<'a> {
         let mut graph = Self::default();
         for signal in documents.signals() {
             let node = graph.node(Some(Kind::Signal), &signal.name);
-            graph.annotate(node, Some(&*signal.payload).filter(|it| *it != "none"));
+            graph.annotate(node, Some(&*signal.payload).filter(|it| *it != NO_PAYLOAD));
             graph.annotate(node, signal.description.lines());
         }
         for emitter in documents.emitters() {

@@ -1,6 +1,6 @@
 //! The form for a new asset.
 
-use carrot_signals_assets::{Kind, Severity};
+use carrot_signals_assets::{Kind, NO_PAYLOAD, Severity};
 use egui::{Button, RichText, Ui};
 
 use super::Panels;
@@ -8,7 +8,6 @@ use super::widgets::{entered, remark, row};
 use crate::command::Command;
 use crate::index::Source;
 use crate::state::NewAsset;
-use crate::value::NO_PAYLOAD;
 
 const FIRST_FILE: &str = "main.signals.ron";
 

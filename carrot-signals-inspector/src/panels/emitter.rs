@@ -1,6 +1,6 @@
 //! An emitter's page.
 
-use carrot_signals_assets::{Field, Kind};
+use carrot_signals_assets::{Field, Kind, NO_PAYLOAD};
 use egui::Ui;
 
 use super::Panels;
@@ -8,7 +8,7 @@ use super::asset::NOT_LIVE;
 use super::widgets::row;
 use crate::command::Command;
 use crate::index::{Asset, AssetId, live_emitter};
-use crate::value::{NO_PAYLOAD, Value};
+use crate::value::Value;
 
 impl<C: 'static> Panels<'_, C> {
     pub(super) fn emitter_fields(&mut self, ui: &mut Ui, asset: &Asset) {

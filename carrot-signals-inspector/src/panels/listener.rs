@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use carrot_signals_assets::{BUILT_IN_ACTIONS, Field, Kind, ResponseDef, SignalListener, quote};
+use carrot_signals_assets::{
+    BUILT_IN_ACTIONS, Field, Kind, NO_PAYLOAD, ResponseDef, SignalListener, quote,
+};
 use egui::{Button, Frame, Ui};
 
 use super::Panels;
 use super::widgets::{right_aligned, row, section};
 use crate::command::Command;
 use crate::index::{Asset, live_listeners};
-use crate::value::{NO_PAYLOAD, Value};
+use crate::value::Value;
 
 impl<C: 'static> Panels<'_, C> {
     pub(super) fn listener_fields(&mut self, ui: &mut Ui, asset: &Asset) {

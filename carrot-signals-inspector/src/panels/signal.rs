@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::Location;
 
-use carrot_signals_assets::{AnySignal, Field, Severity};
+use carrot_signals_assets::{AnySignal, Field, NO_PAYLOAD, Severity};
 use egui::Ui;
 
 use super::Panels;
@@ -11,7 +11,7 @@ use super::asset::NOT_LIVE;
 use super::widgets::{counted, lines, remark, row, section, short_area};
 use crate::command::Command;
 use crate::index::{Asset, AssetId};
-use crate::value::{NO_PAYLOAD, Value};
+use crate::value::Value;
 use crate::wiring::{WiredListener, Wiring};
 
 pub(super) struct Subscriber {
