@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, FORMAT_VERSION, files::Source, text::shown_path};
+use crate::{Error, FORMAT_VERSION, files::Source};
 
 /// A game's payload types, actions and code-made signals, each sorted by name. Made by
 /// [`SignalLibrary::catalogue`](crate::SignalLibrary::catalogue).
@@ -42,7 +42,7 @@ impl Catalogue {
     /// If it cannot be read, is malformed, or is from a newer release.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let refuse = |reason| Error::Refused(format!("{}: {reason}", shown_path(path)));
+        let refuse = |reason| Error::BadCatalogue(path.into(), reason);
         let source = Source::read(path);
         match source.failure {
             Some((_, reason)) => Err(refuse(reason)),
@@ -72,8 +72,7 @@ impl Catalogue {
         if let Ok(Header { version }) = ron::from_str(text)
             && version > FORMAT_VERSION
         {
-            let reason = format!("catalogue version {version} needs a newer release of this tool");
-            return Err(Error::Refused(reason));
+            return Err(Error::NewerCatalogue(version));
         }
         ron::from_str(text).map_err(|error| Error::BadValue(format!("not a catalogue: {error}")))
     }

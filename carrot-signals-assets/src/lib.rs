@@ -9,6 +9,7 @@ mod files;
 mod literal;
 mod live;
 mod payload;
+mod suggestion;
 mod syntax;
 mod text;
 mod vector;
@@ -29,6 +30,7 @@ pub use live::{
     WeakLibrary,
 };
 pub use payload::{BUILT_IN_PAYLOADS, EntityId, NO_PAYLOAD, Payload};
+pub use suggestion::Suggestion;
 pub use syntax::MAX_NESTING;
 pub use text::{printable, quote};
 pub use vector::{Vec2, Vec3};

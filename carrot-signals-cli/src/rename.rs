@@ -95,7 +95,7 @@ fn kind_of(documents: &Documents, arguments: &Arguments) -> Result<Kind> {
         [] => {
             let has_similar = |kind: &Kind| {
                 let refusal = documents.clone().remove(*kind, &arguments.old);
-                matches!(refusal, Err(Error::NotFound { suggestion: Some(_), .. }))
+                matches!(refusal, Err(Error::NotFound { suggestion, .. }) if suggestion.get().is_some())
             };
             let renamed = kinds_named(&arguments.new).first().copied();
             Ok(renamed.or_else(|| Kind::ALL.into_iter().find(has_similar)).unwrap_or(Kind::Signal))

@@ -1,7 +1,5 @@
 //! "Did you mean", without comparing every slip with every name.
 
-use crate::{Error, Kind};
-
 /// How many names on each side of a slip are tried, in each of the two orders.
 const REACH: usize = 12;
 const MOST_EDITS: usize = 3;
@@ -46,10 +44,6 @@ impl<'a> Suggester<'a> {
             }
         }
         best
-    }
-
-    pub fn not_found(&self, kind: Kind, name: &str) -> Error {
-        Error::NotFound { kind, name: name.into(), suggestion: self.closest(name).map(Into::into) }
     }
 }
 

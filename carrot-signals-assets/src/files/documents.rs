@@ -12,7 +12,7 @@ use super::{Head, Source, folder};
 use crate::{
     Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, SignalDef,
     check::{self, Game},
-    diagnostic::Suggester,
+    suggestion::Names,
     text::shown_path,
 };
 
@@ -173,7 +173,7 @@ impl Documents {
     }
 
     pub(super) fn not_found(&self, kind: Kind, name: &str) -> Error {
-        Suggester::new(self.names(kind)).not_found(kind, name)
+        Names::new(self.names(kind)).not_found(kind, name)
     }
 }
 

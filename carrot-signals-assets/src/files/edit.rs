@@ -8,7 +8,6 @@ use crate::{
     payload::{NO_PAYLOAD, canonical},
     quote,
     syntax::{Item, Span, Tree},
-    text::{shown, shown_path},
 };
 
 /// A field with its new value, for [`Documents::set`]. Setting the default removes the field.
@@ -89,7 +88,7 @@ impl Documents {
             }
             (Kind::Listener, Field::Group(group)) => ("group", group.map(name_text).transpose()?),
             (Kind::Emitter, Field::Value(ron)) => ("value", value_text(ron)?),
-            _ => return Err(Error::Refused(format!("no {kind} has the field {field:?}"))),
+            _ => return Err(Error::NoSuchField(kind, format!("{field:?}"))),
         };
         self.edit_entry(kind, name, |splice, _, entry| {
             splice.set_field(entry, key, value.as_deref());
@@ -164,11 +163,7 @@ impl Documents {
         match self.names(kind).filter(|name| *name == old).count() {
             0 => return Err(self.not_found(kind, old)),
             1 => {}
-            _ => {
-                let message =
-                    format!("more than one {kind} is named {}; remove one first", shown(old));
-                return Err(Error::Refused(message));
-            }
+            _ => return Err(Error::Ambiguous(kind, old.into())),
         }
         let text = self.free_name(kind, new)?;
         let (mut edited, mut count) = (self.clone(), 0);
@@ -200,12 +195,7 @@ impl Documents {
             None if folder::is_signal_path(path) => {
                 Document::new(path.into(), Source::default()).into()
             }
-            None => {
-                let (path, suffix) = (shown_path(path), folder::SUFFIX);
-                let rule =
-                    format!("must be inside the folder, not be hidden, and end in `{suffix}`");
-                return Err(Error::Refused(format!("{path} {rule}")));
-            }
+            None => return Err(Error::NotASignalPath(path.into())),
         };
         self.put(rewrite(&file, |splice| {
             let (text, list) = (splice.tree.text, kind.list());
@@ -259,17 +249,16 @@ fn rewrite(
     edit: impl FnOnce(&mut Splice) -> Result<(), Error>,
 ) -> Result<Document, Error> {
     check_editable(file)?;
-    let tree = Tree::new(file.text()).map_err(|flaw| Error::Refused(flaw.message))?;
+    let tree = Tree::new(file.text()).map_err(|flaw| Error::BadValue(flaw.message))?;
     let mut splice = Splice::new(&tree);
     edit(&mut splice)?;
     let source = file.source.with_text(splice.finish());
-    let path = shown_path(file.path());
     if source.encode().len() > MAX_FILE_BYTES {
-        return Err(Error::Refused(format!("{path} would grow past 16 MiB")));
+        return Err(Error::FileTooLarge(file.path().into()));
     }
     let edited = Document::new(file.path().into(), source);
     match obstacle(&edited) {
-        Some(it) => Err(Error::Refused(format!("this would break {path}: {}", it.message))),
+        Some(it) => Err(Error::WouldBreak(file.path().into(), it.clone().into())),
         None => Ok(edited),
     }
 }
@@ -286,9 +275,7 @@ fn obstacle(file: &Document) -> Option<&Diagnostic> {
 }
 
 fn mend_first(problem: &Diagnostic) -> Error {
-    let place = problem.location.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
-    let help = problem.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
-    Error::Refused(format!("mend this first: {place}{}{help}", problem.message))
+    Error::MendFirst(problem.clone().into())
 }
 
 /// Where `file` declares or refers to an asset.
@@ -306,17 +293,12 @@ fn mentions(file: &Document, kind: Kind, name: &str) -> Vec<Span> {
 /// A listener's list of responses, and the one at `position`.
 fn response(tree: &Tree, listener: &Item, position: usize) -> Result<(Item, Item), Error> {
     let list = tree.field(listener, "responses").map(|field| tree.without_some(field));
-    list.and_then(|list| Some((list, tree.inside(&list).flatten().nth(position)?))).ok_or_else(
-        || Error::Refused(format!("the listener has no response at position {position}")),
-    )
+    list.and_then(|list| Some((list, tree.inside(&list).flatten().nth(position)?)))
+        .ok_or(Error::NoSuchResponse(position))
 }
 
 fn name_text(name: &str) -> Result<String, Error> {
-    if name.is_empty() {
-        Err(Error::Refused("a name cannot be empty".into()))
-    } else {
-        Ok(quote(name))
-    }
+    if name.is_empty() { Err(Error::EmptyName) } else { Ok(quote(name)) }
 }
 
 fn payload_text(payload: &str) -> Result<Option<String>, Error> {

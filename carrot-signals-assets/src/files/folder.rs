@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::{Source, journal};
 use crate::{Code, Diagnostic, Error, text::shown_path};
 
-pub(super) const SUFFIX: &str = ".signals.ron";
+pub(crate) const SUFFIX: &str = ".signals.ron";
 
 pub(super) struct Listing {
     /// By path from the root.

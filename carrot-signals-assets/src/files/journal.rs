@@ -214,10 +214,9 @@ pub fn finish_save(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
     fs::read_dir(root).map_err(Error::at(root))?;
     let journal = Journal::lock(root)?;
     for entry in journal.record.left(root) {
-        journal.check_unchanged([entry].into_iter()).map_err(|error| {
-            let copy = shown_path(&Place::of(root, entry).copy);
-            let choice = "delete that to keep the file as it is, or move it over the file";
-            Error::Refused(format!("{error}. The interrupted save's text is in {copy}: {choice}"))
+        journal.check_unchanged([entry].into_iter()).map_err(|error| Error::CannotFinishSave {
+            copy: Place::of(root, entry).copy,
+            cause: error.into(),
         })?;
     }
     let left = journal.record.left(root).map(|entry| entry.path.clone()).collect();

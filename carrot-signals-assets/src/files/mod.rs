@@ -16,6 +16,7 @@ pub(crate) use defs::{BuiltIn, Head};
 pub use document::Document;
 pub use documents::{Documents, Snapshot};
 pub use edit::Field;
+pub(crate) use folder::SUFFIX;
 #[cfg(feature = "hot-reload")]
 pub(crate) use folder::may_matter;
 pub use journal::finish_save;

@@ -57,11 +57,7 @@ impl Documents {
         if paths.is_empty() {
             return Ok(paths);
         }
-        let root = self.root().ok_or_else(|| {
-            Error::Refused(
-                "these files were not read from a folder, so they cannot be saved".into(),
-            )
-        })?;
+        let root = self.root().ok_or(Error::NoFolder)?;
         let journal = Journal::begin(root)?;
         let files = self.modified().map(|file| (file.path(), file.source.encode()));
         journal.replace(files.collect(), |path, on_disk| {

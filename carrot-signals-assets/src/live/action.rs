@@ -13,7 +13,6 @@ use crate::{
     BUILT_IN_PAYLOADS, Catalogue, CatalogueEntry, Error, Origin, Payload, SignalLibrary,
     check::{Game, Knowledge},
     payload::{PayloadSink, ValueType, canonical},
-    text::shown,
 };
 
 /// Exists from when a response first names it, so that the game can register it before or after.
@@ -41,8 +40,8 @@ impl<C> SignalLibrary<C> {
         let mut payloads = self.0.payloads.borrow_mut();
         match payloads.values().find(|it| (*it.name == *name) != it.value_type.is::<T>()) {
             Some(other) => {
-                let (name, rust_name) = (shown(&other.name), other.value_type.rust_name);
-                return Err(Error::Refused(format!("the payload {name} is already `{rust_name}`")));
+                let (name, rust_name) = (other.name.to_string(), other.value_type.rust_name);
+                return Err(Error::PayloadTaken { name, rust_name });
             }
             None => payloads.add::<T>(name),
         }

@@ -10,7 +10,7 @@ use std::{
 use carrot_signals::Signal;
 
 use super::{library::Core, slot::Slot};
-use crate::{Error, Literal, Payload, payload::Value, text::shown};
+use crate::{Error, Literal, Payload, payload::Value};
 
 /// Where a signal comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,7 +168,7 @@ impl<C> AnySignal<C> {
     }
 
     pub(super) fn library(&self) -> Result<Rc<Core<C>>, Error> {
-        let gone = || Error::Refused(format!("the library of {} is gone", shown(self.name())));
+        let gone = || Error::LibraryGone(self.name().into());
         self.0.library.upgrade().ok_or_else(gone)
     }
 }

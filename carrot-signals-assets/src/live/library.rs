@@ -20,8 +20,8 @@ use super::{
 };
 use crate::{
     Catalogue, Documents, Error, Kind, Origin, Payload, SignalAsset,
-    diagnostic::Suggester,
     payload::{PayloadSink, ValueType},
+    suggestion::Names,
 };
 
 /// Named signals, and the listeners and emitters that files wire to them.
@@ -103,8 +103,7 @@ impl<C> SignalLibrary<C> {
     /// If there is none, or its payload is not a `T`.
     pub fn signal<T: Payload>(&self, name: &str) -> Result<SignalAsset<T, C>, Error> {
         let signals = self.0.signals.borrow();
-        let not_found =
-            || Suggester::new(signals.keys().map(|it| &**it)).not_found(Kind::Signal, name);
+        let not_found = || Names::new(signals.keys().map(|it| &**it)).not_found(Kind::Signal, name);
         self.any_signal(name).ok_or_else(not_found)?.typed()
     }
 

@@ -196,7 +196,7 @@ impl<C> SignalListener<C> {
         let (old, new) = (self.signal(), signal.as_ref());
         let library = new.library()?;
         if !old.0.library.ptr_eq(&new.0.library) {
-            return Err(Error::Refused("a listener cannot move to another library".into()));
+            return Err(Error::OtherLibrary(new.name().into()));
         }
         if old.payload() != new.payload() {
             let (has, wanted) = (new.payload().into(), old.payload().into());

@@ -7,7 +7,7 @@ use std::{
 
 use foldhash::HashMap;
 
-use crate::{Error, Kind, diagnostic::Suggester};
+use crate::{Error, Kind, suggestion::Names};
 
 pub(super) struct Registry<T> {
     /// Those in the files, in their order there.
@@ -26,7 +26,7 @@ impl<T> Registry<T> {
 
     pub fn find(&self, kind: Kind, name: &str) -> Result<Rc<T>, Error> {
         let names = self.positions.keys().map(|name| &**name);
-        self.get(name).ok_or_else(|| Suggester::new(names).not_found(kind, name))
+        self.get(name).ok_or_else(|| Names::new(names).not_found(kind, name))
     }
 
     pub fn all(&self) -> Vec<Rc<T>> {
