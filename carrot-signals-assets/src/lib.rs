@@ -21,8 +21,8 @@ pub use catalogue::{Catalogue, CatalogueEntry};
 pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};
 pub use error::Error;
 pub use files::{
-    BUILT_IN_ACTIONS, Document, Documents, EmitterDef, FORMAT_VERSION, Field, Kind, ListenerDef,
-    MAX_FILE_BYTES, ResponseDef, SignalDef, Snapshot, finish_save,
+    BUILT_IN_ACTIONS, Comparison, ConditionDef, Document, Documents, EmitterDef, FORMAT_VERSION,
+    Field, Kind, ListenerDef, MAX_FILE_BYTES, ResponseDef, SignalDef, Snapshot, finish_save,
 };
 pub use literal::Literal;
 pub use live::{

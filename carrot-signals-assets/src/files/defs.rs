@@ -1,6 +1,6 @@
 //! What a file says, as plain data.
 
-use std::{fmt, rc::Rc};
+use std::{cmp::Ordering, fmt, rc::Rc, time::Duration};
 
 use crate::{Literal, syntax::Span};
 
@@ -32,10 +32,11 @@ impl fmt::Display for Kind {
 }
 
 /// The actions that every library has, each with the kind of asset that its `with:` names.
-pub const BUILT_IN_ACTIONS: [(&str, Kind); 3] = [
+pub const BUILT_IN_ACTIONS: [(&str, Kind); 4] = [
     ("carrot.emit", Kind::Emitter),
     ("carrot.enable", Kind::Listener),
     ("carrot.disable", Kind::Listener),
+    ("carrot.forward", Kind::Signal),
 ];
 
 /// In the order of [`BUILT_IN_ACTIONS`].
@@ -44,11 +45,14 @@ pub(crate) enum BuiltIn {
     Emit,
     Enable,
     Disable,
+    Forward,
 }
 
 impl BuiltIn {
     pub fn named(action: &str) -> Option<Self> {
-        [Self::Emit, Self::Enable, Self::Disable].into_iter().find(|it| it.name() == action)
+        [Self::Emit, Self::Enable, Self::Disable, Self::Forward]
+            .into_iter()
+            .find(|it| it.name() == action)
     }
 
     pub fn name(self) -> &'static str {
@@ -69,8 +73,11 @@ pub struct SignalDef {
     pub payload: Rc<str>,
     /// Empty if it has none.
     pub description: Rc<str>,
+    /// The value that it starts with. A signal that has one remembers its last value.
+    pub initial: Option<Literal>,
     pub(crate) name_at: Span,
     pub(crate) payload_at: Span,
+    pub(crate) initial_at: Span,
 }
 
 /// A listener, as written.
@@ -84,10 +91,91 @@ pub struct ListenerDef {
     pub enabled: bool,
     /// The group that must be on for it to respond.
     pub group: Option<Rc<str>>,
+    /// The conditions that must all hold for it to respond.
+    pub when: Vec<ConditionDef>,
+    /// Whether it responds only to the first dispatch that passes its conditions.
+    pub once: bool,
+    /// How long it stays quiet after it has responded. Never zero.
+    pub cooldown: Option<Duration>,
     /// What it does, in order.
     pub responses: Vec<ResponseDef>,
     pub(crate) name_at: Span,
     pub(crate) signal_at: Span,
+    pub(crate) group_at: Span,
+    pub(crate) cooldown_at: Span,
+}
+
+/// One of a listener's conditions, as written.
+#[derive(Clone, Debug)]
+pub struct ConditionDef {
+    /// The remembering signal whose value it tests. With none, it tests the payload.
+    pub signal: Option<Rc<str>>,
+    /// How it compares.
+    pub comparison: Comparison,
+    /// What it compares with.
+    pub value: Literal,
+    pub(crate) signal_at: Span,
+    pub(crate) value_at: Span,
+}
+
+/// As in `hp below 20`, or `below 20` for the payload.
+impl fmt::Display for ConditionDef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.signal.iter().try_for_each(|signal| write!(f, "{signal} "))?;
+        write!(f, "{} {}", self.comparison, self.value.text())
+    }
+}
+
+/// How a condition compares. It displays as words, such as `at least`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    /// `is`
+    Is,
+    /// `is_not`
+    IsNot,
+    /// `below`
+    Below,
+    /// `at_most`
+    AtMost,
+    /// `above`
+    Above,
+    /// `at_least`
+    AtLeast,
+}
+
+impl Comparison {
+    /// Every comparison.
+    pub const ALL: [Self; 6] =
+        [Self::Is, Self::IsNot, Self::Below, Self::AtMost, Self::Above, Self::AtLeast];
+
+    /// The field that spells it in a file.
+    pub fn field(self) -> &'static str {
+        ["is", "is_not", "below", "at_most", "above", "at_least"][self as usize]
+    }
+
+    /// Whether it works only on `int` and `float`.
+    pub fn needs_number(self) -> bool {
+        !matches!(self, Self::Is | Self::IsNot)
+    }
+
+    /// Whether it holds, given `tested.partial_cmp(written)`. `None` stands for unequal.
+    #[inline]
+    pub fn holds(self, order: Option<Ordering>) -> bool {
+        match self {
+            Self::Is => order.is_some_and(Ordering::is_eq),
+            Self::IsNot => order.is_none_or(Ordering::is_ne),
+            Self::Below => order.is_some_and(Ordering::is_lt),
+            Self::AtMost => order.is_some_and(Ordering::is_le),
+            Self::Above => order.is_some_and(Ordering::is_gt),
+            Self::AtLeast => order.is_some_and(Ordering::is_ge),
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.field().replace('_', " "))
+    }
 }
 
 /// One of a listener's responses, as written.
@@ -97,9 +185,12 @@ pub struct ResponseDef {
     pub action: Rc<str>,
     /// What the action receives in place of the payload.
     pub with: Option<Literal>,
+    /// How long it waits. Zero waits for the clock's next advance.
+    pub delay: Option<Duration>,
     pub(crate) built_in: Option<(BuiltIn, Rc<str>)>,
     pub(crate) action_at: Span,
     pub(crate) with_at: Span,
+    pub(crate) delay_at: Span,
 }
 
 impl ResponseDef {
@@ -122,8 +213,11 @@ pub struct EmitterDef {
     pub signal: Rc<str>,
     /// The payload that it sends.
     pub value: Option<Literal>,
+    /// What it adds to its signal's remembered value, to send the sum in place of a `value`.
+    pub add: Option<Literal>,
     pub(crate) name_at: Span,
     pub(crate) signal_at: Span,
+    /// Where `add` is, or else `value`, or else the name.
     pub(crate) value_at: Span,
 }
 

@@ -11,7 +11,10 @@ mod save;
 mod source;
 mod splice;
 
-pub use defs::{BUILT_IN_ACTIONS, EmitterDef, Kind, ListenerDef, ResponseDef, SignalDef};
+pub use defs::{
+    BUILT_IN_ACTIONS, Comparison, ConditionDef, EmitterDef, Kind, ListenerDef, ResponseDef,
+    SignalDef,
+};
 pub(crate) use defs::{BuiltIn, Head};
 pub use document::Document;
 pub use documents::{Documents, Snapshot};

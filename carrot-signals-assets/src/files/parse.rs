@@ -1,14 +1,14 @@
 //! Reading one file's entries, and going on after each mistake.
 
-use std::{borrow::Cow, rc::Rc};
+use std::{borrow::Cow, rc::Rc, time::Duration};
 
 use foldhash::HashSet;
 use ron::extensions::Extensions;
 
 use super::{BuiltIn, document::Contents};
 use crate::{
-    Code, Diagnostic, Document, EmitterDef, FORMAT_VERSION, Kind, ListenerDef, Literal,
-    ResponseDef, SignalDef, Subject,
+    Code, Comparison, ConditionDef, Diagnostic, Document, EmitterDef, FORMAT_VERSION, Kind,
+    ListenerDef, Literal, ResponseDef, SignalDef, Subject,
     diagnostic::Suggester,
     payload::{NO_PAYLOAD, canonical},
     syntax::{Flaw, Item, Shape, Span, Tree, unix_newlines},
@@ -19,6 +19,8 @@ use crate::{
 const MOST_PROBLEMS: usize = 100_000;
 /// Each problem names its asset, so this bounds their size too.
 const MAX_NAME_BYTES: usize = 1024;
+/// About 30 years, which leaves a clock in 64 bits of nanoseconds room to add it.
+const MOST_SECONDS: f64 = 1e9;
 
 pub(super) fn contents(file: &Document) -> Contents {
     match Tree::new(file.text()) {
@@ -34,6 +36,11 @@ fn diagnose(file: &Document, flaw: Flaw) -> Diagnostic {
     let code = if flaw.is_too_deep { Code::Limit } else { Code::Syntax };
     let related = flaw.cause.map(|(caption, span)| (caption, file.locate(span)));
     Diagnostic { related, ..Diagnostic::error(code, flaw.message).at(file.locate(flaw.span)) }
+}
+
+/// Where a field's value is, or `otherwise` if it was left out.
+fn place(field: Option<Item>, otherwise: Span) -> Span {
+    field.map_or(otherwise, |field| field.value)
 }
 
 struct Parser<'a> {
@@ -131,8 +138,8 @@ impl<'a> Parser<'a> {
 
     fn signal(&mut self, entry: &Item, _: usize) -> Option<SignalDef> {
         let first_problem = self.out.problems.len();
-        let [name, payload, description] =
-            self.fields(entry, ["name", "payload", "description"], 1);
+        let [name, payload, description, initial] =
+            self.fields(entry, ["name", "payload", "description", "initial"], 1);
         let name = self.name(name);
         let (payload, payload_at) = match payload {
             Some(_) => self.name(payload).unwrap_or_default(),
@@ -142,29 +149,75 @@ impl<'a> Parser<'a> {
         let description = if description.is_empty() { self.share("") } else { description.into() };
         let (name, name_at) = self.blame(Kind::Signal, name, first_problem)?;
         let payload = self.share(canonical(&payload));
-        Some(SignalDef { name, payload, description, name_at, payload_at })
+        let (initial_at, initial) = (place(initial, name_at), self.literal(initial));
+        Some(SignalDef { name, payload, description, initial, name_at, payload_at, initial_at })
     }
 
     fn listener(&mut self, entry: &Item, _: usize) -> Option<ListenerDef> {
         let first_problem = self.out.problems.len();
-        let [name, signal, enabled, group, responses] =
-            self.fields(entry, ["name", "signal", "enabled", "group", "responses"], 2);
+        let names = ["name", "signal", "enabled", "group", "when", "once", "cooldown", "responses"];
+        let [name, signal, enabled, group, when, once, cooldown, responses] =
+            self.fields(entry, names, 2);
+        let [group_at, cooldown_at] = [group, cooldown].map(|it| place(it, entry.value));
         let name = self.name(name);
         let (signal, signal_at) = self.name(signal).unwrap_or_default();
         let enabled = enabled.is_none_or(|it| self.boolean(&it));
         let group = self.name(group).map(|(group, _)| self.share(&group));
+        let when = self.list(when, Self::condition);
+        let once = once.is_some_and(|it| self.boolean(&it));
+        let cooldown = self.seconds(cooldown).filter(|it| !it.is_zero());
         let responses = self.list(responses, Self::response);
         let (name, name_at) = self.blame(Kind::Listener, name, first_problem)?;
         let signal = signal.into();
-        Some(ListenerDef { name, signal, enabled, group, responses, name_at, signal_at })
+        Some(ListenerDef {
+            name,
+            signal,
+            enabled,
+            group,
+            when,
+            once,
+            cooldown,
+            responses,
+            name_at,
+            signal_at,
+            group_at,
+            cooldown_at,
+        })
+    }
+
+    /// A faulty condition is kept, so that positions count as they do in the text.
+    fn condition(&mut self, entry: &Item, _: usize) -> Option<ConditionDef> {
+        let first_problem = self.out.problems.len();
+        let [a, b, c, d, e, f] = Comparison::ALL.map(Comparison::field);
+        let [signal, tests @ ..] = self.fields(entry, ["signal", a, b, c, d, e, f], 0);
+        let mut tests =
+            Comparison::ALL.into_iter().zip(tests).filter_map(|(it, at)| Some((it, at?)));
+        let test = tests.next();
+        if let Some((_, second)) = tests.next() {
+            let problem = Diagnostic::error(Code::WrongType, "a condition makes one comparison");
+            self.push(problem.help("write two, as in `[(above: 0), (below: 20)]`"), second.span());
+        } else if test.is_none() && self.out.problems.len() == first_problem {
+            let problem = Diagnostic::error(Code::MissingField, "this condition compares nothing");
+            let fields = listed(Comparison::ALL.map(|it| shown(it.field())));
+            self.push(problem.help(format!("add one of {fields}")), entry.value);
+        }
+        let (comparison, value) = test.unzip();
+        Some(ConditionDef {
+            signal: signal.map(|_| self.name(signal).unwrap_or_default().0.into()),
+            comparison: comparison.unwrap_or(Comparison::Is),
+            value: self.literal(value).unwrap_or_else(|| Literal::written("", self.extensions)),
+            signal_at: place(signal, entry.value),
+            value_at: place(value, entry.value),
+        })
     }
 
     /// A faulty response is kept, so that positions count as they do in the text.
     fn response(&mut self, entry: &Item, position: usize) -> Option<ResponseDef> {
         let first_problem = self.out.problems.len();
-        let [action, with] = self.fields(entry, ["action", "with"], 1);
+        let [action, with, delay] = self.fields(entry, ["action", "with", "delay"], 1);
         let (action, action_at) = self.name(action).unwrap_or_default();
-        let mut with_at = with.map_or(action_at, |with| with.value);
+        let (delay_at, delay) = (place(delay, action_at), self.seconds(delay));
+        let mut with_at = place(with, action_at);
         let built_in = BuiltIn::named(&action).and_then(|built_in| {
             let target = with.map(|with| self.tree.without_some(with))?;
             with_at = target.value;
@@ -175,18 +228,25 @@ impl<'a> Parser<'a> {
                 Some(Subject { response: Some(position), ..Subject::new(Kind::Listener, "") });
         }
         let (action, with) = (self.share(&action), self.literal(with));
-        Some(ResponseDef { action, with, built_in, action_at, with_at })
+        Some(ResponseDef { action, with, delay, built_in, action_at, with_at, delay_at })
     }
 
     fn emitter(&mut self, entry: &Item, _: usize) -> Option<EmitterDef> {
         let first_problem = self.out.problems.len();
-        let [name, signal, value] = self.fields(entry, ["name", "signal", "value"], 2);
+        let [name, signal, value, add] = self.fields(entry, ["name", "signal", "value", "add"], 2);
+        if let (Some(_), Some(add)) = (value, add) {
+            let problem = Diagnostic::error(
+                Code::WrongType,
+                "an emitter has a `value` or an `add`, not both",
+            );
+            self.push(problem.help("remove one of them"), add.span());
+        }
         let name = self.name(name);
         let (signal, signal_at) = self.name(signal).unwrap_or_default();
         let (name, name_at) = self.blame(Kind::Emitter, name, first_problem)?;
-        let value_at = value.map_or(name_at, |value| value.value);
-        let (signal, value) = (signal.into(), self.literal(value));
-        Some(EmitterDef { name, signal, value, name_at, signal_at, value_at })
+        let value_at = place(add.or(value), name_at);
+        let (signal, value, add) = (signal.into(), self.literal(value), self.literal(add));
+        Some(EmitterDef { name, signal, value, add, name_at, signal_at, value_at })
     }
 
     /// Lays the entry's problems at its door, now that its name is known.
@@ -261,7 +321,7 @@ impl<'a> Parser<'a> {
             keys[index] = Some(key);
             // A game's own value may well be an `Option`, or a variant called `None`.
             values[index] = match name {
-                "with" | "value" => Some(field),
+                "with" | "value" | "initial" | "is" | "is_not" => Some(field),
                 _ if self.tree.slice(field.value) == "None" => None,
                 _ => Some(self.tree.without_some(field)),
             };
@@ -331,6 +391,25 @@ impl<'a> Parser<'a> {
             self.push(problem.suggest(meant), item.value);
             true
         })
+    }
+
+    fn seconds(&mut self, item: Option<Item>) -> Option<Duration> {
+        let span = item?.value;
+        let message = match ron::from_str::<f64>(self.tree.slice(span)) {
+            Ok(seconds) if seconds < 0.0 => "a time cannot be negative",
+            Ok(seconds) if seconds <= MOST_SECONDS => {
+                return Some(Duration::from_secs_f64(seconds.abs()));
+            }
+            Ok(seconds) if seconds.is_infinite() => "a time cannot be infinite",
+            Ok(seconds) if seconds.is_finite() => "a time cannot be over a billion seconds",
+            _ => "expected a number of seconds",
+        };
+        self.push(
+            Diagnostic::error(Code::WrongType, message)
+                .help("a time is written like `2` or `0.25`"),
+            span,
+        );
+        None
     }
 
     fn literal(&self, item: Option<Item>) -> Option<Literal> {
