@@ -1,18 +1,22 @@
 //! What a game offers to its files, for tools that run without it.
 
-use std::{fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, FORMAT_VERSION, files::Source};
+use crate::{Error, ValueShape, files::Source, payload::canonical};
 
-/// A game's payload types, actions and code-made signals, each sorted by name. Made by
+/// What a game offers to its files and needs from them, each sorted by name. Made by
 /// [`SignalLibrary::catalogue`](crate::SignalLibrary::catalogue).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Catalogue {
-    /// The [`FORMAT_VERSION`] that it was written in.
+    /// The [`VERSION`](Self::VERSION) that it was written in.
     pub version: u32,
     /// The game's own payload types.
     pub payloads: Vec<String>,
@@ -20,6 +24,35 @@ pub struct Catalogue {
     pub actions: Vec<CatalogueEntry>,
     /// The signals that the game makes in code, which files may use without declaring them.
     pub signals: Vec<CatalogueEntry>,
+    /// What each action does, for those that the game has described.
+    pub descriptions: BTreeMap<String, String>,
+    /// How each of the game's own types is written, whether signals carry it or only actions take it.
+    pub shapes: BTreeMap<String, ValueShape>,
+    /// The game's own payloads that wiring can delay, remember and compare.
+    pub storable: BTreeSet<String>,
+    /// What the game's code asks of the files. A catalogue of version 1 does not say.
+    pub uses: Option<Uses>,
+}
+
+/// What a game's code has asked of its files, in a [`Catalogue`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Uses {
+    /// The signals that it looks up, each with its payload.
+    pub signals: BTreeMap<String, String>,
+    /// The signals that it reserves, and so can start without, each with its payload.
+    pub reserved: BTreeMap<String, String>,
+    /// The signals whose remembered value it reads, which need an `initial`.
+    pub remembered: BTreeSet<String>,
+    /// The listeners that it looks up.
+    pub listeners: BTreeSet<String>,
+    /// The emitters that it looks up.
+    pub emitters: BTreeSet<String>,
+    /// The groups that it enables or declares.
+    pub groups: BTreeSet<String>,
+    /// Whether it has taken the clock, which `delay` and `cooldown` need.
+    pub clock: bool,
 }
 
 /// An action or a signal in a [`Catalogue`].
@@ -35,6 +68,14 @@ pub struct CatalogueEntry {
 impl Catalogue {
     /// What the tools look for in an asset folder.
     pub const FILE_NAME: &str = "signals.catalogue.ron";
+
+    /// The newest version of a catalogue that this release reads, and the one that it writes.
+    pub const VERSION: u32 = 2;
+
+    /// How a payload is written, whether it is built in or the game's own.
+    pub fn shape(&self, payload: &str) -> Option<ValueShape> {
+        ValueShape::built_in(canonical(payload)).or_else(|| self.shapes.get(payload).cloned())
+    }
 
     /// Reads a catalogue file.
     ///
@@ -70,7 +111,7 @@ impl Catalogue {
             version: u32,
         }
         if let Ok(Header { version }) = ron::from_str(text)
-            && version > FORMAT_VERSION
+            && version > Self::VERSION
         {
             return Err(Error::NewerCatalogue(version));
         }
@@ -95,6 +136,15 @@ impl Catalogue {
 
 impl Default for Catalogue {
     fn default() -> Self {
-        Self { version: FORMAT_VERSION, payloads: vec![], actions: vec![], signals: vec![] }
+        Self {
+            version: Self::VERSION,
+            payloads: vec![],
+            actions: vec![],
+            signals: vec![],
+            descriptions: BTreeMap::new(),
+            shapes: BTreeMap::new(),
+            storable: BTreeSet::new(),
+            uses: None,
+        }
     }
 }

@@ -9,6 +9,7 @@ mod files;
 mod literal;
 mod live;
 mod payload;
+mod shape;
 mod suggestion;
 mod syntax;
 mod text;
@@ -17,7 +18,7 @@ mod vector;
 mod watch;
 
 pub use carrot_signals::{Signal, Subscription};
-pub use catalogue::{Catalogue, CatalogueEntry};
+pub use catalogue::{Catalogue, CatalogueEntry, Uses};
 pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};
 pub use error::Error;
 pub use files::{
@@ -30,6 +31,7 @@ pub use live::{
     WeakLibrary,
 };
 pub use payload::{BUILT_IN_PAYLOADS, EntityId, NO_PAYLOAD, Payload};
+pub use shape::{FieldShape, Integer, ShapeContents, ValueShape};
 pub use suggestion::Suggestion;
 pub use syntax::MAX_NESTING;
 pub use text::{printable, quote};
