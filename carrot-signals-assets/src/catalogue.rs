@@ -9,7 +9,7 @@ use std::{
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ValueShape, files::Source, payload::canonical};
+use crate::{Error, Kind, ValueShape, files::Source, payload::canonical};
 
 /// What a game offers to its files and needs from them, each sorted by name. Made by
 /// [`SignalLibrary::catalogue`](crate::SignalLibrary::catalogue).
@@ -75,6 +75,17 @@ impl Catalogue {
     /// How a payload is written, whether it is built in or the game's own.
     pub fn shape(&self, payload: &str) -> Option<ValueShape> {
         ValueShape::built_in(canonical(payload)).or_else(|| self.shapes.get(payload).cloned())
+    }
+
+    /// Whether an asset may be renamed to `new` in this game's files.
+    ///
+    /// # Errors
+    /// If the game makes a signal of that name: the two could never be told apart again.
+    pub fn check_rename(&self, kind: Kind, new: &str) -> Result<(), Error> {
+        match kind == Kind::Signal && self.signals.iter().any(|it| it.name == new) {
+            true => Err(Error::MadeByGame(new.into())),
+            false => Ok(()),
+        }
     }
 
     /// Reads a catalogue file.

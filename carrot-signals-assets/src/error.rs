@@ -28,6 +28,8 @@ pub enum Error {
     NameTaken(Kind, String),
     /// More than one thing of this kind has this name, so it is not clear which is meant.
     Ambiguous(Kind, String),
+    /// The game makes a signal of this name in code.
+    MadeByGame(String),
     /// A name is empty.
     EmptyName,
     /// Assets of this kind do not have this field.
@@ -111,6 +113,7 @@ impl fmt::Display for Error {
             Self::Ambiguous(kind, name) => {
                 write!(f, "more than one {kind} is named {}; remove one first", shown(name))
             }
+            Self::MadeByGame(name) => write!(f, "the game makes a signal named {}", shown(name)),
             Self::EmptyName => f.write_str("a name cannot be empty"),
             Self::NoSuchField(kind, field) => {
                 write!(f, "no {kind} has the field {}", printable(field))

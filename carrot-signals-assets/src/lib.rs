@@ -23,7 +23,8 @@ pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};
 pub use error::Error;
 pub use files::{
     BUILT_IN_ACTIONS, Comparison, ConditionDef, Document, Documents, EmitterDef, FORMAT_VERSION,
-    Field, Kind, ListenerDef, MAX_FILE_BYTES, ResponseDef, SignalDef, Snapshot, finish_save,
+    Field, Kind, ListenerDef, MAX_FILE_BYTES, Reference, ResponseDef, SignalDef, Snapshot,
+    finish_save,
 };
 pub use literal::Literal;
 pub use live::{

@@ -43,11 +43,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { folder: folder @ Folder { dir, .. }, old, new, .. } = arguments;
     let mut documents = Documents::read(dir)?;
     let kind = kind_of(&documents, arguments)?;
-    // Two signals that have come to share a name cannot be told apart again.
-    if kind == Kind::Signal
-        && folder.catalogue()?.is_some_and(|game| game.signals.iter().any(|it| it.name == *new))
-    {
-        bail!("nothing was renamed: the game makes a signal named `{}`", printable(new));
+    if let Some(catalogue) = folder.catalogue()? {
+        catalogue.check_rename(kind, new).context("nothing was renamed")?;
     }
     let references = match documents.rename(kind, old, new) {
         Err(error @ Error::NotFound { .. }) if documents.names(kind).any(|name| name == new) => {

@@ -7,6 +7,7 @@ mod edit;
 mod folder;
 mod journal;
 mod parse;
+mod references;
 mod save;
 mod source;
 mod splice;
@@ -23,6 +24,7 @@ pub(crate) use folder::SUFFIX;
 #[cfg(feature = "hot-reload")]
 pub(crate) use folder::may_matter;
 pub use journal::finish_save;
+pub use references::Reference;
 pub(crate) use source::Source;
 
 /// The newest version of the file format that this release reads, and the one that it writes.

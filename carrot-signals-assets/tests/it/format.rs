@@ -1,4 +1,4 @@
-use carrot_signals_assets::Catalogue;
+use carrot_signals_assets::{Catalogue, Documents};
 
 use crate::support::Game;
 
@@ -27,7 +27,14 @@ fn files_of_version_1_load_and_every_payload_arrives() {
 
 #[test]
 fn a_catalogue_of_version_1_opens() {
-    assert_eq!(Catalogue::in_folder(FOLDER).unwrap(), Some(Game::empty().library.catalogue()));
+    let (old, new) =
+        (Catalogue::in_folder(FOLDER).unwrap().unwrap(), Game::empty().library.catalogue());
+    assert_eq!(
+        (&old.payloads, &old.actions, &old.signals),
+        (&new.payloads, &new.actions, &new.signals)
+    );
+    let report = Documents::read(FOLDER).unwrap().check(Some(&old));
+    assert!(!report.has_errors(), "{report}");
 }
 
 #[test]
