@@ -9,6 +9,8 @@ mod files;
 mod literal;
 mod live;
 mod payload;
+#[cfg(feature = "probe")]
+pub mod probe;
 mod shape;
 mod suggestion;
 mod syntax;

@@ -1,12 +1,9 @@
 //! What the panels ask for. Commands run after drawing, so game code never finds anything borrowed.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use carrot_signals_assets::{
-    AnySignal, Documents, Error, Field, Kind, Severity, SignalEmitter, SignalListener, finish_save,
-};
+use carrot_signals_assets::probe::Request;
+use carrot_signals_assets::{Documents, Error, Field, Kind, Severity, finish_save};
 use egui::{Context, ViewportCommand};
 
 use crate::Inspector;
@@ -18,7 +15,7 @@ use crate::value::Value;
 /// A change to the selected asset, which it is handed so that a rename can move the selection.
 pub(crate) type Edit = Box<dyn FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error>>;
 
-pub(crate) enum Command<C: 'static> {
+pub(crate) enum Command {
     Select(AssetId),
     StartCreating(NewAsset),
     Create(NewAsset),
@@ -32,18 +29,13 @@ pub(crate) enum Command<C: 'static> {
     AskToReload,
     Reload,
     DiscardAndQuit,
-    SetPlaying(bool),
-    HoldGroup(Rc<str>, bool),
-    SetEnabled(SignalListener<C>, bool),
-    Retarget(SignalListener<C>, AnySignal<C>),
-    Dispatch(AnySignal<C>, String),
-    Emit(SignalEmitter<C>),
+    Game(Request),
     PauseLog(bool),
     ClearLog,
 }
 
 impl<C: 'static> Inspector<C> {
-    pub(crate) fn run(&mut self, command: Command<C>, egui: &Context, context: &mut C) {
+    pub(crate) fn run(&mut self, command: Command, egui: &Context, context: &mut C) {
         match command {
             Command::Select(id) => self.state.select(Some(id)),
             Command::StartCreating(form) => {
@@ -78,19 +70,11 @@ impl<C: 'static> Inspector<C> {
                 self.draft.discard(&self.library);
                 egui.send_viewport_cmd(ViewportCommand::Close);
             }
-            Command::SetPlaying(is_playing) => self.library.set_playing(is_playing),
-            Command::HoldGroup(group, true) => {
-                let guard = self.library.enable_group(&group);
-                self.state.held_groups.insert(group, guard);
+            Command::Game(request) => {
+                if let Err(refusal) = self.connection.request(request, context) {
+                    self.state.fail(refusal);
+                }
             }
-            Command::HoldGroup(group, false) => drop(self.state.held_groups.remove(&group)),
-            Command::SetEnabled(listener, is_enabled) => listener.set_enabled(is_enabled),
-            Command::Retarget(listener, signal) => self.report(listener.set_signal(&signal)),
-            Command::Dispatch(signal, ron) => self.fire(|| signal.dispatch_text(&ron, context)),
-            Command::Emit(emitter) => self.fire(|| {
-                emitter.dispatch_with(context);
-                Ok(())
-            }),
             Command::PauseLog(is_paused) => self.recorder.set_paused(is_paused),
             Command::ClearLog => self.recorder.clear(),
         }
@@ -198,20 +182,6 @@ impl<C: 'static> Inspector<C> {
         self.save(&[]);
         if !self.has_unsaved_edits() {
             self.reload();
-        }
-    }
-
-    fn fire(&mut self, dispatch: impl FnOnce() -> Result<(), Error>) {
-        self.recorder.claim_next_dispatch(true);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(dispatch));
-        self.recorder.claim_next_dispatch(false);
-        match outcome {
-            Ok(result) => self.report(result),
-            Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
-                self.state.fail(format!("A handler panicked: {}", text.unwrap_or("no message")));
-            }
         }
     }
 

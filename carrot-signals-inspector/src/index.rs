@@ -1,40 +1,17 @@
 //! Every asset as plain data, rebuilt only when its source changes, so that a frame costs what is
 //! on screen. It holds no handles, which would keep a game object's listener alive.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use carrot_signals_assets::{
-    AnySignal, Diagnostic, Documents, Kind, Literal, Origin, ResponseDef, SignalEmitter,
-    SignalLibrary, SignalListener,
-};
+pub(crate) use carrot_signals_assets::probe::AssetId;
+use carrot_signals_assets::probe::CodedAsset;
+use carrot_signals_assets::{Documents, Kind, Literal, ResponseDef};
 
 use crate::draft::Draft;
+use crate::game::Game;
 use crate::state::State;
 use crate::wiring::Wiring;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct AssetId {
-    pub kind: Kind,
-    pub name: Rc<str>,
-    /// The signal of a listener or emitter made in code, whose name is only a label. Those that
-    /// share both, as a crowd of enemies would, count as one asset.
-    pub coded_on: Option<Rc<str>>,
-}
-
-impl AssetId {
-    pub fn new(kind: Kind, name: impl Into<Rc<str>>) -> Self {
-        Self { kind, name: name.into(), coded_on: None }
-    }
-
-    pub fn blamed_by(problem: &Diagnostic) -> Option<Self> {
-        problem.subject.as_ref().map(|subject| Self::new(subject.kind, &*subject.name))
-    }
-
-    fn is_coded_as(&self, name: &str, signal: &AnySignal<impl Sized>) -> bool {
-        *self.name == *name && self.coded_on.as_deref() == Some(signal.name())
-    }
-}
 
 #[derive(Clone)]
 pub(crate) enum Source {
@@ -70,10 +47,11 @@ impl Asset {
         }
     }
 
-    fn coded(kind: Kind, name: &str, signal: &str) -> Self {
-        let mut asset = Self::new(kind, name.into(), Source::Code, signal.into());
-        asset.id.coded_on = Some(asset.target.clone());
-        asset
+    fn coded(coded: &CodedAsset) -> Self {
+        let CodedAsset { id, target, description, is_missing } = coded.clone();
+        let source = if is_missing { Source::Missing } else { Source::Code };
+        let plain = Self::new(id.kind, id.name.clone(), source, target);
+        Self { id, description, ..plain }
     }
 
     pub fn is_authored(&self) -> bool {
@@ -138,26 +116,19 @@ pub(crate) struct Index {
 
 impl Index {
     /// Returns whether any asset may have changed.
-    pub fn update<C>(
-        &mut self,
-        library: &SignalLibrary<C>,
-        draft: &Draft,
-        state: &mut State,
-    ) -> bool {
+    pub fn update(&mut self, game: &Game, draft: &Draft, state: &mut State) -> bool {
         let files = &draft.documents;
         let files_changed = self.authored.revision != Some(files.revision());
         if files_changed {
             self.authored = Layer::new(files.revision(), authored_assets(files));
             self.groups = files.listeners().filter_map(|listener| listener.group.clone()).collect();
         }
-        let has_changed = files_changed || self.coded.revision != Some(library.revision());
+        let has_changed = files_changed || self.coded.revision != Some(game.coded_revision);
         if has_changed {
-            let mut assets = coded_assets(library);
-            let mut seen = HashSet::new();
-            assets.retain(|it| {
-                !self.authored.positions.contains_key(&it.id) && seen.insert(it.id.clone())
-            });
-            self.coded = Layer::new(library.revision(), assets);
+            let coded =
+                game.coded.iter().filter(|it| !self.authored.positions.contains_key(&it.id));
+            self.coded = Layer::new(game.coded_revision, coded.map(Asset::coded).collect());
+            self.wiring = None;
         }
         self.authored.search(&state.search);
         self.coded.search(&state.search);
@@ -169,15 +140,21 @@ impl Index {
                 .find(|it| (it.kind, &it.name) == (id.kind, &id.name))
                 .inspect(|it| id.clone_from(it));
         }
-        let selected = state.selection.as_ref().and_then(|id| self.get(id));
-        let signal = selected.map(|asset| match asset.id.kind {
-            Kind::Signal => &asset.id.name,
-            Kind::Listener | Kind::Emitter => &asset.target,
-        });
-        if has_changed || signal != self.wiring.as_ref().map(|wiring| &wiring.signal) {
-            self.wiring = signal.map(|signal| Wiring::new(signal, self, draft, library));
-        }
         has_changed
+    }
+
+    pub fn update_wiring(&mut self, game: &Game, draft: &Draft, state: &State) {
+        let signal = self.selected_signal(state);
+        let shown = self.wiring.as_ref().filter(|it| it.revision == game.listeners_revision);
+        if signal.is_none() || signal != shown.map(|wiring| &wiring.signal) {
+            self.wiring = signal.map(|signal| Wiring::new(signal, self, draft, game));
+        }
+    }
+
+    /// The selected signal, or the signal of the selected listener or emitter.
+    pub fn selected_signal(&self, state: &State) -> Option<&Rc<str>> {
+        let asset = self.get(state.selection.as_ref()?)?;
+        Some(if asset.id.kind == Kind::Signal { &asset.id.name } else { &asset.target })
     }
 
     pub fn get(&self, id: &AssetId) -> Option<&Asset> {
@@ -214,30 +191,6 @@ impl Index {
     }
 }
 
-pub(crate) fn live_listeners<C>(
-    library: &SignalLibrary<C>,
-    id: &AssetId,
-) -> Vec<SignalListener<C>> {
-    if id.coded_on.is_none() {
-        return library.listener(&id.name).into_iter().collect();
-    }
-    let mut all = library.listeners();
-    all.retain(|it| !it.is_authored() && id.is_coded_as(it.name(), &it.signal()));
-    all
-}
-
-/// The oldest, if several share the id.
-pub(crate) fn live_emitter<C>(
-    library: &SignalLibrary<C>,
-    id: &AssetId,
-) -> Option<SignalEmitter<C>> {
-    if id.coded_on.is_none() {
-        return library.emitter(&id.name).ok();
-    }
-    let mut all = library.emitters().into_iter();
-    all.find(|it| !it.is_authored() && id.is_coded_as(it.name(), &it.signal()))
-}
-
 fn slot(kind: Kind) -> usize {
     kind as usize
 }
@@ -265,21 +218,4 @@ fn authored_assets(documents: &Documents) -> Vec<Asset> {
         }));
     }
     assets
-}
-
-fn coded_assets<C>(library: &SignalLibrary<C>) -> Vec<Asset> {
-    let signals = library.signals().into_iter().filter_map(|signal| {
-        let source = match signal.origin() {
-            Origin::Files => return None,
-            Origin::Code => Source::Code,
-            Origin::Missing => Source::Missing,
-        };
-        let asset = Asset::new(Kind::Signal, signal.name().into(), source, signal.payload().into());
-        Some(Asset { description: Some(signal.description()), ..asset })
-    });
-    let listeners = library.listeners().into_iter().filter(|it| !it.is_authored());
-    let listeners = listeners.map(|it| Asset::coded(Kind::Listener, it.name(), it.signal().name()));
-    let emitters = library.emitters().into_iter().filter(|it| !it.is_authored());
-    let emitters = emitters.map(|it| Asset::coded(Kind::Emitter, it.name(), it.signal().name()));
-    signals.chain(listeners).chain(emitters).collect()
 }

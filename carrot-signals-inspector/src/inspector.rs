@@ -1,21 +1,26 @@
 use std::fmt;
 use std::path::Path;
 
+use carrot_signals_assets::probe::Watch;
 use carrot_signals_assets::{Documents, Error, Kind, SignalLibrary};
 use egui::{Context, Ui, ViewportCommand};
 
+use crate::connection::Connection;
 use crate::draft::Draft;
 use crate::index::{AssetId, Index};
 use crate::panels::{self, Panels};
 use crate::recorder::Recorder;
 use crate::state::{Question, State};
+use crate::value::Value;
 
 /// Panels that show, fire and edit the assets of one [`SignalLibrary`].
 ///
 /// Keep it for as long as the game runs, beside the context `C` rather than inside it: it holds the
 /// test values, the history and any unsaved edits.
 pub struct Inspector<C: 'static = ()> {
+    /// Checks and loads the draft. All else goes through the connection.
     pub(crate) library: SignalLibrary<C>,
+    pub(crate) connection: Connection<C>,
     pub(crate) draft: Draft,
     pub(crate) recorder: Recorder,
     pub(crate) state: State,
@@ -28,6 +33,7 @@ impl<C: 'static> Inspector<C> {
     pub fn new(library: &SignalLibrary<C>) -> Self {
         Self {
             library: library.clone(),
+            connection: Connection::new(library),
             draft: Draft::default(),
             recorder: Recorder::default(),
             state: State::default(),
@@ -109,7 +115,7 @@ impl<C: 'static> Inspector<C> {
         let mut commands = Vec::new();
         let recording = self.recorder.recording();
         let panels = Panels {
-            library: &self.library,
+            game: &self.connection.game,
             draft: &self.draft,
             index: &self.index,
             recording: &recording,
@@ -122,7 +128,8 @@ impl<C: 'static> Inspector<C> {
 
         let is_glowing = self.recorder.fade(ui.input(|input| input.stable_dt));
         let has_left_field = self.state.typing.as_ref().is_some_and(|typing| typing.is_finished());
-        if is_glowing || has_left_field || !commands.is_empty() {
+        let looks_elsewhere = self.connection.watch(self.watch());
+        if is_glowing || looks_elsewhere || has_left_field || !commands.is_empty() {
             ui.ctx().request_repaint();
         }
         if has_left_field || !commands.is_empty() {
@@ -165,9 +172,7 @@ impl<C: 'static> Inspector<C> {
         self.library = library.clone();
         self.index = Index::default();
         self.draft.move_to(library);
-        for (group, guard) in &mut self.state.held_groups {
-            *guard = library.enable_group(group);
-        }
+        self.connection.move_to(library);
     }
 
     fn follow_library(&mut self) {
@@ -176,9 +181,19 @@ impl<C: 'static> Inspector<C> {
         if !is_unsaved && !self.draft.changed_on_disk.is_empty() {
             self.reload();
         }
-        if self.index.update(&self.library, &self.draft, &mut self.state) {
-            self.recorder.forget_unloaded(&self.library, self.index.count(Kind::Signal));
+        self.connection.refresh();
+        if self.index.update(&self.connection.game, &self.draft, &mut self.state) {
+            self.recorder.forget_unloaded(&self.index);
         }
+        self.connection.watch(self.watch());
+        self.index.update_wiring(&self.connection.game, &self.draft, &self.state);
+    }
+
+    fn watch(&self) -> Option<Watch> {
+        let signal = self.index.selected_signal(&self.state)?.clone();
+        let key = self.index.payload_of(&signal).map(|payload| (signal.clone(), payload.clone()));
+        let test_value = key.and_then(|key| self.state.test_values.get(&key));
+        Some(Watch { signal, test_value: test_value.and_then(Value::to_ron).unwrap_or_default() })
     }
 }
 

@@ -2,7 +2,9 @@
 #![forbid(unsafe_code)]
 
 mod command;
+mod connection;
 mod draft;
+mod game;
 mod index;
 mod inspector;
 mod panels;

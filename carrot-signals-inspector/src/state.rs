@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use carrot_signals::Subscription;
 use carrot_signals_assets::{Documents, Error, Kind, Severity};
 
 use crate::index::AssetId;
@@ -20,7 +19,6 @@ pub(crate) struct State {
     pub typing: Option<Typing>,
     /// By signal and payload, so that a retyped signal starts afresh.
     pub test_values: HashMap<(Rc<str>, Rc<str>), Value>,
-    pub held_groups: HashMap<Rc<str>, Subscription>,
     pub picker_search: String,
     pub picker_shows_all: bool,
     pub shows_problems: bool,
@@ -40,7 +38,6 @@ impl Default for State {
             new_asset: None,
             typing: None,
             test_values: HashMap::new(),
-            held_groups: HashMap::new(),
             picker_search: String::new(),
             picker_shows_all: false,
             shows_problems: false,

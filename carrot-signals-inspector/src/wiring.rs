@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use carrot_signals_assets::{Kind, ListenerDef, SignalLibrary};
+use carrot_signals_assets::{Kind, ListenerDef};
 
 use crate::draft::Draft;
+use crate::game::Game;
 use crate::index::{AssetId, Index};
 
 pub(crate) struct Wiring {
     pub signal: Rc<str>,
+    /// That of the game's listeners when this was made.
+    pub revision: u64,
     pub emitters: Vec<AssetId>,
     /// In the order of the files, which is that of their responses, and then the game's.
     pub listeners: Vec<WiredListener>,
@@ -27,29 +30,22 @@ pub(crate) struct WiredAction {
 }
 
 impl Wiring {
-    pub fn new<C>(
-        signal: &Rc<str>,
-        index: &Index,
-        draft: &Draft,
-        library: &SignalLibrary<C>,
-    ) -> Self {
+    pub fn new(signal: &Rc<str>, index: &Index, draft: &Draft, game: &Game) -> Self {
         let emitters = index.all(Kind::Emitter).filter(|it| it.target == *signal);
         let emitters = emitters.map(|it| it.id.clone()).collect();
         let authored = draft.documents.listeners().filter(|it| it.signal == *signal);
         let mut listeners: Vec<_> = authored.map(WiredListener::authored).collect();
 
         // The game adds its own, and those that it pointed here since they were loaded.
-        let mut listed: HashSet<_> = listeners.iter().map(|it| it.id.clone()).collect();
-        for live in library.listeners().iter().filter(|it| *it.signal().name() == **signal) {
-            let coded_on = (!live.is_authored()).then(|| signal.clone());
-            let id = AssetId { coded_on, ..AssetId::new(Kind::Listener, live.name()) };
-            if listed.insert(id.clone()) {
-                let actions =
-                    live.actions().into_iter().map(|name| WiredAction { name, target: None });
-                listeners.push(WiredListener { id, actions: actions.collect() });
+        let listed: HashSet<_> = listeners.iter().map(|it| it.id.clone()).collect();
+        for live in game.listeners.iter().filter(|it| it.signal == *signal) {
+            if !listed.contains(&live.id) {
+                let actions = live.actions.iter().cloned();
+                let actions = actions.map(|name| WiredAction { name, target: None }).collect();
+                listeners.push(WiredListener { id: live.id.clone(), actions });
             }
         }
-        Self { signal: signal.clone(), emitters, listeners }
+        Self { signal: signal.clone(), revision: game.listeners_revision, emitters, listeners }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::index::{Asset, AssetId, Source};
 use crate::state::Typing;
 use crate::value::Value;
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn details(&mut self, ui: &mut Ui) {
         if self.state.new_asset.is_some() {
             return self.creation_form(ui);
@@ -40,11 +40,12 @@ impl<C: 'static> Panels<'_, C> {
             }
             let Some(wiring) = &self.index.wiring else { return };
             section(ui, "Wiring");
-            let subscribers = self.subscribers(&wiring.signal);
+            let subscribers =
+                self.game.signal(&wiring.signal).map_or(&[][..], |it| &it.subscribers);
             self.picture(ui, wiring, !subscribers.is_empty());
             if asset.id.kind == Kind::Signal {
                 compact(ui);
-                self.connections(ui, wiring, &subscribers);
+                self.connections(ui, wiring, subscribers);
                 section(ui, "History");
                 self.history(ui, &wiring.signal);
             }
@@ -138,7 +139,7 @@ impl<C: 'static> Panels<'_, C> {
     /// Returns whether it was clicked. `obstacle` disables it, and is shown as the reason.
     pub(super) fn dispatch_button(&self, ui: &mut Ui, obstacle: Option<&str>) -> bool {
         let stopped = "Nothing is wired outside play mode. Press Play first.";
-        let obstacle = if self.library.is_playing() { obstacle } else { Some(stopped) };
+        let obstacle = if self.game.is_playing() { obstacle } else { Some(stopped) };
         row(ui, "", |ui| {
             let clicked = ui.add_enabled(obstacle.is_none(), Button::new("Dispatch")).clicked();
             if let Some(obstacle) = obstacle {

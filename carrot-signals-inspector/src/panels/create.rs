@@ -11,7 +11,7 @@ use crate::state::NewAsset;
 
 const FIRST_FILE: &str = "main.signals.ron";
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     /// Starts from the selection: the same file, and the same signal.
     pub(super) fn blank_form(&self, kind: Kind) -> NewAsset {
         let selected = self.state.selection.as_ref().and_then(|id| self.index.get(id));

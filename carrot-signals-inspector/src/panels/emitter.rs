@@ -1,16 +1,16 @@
 //! An emitter's page.
 
+use carrot_signals_assets::probe::Request;
 use carrot_signals_assets::{Field, Kind, NO_PAYLOAD};
 use egui::Ui;
 
 use super::Panels;
 use super::asset::NOT_LIVE;
 use super::widgets::row;
-use crate::command::Command;
-use crate::index::{Asset, AssetId, live_emitter};
+use crate::index::{Asset, AssetId};
 use crate::value::Value;
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn emitter_fields(&mut self, ui: &mut Ui, asset: &Asset) {
         if asset.is_authored() {
             self.authored_emitter_fields(ui, asset);
@@ -19,10 +19,9 @@ impl<C: 'static> Panels<'_, C> {
             row(ui, "Signal", |ui| self.link(ui, &signal));
         }
         // With errors about, the live emitter may send another value than the one shown.
-        let is_current = !(asset.is_authored() && self.draft.differs_from_live);
-        let live = live_emitter(self.library, &asset.id).filter(|_| is_current);
-        if self.dispatch_button(ui, live.is_none().then_some(NOT_LIVE)) {
-            self.commands.extend(live.map(Command::Emit));
+        let is_stale = asset.is_authored() && self.draft.differs_from_live;
+        if self.dispatch_button(ui, is_stale.then_some(NOT_LIVE)) {
+            self.request(Request::Emit(asset.id.clone()));
         }
     }
 

@@ -9,7 +9,7 @@ use crate::command::Command;
 use crate::index::Asset;
 use crate::recorder::Lamp;
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn list(&mut self, ui: &mut Ui) {
         ui.add_space(6.0);
         let search = TextEdit::singleline(&mut self.state.search).hint_text("Search");

@@ -2,22 +2,20 @@
 
 use std::rc::Rc;
 
-use carrot_signals_assets::{
-    BUILT_IN_ACTIONS, Field, Kind, NO_PAYLOAD, ResponseDef, SignalListener, quote,
-};
+use carrot_signals_assets::probe::{ListenerStatus, Request};
+use carrot_signals_assets::{BUILT_IN_ACTIONS, Field, Kind, NO_PAYLOAD, ResponseDef, quote};
 use egui::{Button, Frame, Ui};
 
 use super::Panels;
 use super::widgets::{right_aligned, row, section};
-use crate::command::Command;
-use crate::index::{Asset, live_listeners};
+use crate::index::Asset;
 use crate::value::Value;
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn listener_fields(&mut self, ui: &mut Ui, asset: &Asset) {
-        let live = live_listeners(self.library, &asset.id);
+        let live = self.game.listener(&asset.id);
         if !asset.is_authored() {
-            return self.coded_listener_fields(ui, asset, &live);
+            return self.coded_listener_fields(ui, asset, live);
         }
         let plain = asset.responses.iter().filter(|response| response.with.is_none());
         let needed = plain.filter_map(|response| self.payload_taken_by(&response.action));
@@ -35,8 +33,8 @@ impl<C: 'static> Panels<'_, C> {
         if row(ui, "In the file", |ui| ui.checkbox(&mut enabled, "Enabled")).changed() {
             self.edit(move |files, id| files.set(id.kind, &id.name, Field::Enabled(enabled)));
         }
-        if self.library.is_playing() && !live.is_empty() {
-            self.live_switch(ui, &live);
+        if let Some(live) = live.filter(|_| self.game.is_playing()) {
+            self.live_switch(ui, live);
         }
 
         section(ui, "Responses");
@@ -50,25 +48,23 @@ impl<C: 'static> Panels<'_, C> {
         }
     }
 
-    fn coded_listener_fields(&mut self, ui: &mut Ui, asset: &Asset, live: &[SignalListener<C>]) {
+    fn coded_listener_fields(&mut self, ui: &mut Ui, asset: &Asset, live: Option<&ListenerStatus>) {
         let current = self.index.payload_of(&asset.target);
         let fits = |payload: &str| current.is_some_and(|current| **current == *payload);
         let chosen = row(ui, "Signal", |ui| self.pick_signal(ui, &asset.target, fits));
-        self.live_switch(ui, live);
-        if let Some(signal) = chosen.and_then(|name| self.library.any_signal(&name)) {
-            self.commands
-                .extend(live.iter().map(|it| Command::Retarget(it.clone(), signal.clone())));
+        live.into_iter().for_each(|live| self.live_switch(ui, live));
+        if let Some(signal) = chosen {
+            self.request(Request::Retarget(asset.id.clone(), signal));
         }
     }
 
-    fn live_switch(&mut self, ui: &mut Ui, live: &[SignalListener<C>]) {
+    fn live_switch(&mut self, ui: &mut Ui, live: &ListenerStatus) {
         row(ui, "Live", |ui| {
-            let mut is_enabled = live.iter().any(SignalListener::is_enabled);
+            let mut is_enabled = live.is_enabled;
             if ui.checkbox(&mut is_enabled, "Enabled now").changed() {
-                self.commands
-                    .extend(live.iter().map(|it| Command::SetEnabled(it.clone(), is_enabled)));
+                self.request(Request::SetEnabled(live.id.clone(), is_enabled));
             }
-            ui.weak(match (live.iter().filter(|it| it.is_connected()).count(), live.len()) {
+            ui.weak(match (live.connected, live.count) {
                 (0, 1) => "not connected".into(),
                 (_, 1) => "connected".into(),
                 (connected, all) => format!("{connected} of {all} connected"),
@@ -154,7 +150,7 @@ impl<C: 'static> Panels<'_, C> {
     }
 }
 
-impl<'a, C: 'static> Panels<'a, C> {
+impl<'a> Panels<'a> {
     fn payload_taken_by(&self, action: &str) -> Option<&'a str> {
         let declared = self.draft.catalogue.actions.iter().find(|it| it.name == action);
         declared.map(|action| action.payload.as_str())

@@ -1,5 +1,6 @@
 //! The log, a signal's history, and the list of all problems.
 
+use carrot_signals_assets::probe::Event;
 use egui::{RichText, ScrollArea, Ui};
 
 use super::Panels;
@@ -8,9 +9,9 @@ use super::widgets::{
 };
 use crate::command::Command;
 use crate::index::AssetId;
-use crate::recorder::{Entry, Event};
+use crate::recorder::Entry;
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn log_and_problems(&mut self, ui: &mut Ui) {
         let problems = &self.draft.problems;
         ui.add_space(4.0);
@@ -41,7 +42,7 @@ impl<C: 'static> Panels<'_, C> {
             area.show(ui, |ui| ui.weak("Dispatches, and the actions that they reach, show here."));
         } else {
             let log = &self.recording.log;
-            lines(ui, area, log.len(), |ui, at| entry_line(ui, &log[at]));
+            lines(ui, area, log.len(), |ui, at| entry_line(ui, &log[at], log[at].line.depth));
         }
     }
 
@@ -51,7 +52,7 @@ impl<C: 'static> Panels<'_, C> {
             return;
         };
         lines(ui, short_area("history"), history.len(), |ui, age| {
-            entry_line(ui, &history[history.len() - 1 - age]);
+            entry_line(ui, &history[history.len() - 1 - age], 0);
         });
     }
 
@@ -67,15 +68,11 @@ impl<C: 'static> Panels<'_, C> {
     }
 }
 
-fn entry_line(ui: &mut Ui, entry: &Entry) {
+fn entry_line(ui: &mut Ui, Entry { frame, line }: &Entry, indent: usize) {
     const DEEPEST_INDENT: usize = 8;
-    cell(ui, 84.0, RichText::new(format!("frame {}", entry.frame)).weak());
-    ui.add_space(14.0 * entry.depth.min(DEEPEST_INDENT) as f32);
-    let call = match entry.value.as_str() {
-        "()" => format!("{}()", entry.name),
-        value => format!("{}({value})", entry.name),
-    };
-    let call = RichText::new(call).monospace();
-    ui.label(if matches!(entry.event, Event::Dispatch(_)) { call.strong() } else { call });
-    ui.weak(entry.event.to_string());
+    cell(ui, 84.0, RichText::new(format!("frame {frame}")).weak());
+    ui.add_space(14.0 * indent.min(DEEPEST_INDENT) as f32);
+    let call = RichText::new(line.call()).monospace();
+    ui.label(if matches!(line.event, Event::Dispatch(_)) { call.strong() } else { call });
+    ui.weak(line.event.to_string());
 }

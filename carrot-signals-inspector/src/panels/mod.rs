@@ -14,27 +14,29 @@ mod signal;
 mod toolbar;
 mod widgets;
 
-use carrot_signals_assets::{Documents, Error, SignalLibrary};
+use carrot_signals_assets::probe::Request;
+use carrot_signals_assets::{Documents, Error};
 use egui::{CentralPanel, Frame, Margin, Panel, Popup, ScrollArea, Ui};
 
 pub(crate) use self::question::ask;
 pub(crate) use self::widgets::list_paths;
 use crate::command::Command;
 use crate::draft::Draft;
+use crate::game::Game;
 use crate::index::{AssetId, Index};
 use crate::recorder::Recording;
 use crate::state::State;
 
-pub(crate) struct Panels<'a, C: 'static> {
-    pub library: &'a SignalLibrary<C>,
+pub(crate) struct Panels<'a> {
+    pub game: &'a Game,
     pub draft: &'a Draft,
     pub index: &'a Index,
     pub recording: &'a Recording,
     pub state: &'a mut State,
-    pub commands: &'a mut Vec<Command<C>>,
+    pub commands: &'a mut Vec<Command>,
 }
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub fn show(mut self, ui: &mut Ui) {
         widgets::raise_contrast(ui.visuals_mut());
         // A question or a list lies over the panels, and a click there is not one in the game.
@@ -71,6 +73,10 @@ impl<C: 'static> Panels<'_, C> {
         edit: impl FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error> + 'static,
     ) {
         self.commands.push(Command::Edit(Box::new(edit)));
+    }
+
+    fn request(&mut self, request: Request) {
+        self.commands.push(Command::Game(request));
     }
 
     fn link(&mut self, ui: &mut Ui, id: &AssetId) {

@@ -29,7 +29,7 @@ enum Names {
     Any,
 }
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn pick_payload(&mut self, ui: &mut Ui, current: &str) -> Option<Rc<str>> {
         let own = self.draft.catalogue.payloads.iter().map(String::as_str);
         let choices = BUILT_IN_PAYLOADS.into_iter().chain(own).map(Choice::plain);

@@ -43,7 +43,7 @@ struct Node {
     wired_to: Option<usize>,
 }
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn picture(&mut self, ui: &mut Ui, wiring: &Wiring, has_subscribers: bool) {
         let (nodes, rows) = self.lay_out(wiring, has_subscribers);
         let size = vec2(ui.available_width(), CAPTION_HEIGHT + rows * ROW_HEIGHT);

@@ -7,7 +7,7 @@ use crate::command::Command;
 use crate::draft::Draft;
 use crate::state::{Question, State};
 
-pub(crate) fn ask<C>(egui: &Context, state: &mut State, draft: &Draft) -> Option<Command<C>> {
+pub(crate) fn ask(egui: &Context, state: &mut State, draft: &Draft) -> Option<Command> {
     let (title, detail, answers) = match state.question.as_ref()? {
         Question::Quit => {
             let save = draft.documents.root().map(|_| ("Save and quit", Command::SaveAndQuit));

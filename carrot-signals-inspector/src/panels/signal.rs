@@ -1,25 +1,17 @@
 //! A signal's page.
 
-use std::collections::BTreeMap;
-use std::panic::Location;
-
-use carrot_signals_assets::{AnySignal, Field, NO_PAYLOAD, Severity};
+use carrot_signals_assets::probe::{Request, SignalStatus, Subscribers};
+use carrot_signals_assets::{Field, NO_PAYLOAD, Severity};
 use egui::Ui;
 
 use super::Panels;
 use super::asset::NOT_LIVE;
 use super::widgets::{counted, lines, remark, row, section, short_area};
-use crate::command::Command;
 use crate::index::{Asset, AssetId};
 use crate::value::Value;
 use crate::wiring::{WiredListener, Wiring};
 
-pub(super) struct Subscriber {
-    place: String,
-    detail: String,
-}
-
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn signal_fields(&mut self, ui: &mut Ui, asset: &Asset) {
         let description = asset.description.as_deref().unwrap_or_default();
         if asset.is_authored() {
@@ -33,34 +25,39 @@ impl<C: 'static> Panels<'_, C> {
             row(ui, "Payload", |ui| ui.label(&*asset.target));
             row(ui, "Description", |ui| ui.label(description));
         }
-        let live = self.library.any_signal(&asset.id.name);
-        let count = live.as_ref().map_or(0, AnySignal::listener_count);
+        let live = self.game.signal(&asset.id.name);
+        let count = live.map_or(0, |live| live.listener_count);
         row(ui, "Live", |ui| ui.label(counted(count, "listener")));
-        self.test_dispatch(ui, asset, live.filter(|live| *live.payload() == *asset.target));
+        self.test_dispatch(ui, asset, live.filter(|live| live.payload == asset.target));
     }
 
-    fn test_dispatch(&mut self, ui: &mut Ui, asset: &Asset, live: Option<AnySignal<C>>) {
+    fn test_dispatch(&mut self, ui: &mut Ui, asset: &Asset, live: Option<&SignalStatus>) {
         let key = (asset.id.name.clone(), asset.target.clone());
         let value = self.state.test_values.entry(key);
         let value = value.or_insert_with(|| Value::initial(&asset.target));
         if &*asset.target != NO_PAYLOAD {
             row(ui, "Test value", |ui| value.ui(ui, "Test value"));
         }
-        let ron = value.to_ron().unwrap_or_default();
-        let obstacle = match live.as_ref().map(|live| live.check_text(&ron)) {
+        let value = value.to_ron().unwrap_or_default();
+        let obstacle = match live.map(|live| &live.refusal) {
             None => Some(NOT_LIVE),
-            Some(Ok(())) => None,
-            Some(Err(error)) => {
-                remark(ui, Severity::Error, &error.to_string());
+            Some(None) => None,
+            Some(Some(refusal)) => {
+                remark(ui, Severity::Error, refusal);
                 Some("Mend the test value first.")
             }
         };
         if self.dispatch_button(ui, obstacle) {
-            self.commands.extend(live.map(|live| Command::Dispatch(live, ron)));
+            self.request(Request::Dispatch { signal: asset.id.name.clone(), value });
         }
     }
 
-    pub(super) fn connections(&mut self, ui: &mut Ui, wiring: &Wiring, subscribers: &[Subscriber]) {
+    pub(super) fn connections(
+        &mut self,
+        ui: &mut Ui,
+        wiring: &Wiring,
+        subscribers: &[Subscribers],
+    ) {
         // Call sites need more room than names.
         let width = ui.available_width() / 3.0;
         ui.horizontal_top(|ui| {
@@ -72,7 +69,7 @@ impl<C: 'static> Panels<'_, C> {
         });
     }
 
-    fn who_listens(&mut self, ui: &mut Ui, wiring: &Wiring, subscribers: &[Subscriber]) {
+    fn who_listens(&mut self, ui: &mut Ui, wiring: &Wiring, subscribers: &[Subscribers]) {
         let Wiring { signal, listeners, .. } = wiring;
         section(ui, "Who listens");
         let count = listeners.len() + subscribers.len();
@@ -85,9 +82,13 @@ impl<C: 'static> Panels<'_, C> {
                 ui.weak(self.silence(listener, signal).unwrap_or_default());
             }
             None => {
-                let Subscriber { place, detail } = &subscribers[position - listeners.len()];
+                let Subscribers { place, count, blocked } =
+                    &subscribers[position - listeners.len()];
                 ui.monospace(place);
-                ui.weak(detail);
+                ui.weak(match blocked {
+                    0 => counted(*count, "handler"),
+                    _ => format!("{}, {blocked} blocked", counted(*count, "handler")),
+                });
             }
         });
     }
@@ -105,36 +106,16 @@ impl<C: 'static> Panels<'_, C> {
         if listener.id.coded_on.is_some() {
             return None;
         }
-        let Ok(live) = self.library.listener(&listener.id.name) else {
+        let Some(live) = self.game.listener(&listener.id) else {
             return Some("not wired".into());
         };
-        if live.signal().name() != signal {
-            Some(format!("now on {}", live.signal().name()))
-        } else if !live.is_enabled() {
+        if *live.signal != *signal {
+            Some(format!("now on {}", live.signal))
+        } else if !live.is_enabled {
             Some("disabled".into())
         } else {
-            let is_off = self.library.is_playing() && !live.is_connected();
-            live.group().filter(|_| is_off).map(|group| format!("group {group} is off"))
+            let is_off = self.game.is_playing() && live.connected == 0;
+            live.group.as_ref().filter(|_| is_off).map(|group| format!("group {group} is off"))
         }
-    }
-
-    /// One line for each place in the code that subscribed, however many objects it did so for.
-    pub(super) fn subscribers(&self, signal: &str) -> Vec<Subscriber> {
-        let sites = self.library.any_signal(signal).map(|it| it.call_sites()).unwrap_or_default();
-        let mut places = BTreeMap::<_, (usize, usize)>::new();
-        for site in sites {
-            let (count, blocked) = places.entry(site.location).or_default();
-            *count += 1;
-            *blocked += usize::from(site.is_blocked);
-        }
-        let describe = |(count, blocked)| match blocked {
-            0 => counted(count, "handler"),
-            _ => format!("{}, {blocked} blocked", counted(count, "handler")),
-        };
-        let line = |(at, tally): (&Location<'_>, _)| Subscriber {
-            place: format!("{}:{}", at.file(), at.line()),
-            detail: describe(tally),
-        };
-        places.into_iter().map(line).collect()
     }
 }

@@ -1,13 +1,14 @@
 //! The buttons along the top, their shortcuts, and the status line along the bottom.
 
 use carrot_signals_assets::Severity;
+use carrot_signals_assets::probe::Request;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, RichText, ScrollArea, Ui};
 
 use super::Panels;
 use super::widgets::{GLOW, counted, list_paths, right_aligned, severity_color};
 use crate::command::Command;
 
-impl<C: 'static> Panels<'_, C> {
+impl Panels<'_> {
     pub(super) fn toolbar(&mut self, ui: &mut Ui) {
         ui.add_space(2.0);
         ui.horizontal(|ui| {
@@ -25,23 +26,23 @@ impl<C: 'static> Panels<'_, C> {
     }
 
     fn play_controls(&mut self, ui: &mut Ui) {
-        let is_playing = self.library.is_playing();
+        let is_playing = self.game.is_playing();
         let (label, hint) = match is_playing {
             true => ("Stop", "Leave play mode, which removes every handler from every asset"),
             false => ("Play", "Enter play mode, which connects the listeners"),
         };
         let play = Button::new(label).selected(is_playing).min_size(egui::vec2(52.0, 0.0));
         if ui.add(play).on_hover_text(hint).clicked() {
-            self.commands.push(Command::SetPlaying(!is_playing));
+            self.request(Request::SetPlaying(!is_playing));
         }
         if !self.index.groups.is_empty() {
             ui.menu_button("Groups", |ui| {
                 ui.weak("Keep switched on:");
                 ScrollArea::vertical().show(ui, |ui| {
                     for group in &self.index.groups {
-                        let mut is_held = self.state.held_groups.contains_key(group);
+                        let mut is_held = self.game.status.held_groups.contains(group);
                         if ui.checkbox(&mut is_held, &**group).changed() {
-                            self.commands.push(Command::HoldGroup(group.clone(), is_held));
+                            self.request(Request::HoldGroup(group.clone(), is_held));
                         }
                     }
                 });
@@ -70,7 +71,7 @@ impl<C: 'static> Panels<'_, C> {
         });
     }
 
-    pub(super) fn button(&mut self, ui: &mut Ui, label: &str, enabled: bool, command: Command<C>) {
+    pub(super) fn button(&mut self, ui: &mut Ui, label: &str, enabled: bool, command: Command) {
         if ui.add_enabled(enabled, Button::new(label)).clicked() {
             self.commands.push(command);
         }
@@ -78,7 +79,7 @@ impl<C: 'static> Panels<'_, C> {
 
     /// It keeps its place when it changes, so that nothing moves under the pointer.
     pub(super) fn status(&mut self, ui: &mut Ui) {
-        let Self { draft, state, library, .. } = self;
+        let Self { draft, state, game, .. } = self;
         let mut messages: Vec<_> = state.notice.iter().cloned().collect();
         if !draft.changed_on_disk.is_empty() {
             let files = list_paths(&draft.changed_on_disk);
@@ -95,7 +96,7 @@ impl<C: 'static> Panels<'_, C> {
             ));
         }
         ui.horizontal_wrapped(|ui| {
-            ui.weak(if library.is_playing() { "Playing" } else { "Stopped" });
+            ui.weak(if game.is_playing() { "Playing" } else { "Stopped" });
             for (severity, message) in messages {
                 ui.separator();
                 ui.colored_label(severity_color(ui, severity), message);

@@ -114,7 +114,14 @@ fn lists_offer_what_fits_by_type() {
         rig.press(Modifiers::NONE, Key::Escape);
     }
     rig.click("Action");
-    let offered = ["hud.show", "ui.credits", "carrot.emit", "carrot.enable", "carrot.disable"];
+    let offered = [
+        "hud.show",
+        "ui.credits",
+        "carrot.emit",
+        "carrot.enable",
+        "carrot.disable",
+        "carrot.forward",
+    ];
     assert_eq!(rig.named("choose "), offered);
 }
 

@@ -1,0 +1,170 @@
+//! Doing what one tool asks, and telling it what has changed.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    panic::{self, AssertUnwindSafe},
+    rc::Rc,
+};
+
+use carrot_signals::Subscription;
+
+use super::{
+    AssetId, CodedAsset, ListenerStatus, Request, Status, Update, Watch,
+    line::as_requested,
+    survey::{self, Audience},
+};
+use crate::{
+    AnySignal, Error, Kind, SignalEmitter, SignalLibrary, SignalListener, suggestion::Names,
+};
+
+/// One tool's hold on a library. It keeps no asset alive, and lets go of its groups when dropped.
+///
+/// ```
+/// use carrot_signals_assets::{SignalLibrary, probe::{Probe, Request}};
+///
+/// let library = SignalLibrary::new();
+/// let damage = library.create_signal::<i32>("damage", "")?;
+/// let _bar = damage.add(|amount| assert_eq!(*amount, 25));
+/// let request = Request::Dispatch { signal: "damage".into(), value: "25".into() };
+/// Probe::new(&library).handle(request, &mut ())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Probe<C: 'static = ()> {
+    library: SignalLibrary<C>,
+    held_groups: BTreeMap<Rc<str>, Subscription>,
+    watch: Option<Watch>,
+    audience: Audience,
+    told: Told,
+}
+
+/// What the tool knows already.
+#[derive(Default)]
+struct Told {
+    revision: Option<u64>,
+    coded: Option<Vec<CodedAsset>>,
+    status: Option<Status>,
+    listeners: Option<Vec<ListenerStatus>>,
+}
+
+impl<C> Probe<C> {
+    /// A probe that has told nothing yet.
+    pub fn new(library: &SignalLibrary<C>) -> Self {
+        Self {
+            library: library.clone(),
+            held_groups: BTreeMap::new(),
+            watch: None,
+            audience: Audience::default(),
+            told: Told::default(),
+        }
+    }
+
+    /// Carries out `request`, lending `context` to whatever it dispatches.
+    ///
+    /// # Errors
+    /// Words for the tool's user: why it was refused, or what a handler panicked with.
+    pub fn handle(&mut self, request: Request, context: &mut C) -> Result<(), String> {
+        let run = AssertUnwindSafe(|| self.run(request, context));
+        match as_requested(|| panic::catch_unwind(run)) {
+            Ok(result) => result.map_err(|error| error.to_string()),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+                Err(format!("A handler panicked: {}", text.unwrap_or("no message")))
+            }
+        }
+    }
+
+    /// [`Request::Watch`], which needs no context.
+    pub fn watch(&mut self, watch: Option<Watch>) {
+        self.watch = watch;
+    }
+
+    /// Serves `library` from now on, and holds the same groups there.
+    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
+        self.held_groups.iter_mut().for_each(|(group, hold)| *hold = library.enable_group(group));
+        self.library = library.clone();
+        (self.audience, self.told) = Default::default();
+    }
+
+    /// What has changed since the last call: at first, everything.
+    pub fn updates(&mut self) -> Vec<Update> {
+        let Self { library, watch, audience, told, .. } = self;
+        let mut updates = Vec::new();
+        if told.revision.replace(library.revision()) != Some(library.revision()) {
+            updates.extend(news(&mut told.coded, survey::coded(library)).map(Update::Coded));
+        }
+        let status = Status {
+            is_playing: library.is_playing(),
+            held_groups: self.held_groups.keys().cloned().collect(),
+            signal: watch.as_ref().and_then(|watch| survey::signal(library, watch)),
+        };
+        updates.extend(news(&mut told.status, status).map(Update::Status));
+        let listeners = watch.as_ref().map(|watch| audience.survey(library, &watch.signal));
+        let listeners = news(&mut told.listeners, listeners.unwrap_or_default());
+        updates.extend(listeners.map(Update::Listeners));
+        updates
+    }
+
+    fn run(&mut self, request: Request, context: &mut C) -> Result<(), Error> {
+        match request {
+            Request::Watch(watch) => self.watch(watch),
+            Request::Dispatch { signal, value } => {
+                self.signal(&signal)?.dispatch_text(&value, context)?;
+            }
+            Request::Emit(id) => self.emitter(&id)?.dispatch_with(context),
+            Request::SetEnabled(id, is_enabled) => {
+                self.listeners(&id)?.iter().for_each(|listener| listener.set_enabled(is_enabled));
+            }
+            Request::Retarget(id, signal) => {
+                let signal = self.signal(&signal)?;
+                self.listeners(&id)?.iter().try_for_each(|it| it.set_signal(&signal))?;
+            }
+            Request::HoldGroup(group, true) => {
+                let hold = self.held_groups.entry(group);
+                hold.or_insert_with_key(|group| self.library.enable_group(group));
+            }
+            Request::HoldGroup(group, false) => drop(self.held_groups.remove(&group)),
+            Request::SetPlaying(is_playing) => self.library.set_playing(is_playing),
+        }
+        Ok(())
+    }
+
+    // These avoid the game's own lookups, which the catalogue records as its needs.
+    fn signal(&self, name: &str) -> Result<AnySignal<C>, Error> {
+        self.library.any_signal(name).ok_or_else(|| {
+            let all = self.library.signals();
+            Names::new(all.iter().map(AnySignal::name)).not_found(Kind::Signal, name)
+        })
+    }
+
+    fn listeners(&self, id: &AssetId) -> Result<Vec<SignalListener<C>>, Error> {
+        let mut all = self.library.listeners();
+        all.retain(|it| is_meant(id, it.name(), it.is_authored(), &it.signal()));
+        if all.is_empty() { Err(gone(id)) } else { Ok(all) }
+    }
+
+    fn emitter(&self, id: &AssetId) -> Result<SignalEmitter<C>, Error> {
+        let mut all = self.library.emitters().into_iter();
+        all.find(|it| is_meant(id, it.name(), it.is_authored(), &it.signal()))
+            .ok_or_else(|| gone(id))
+    }
+}
+
+fn is_meant<C>(id: &AssetId, name: &str, is_authored: bool, signal: &AnySignal<C>) -> bool {
+    *id.name == *name && id.coded_on.as_deref() == (!is_authored).then(|| signal.name())
+}
+
+fn gone(id: &AssetId) -> Error {
+    Names::new([]).not_found(id.kind, &id.name)
+}
+
+fn news<T: Clone + PartialEq>(told: &mut Option<T>, now: T) -> Option<T> {
+    (told.as_ref() != Some(&now)).then(|| told.insert(now).clone())
+}
+
+impl<C> fmt::Debug for Probe<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Probe").field("watch", &self.watch).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! Reading a library's state into plain data.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{AssetId, CodedAsset, ListenerStatus, SignalStatus, Subscribers, Watch};
+use crate::{AnySignal, Kind, Origin, SignalLibrary, SignalListener};
+
+pub(super) fn coded<C>(library: &SignalLibrary<C>) -> Vec<CodedAsset> {
+    let signals = library.signals().into_iter().filter(|it| it.origin() != Origin::Files);
+    let signals = signals.map(|signal| CodedAsset {
+        id: AssetId::new(Kind::Signal, signal.name()),
+        target: signal.payload().into(),
+        description: Some(signal.description()),
+        is_missing: signal.origin() == Origin::Missing,
+    });
+    let on_signal = |kind, name: &str, signal: AnySignal<C>| {
+        let target = Rc::<str>::from(signal.name());
+        let id = AssetId { coded_on: Some(target.clone()), ..AssetId::new(kind, name) };
+        CodedAsset { id, target, description: None, is_missing: false }
+    };
+    let listeners = library.listeners().into_iter().filter(|it| !it.is_authored());
+    let listeners = listeners.map(|it| on_signal(Kind::Listener, it.name(), it.signal()));
+    let emitters = library.emitters().into_iter().filter(|it| !it.is_authored());
+    let emitters = emitters.map(|it| on_signal(Kind::Emitter, it.name(), it.signal()));
+    let mut seen = HashSet::default();
+    signals.chain(listeners).chain(emitters).filter(|it| seen.insert(it.id.clone())).collect()
+}
+
+pub(super) fn signal<C>(library: &SignalLibrary<C>, watch: &Watch) -> Option<SignalStatus> {
+    let signal = library.any_signal(&watch.signal)?;
+    let mut places = BTreeMap::<_, (usize, usize)>::new();
+    for site in signal.call_sites() {
+        let (count, blocked) =
+            places.entry((site.location.file(), site.location.line())).or_default();
+        *count += 1;
+        *blocked += usize::from(site.is_blocked);
+    }
+    let subscribers = places.into_iter().map(|((file, line), (count, blocked))| Subscribers {
+        place: format!("{file}:{line}"),
+        count,
+        blocked,
+    });
+    Some(SignalStatus {
+        name: watch.signal.clone(),
+        payload: signal.payload().into(),
+        listener_count: signal.listener_count(),
+        subscribers: subscribers.collect(),
+        refusal: signal.check_text(&watch.test_value).err().map(|error| error.to_string()),
+    })
+}
+
+/// Who listens to one signal. It holds no handle, which would keep a game object's listener alive.
+#[derive(Default)]
+pub(super) struct Audience {
+    /// The library's revision, and the signal.
+    found_for: Option<(u64, Rc<str>)>,
+    /// In [`SignalLibrary::listeners`].
+    positions: Vec<usize>,
+}
+
+impl Audience {
+    pub fn survey<C>(
+        &mut self,
+        library: &SignalLibrary<C>,
+        signal: &Rc<str>,
+    ) -> Vec<ListenerStatus> {
+        let all = library.listeners();
+        let now = Some((library.revision(), signal.clone()));
+        if self.found_for != now {
+            let documents = library.documents();
+            let written = documents.listeners().filter(|it| it.signal == *signal);
+            let written: HashSet<_> = written.map(|it| &*it.name).collect();
+            let is_wanted = |it: &SignalListener<C>| {
+                *it.signal().name() == **signal || it.is_authored() && written.contains(it.name())
+            };
+            let positions = (0..all.len()).filter(|&at| is_wanted(&all[at])).collect();
+            *self = Self { found_for: now, positions };
+        }
+        tally(self.positions.iter().filter_map(|&at| all.get(at)))
+    }
+}
+
+/// One status for each id.
+fn tally<'a, C: 'static>(
+    listeners: impl Iterator<Item = &'a SignalListener<C>>,
+) -> Vec<ListenerStatus> {
+    let (mut statuses, mut positions) = (Vec::new(), HashMap::default());
+    for listener in listeners {
+        let key = (listener.is_authored(), listener.name());
+        let position = *positions.entry(key).or_insert_with(|| {
+            let signal = Rc::<str>::from(listener.signal().name());
+            let coded_on = (!listener.is_authored()).then(|| signal.clone());
+            statuses.push(ListenerStatus {
+                id: AssetId { coded_on, ..AssetId::new(Kind::Listener, listener.name()) },
+                signal,
+                group: listener.group(),
+                actions: listener.actions(),
+                is_enabled: false,
+                count: 0,
+                connected: 0,
+            });
+            statuses.len() - 1
+        });
+        let status = &mut statuses[position];
+        status.is_enabled |= listener.is_enabled();
+        status.count += 1;
+        status.connected += usize::from(listener.is_connected());
+    }
+    statuses
+}
