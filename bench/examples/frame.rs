@@ -9,6 +9,7 @@ use std::{
 
 use corekit_game::prelude::*;
 
+const TARGET: f64 = 0.5;
 const FRAMES: u64 = 51;
 const DELTA: Duration = Duration::from_millis(16);
 
@@ -20,7 +21,9 @@ type Counters = [Rc<Cell<u64>>];
 type Frame = Box<dyn FnMut()>;
 
 fn main() {
-    println!("| Debug build | Ours | Plain loop | Ratio |\n|---|--:|--:|--:|");
+    println!(
+        "| Debug build | Ours | Plain loop | Ratio | Target | Result |\n|---|--:|--:|--:|--:|---|"
+    );
     row("tick, 10,000 services", 10_000, 1, ticker);
     row("bus, 10,000 handlers", 10_000, 1, |counters| bus(counters, 1));
     row("signal, 10,000 handlers", 10_000, 1, signal);
@@ -30,7 +33,9 @@ fn main() {
 fn row(name: &str, size: usize, passes: u64, ours: fn(&Counters) -> Frame) {
     let ours = median_micros(size, passes, ours);
     let plain = median_micros(size, passes, |counters| plain(counters, passes));
-    println!("| {name} | {ours:.0} µs | {plain:.0} µs | {:.2}x |", plain / ours);
+    let ratio = plain / ours;
+    let result = if ratio >= TARGET { "met" } else { "**missed**" };
+    println!("| {name} | {ours:.0} µs | {plain:.0} µs | {ratio:.2}x | {TARGET}x | {result} |");
 }
 
 fn median_micros(size: usize, passes: u64, build: impl FnOnce(&Counters) -> Frame) -> f64 {

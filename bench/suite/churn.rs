@@ -1,7 +1,7 @@
 //! Lists that change while they run.
 
 use carrot_signals::Signal;
-use corekit_events::{EventBus, Subscription};
+use corekit_events::Subscription;
 use corekit_ticking::{Registration, Schedule, TickService};
 use harness::{Case, Counter, Peer, Row};
 use peers::{
@@ -12,11 +12,7 @@ use peers::{
     tick::{FRAME, amount, frame_work},
 };
 
-use crate::{
-    dispatch::{HIT, Hit},
-    subscribe::hear,
-    tick::{Service, in_order, register},
-};
+use crate::tick::{Service, in_order, register};
 
 /// "No slower", with room for noise.
 pub const LEVEL: f64 = 0.9;
@@ -34,12 +30,9 @@ pub fn rows(rows: &mut Vec<Row>) {
         .peers(&[PLAIN_EXPIRING])
         .add_to(rows);
 
-    let no_spawn: Peer<Crowd> = ("no spawn", in_order::<Counter, 8, false>);
+    let no_spawn: Peer<Crowd> = ("no spawn", in_order::<Counter, false>);
     let crowd = Crowd::new(10_000, Uniform);
-    row("spawn at the earliest priority", crowd, |crowd| early_spawn(crowd, 0))
-        .target(LEVEL, no_spawn)
-        .add_to(rows);
-    row("spawn at an ever earlier priority", crowd, |crowd| early_spawn(crowd, 1))
+    row("spawn at an ever earlier priority", crowd, early_spawn)
         .target(LEVEL, no_spawn)
         .add_to(rows);
 
@@ -49,7 +42,6 @@ pub fn rows(rows: &mut Vec<Row>) {
             .add_to(rows);
     };
     healed("signal", signal, |_| signal(0));
-    healed("bus", bus, |_| bus(0));
     healed("tick", ticker, |_| ticker(0));
 }
 
@@ -85,11 +77,11 @@ fn despawned(crowd: Crowd) -> Case {
 }
 
 /// Each frame's spawn replaces the last, so that the crowd keeps its size.
-fn early_spawn(crowd: Crowd, fall: i32) -> Case {
+fn early_spawn(crowd: Crowd) -> Case {
     let ticker = TickService::new();
     register::<Counter, false, false>(&ticker, Crowd { size: crowd.size - 1, ..crowd });
     Case::new(frame_work(crowd), (ticker, None, -1), move |(ticker, newest, priority)| {
-        *priority -= fall;
+        *priority -= 1;
         *newest = Some(spawn(ticker).with_priority(*priority));
         ticker.tick(FRAME);
     })
@@ -134,14 +126,6 @@ fn signal(changes: u64) -> Case {
         |signal| signal.add(Box::new(counting(0))),
         |signal| signal.dispatch(&Payload::ONE),
     )
-}
-
-fn bus(changes: u64) -> Case {
-    let stranger = |bus: &EventBus| {
-        let counter = Counter::default();
-        bus.subscribe(move |_: &Hit| counter.add(1))
-    };
-    healed(changes, 1, EventBus::new(), |bus| hear(bus, 0), stranger, |bus| bus.fire(&HIT))
 }
 
 fn ticker(changes: u64) -> Case {

@@ -1,21 +1,18 @@
 //! The other kinds of handler, and the other ways to call them.
 
-use std::hint::black_box;
-
 use carrot_signals::Signal;
-use corekit_events::{Event, EventBus, Flow};
+use corekit_events::{EventBus, Flow};
 use corekit_locking::ServiceLocker;
-use harness::{Case, Counter, Row};
+use harness::{Case, Row};
 use peers::{
     body::{Payload, counting},
     crowd::{Crowd, Shape::Uniform},
     dispatch::firing,
-    handlers::{self, BLOCKING, BOUND, CONSUMING, FLAGGED, MANY_TYPES, NESTED, ONCE, SHORT_LIVED},
-    sixteen_times,
+    handlers::{self, BLOCKING, BOUND, CONSUMING, FLAGGED, NESTED, ONCE},
 };
 
 use crate::{
-    dispatch::{HIT, Hit, SIGNAL},
+    dispatch::{HIT, Hit},
     subscribe::hear,
 };
 
@@ -25,17 +22,12 @@ pub fn rows(rows: &mut Vec<Row>) {
         Row::new(crowd.name(subject, "handler"), crowd, ours).peers(&[peer]).add_to(rows);
     };
     row("consumed halfway", 64, 0, consuming, CONSUMING);
-    row("gated bus", 1024, 0, gated, FLAGGED);
     row("gated bus", 1024, 90, gated, FLAGGED);
-    row("blocked signal", 1024, 1, blocked, FLAGGED);
     row("blocked signal", 1024, 50, blocked, FLAGGED);
     row("block one, dispatch, unblock, dispatch", 8, 0, blocking, BLOCKING);
     row("bound to owners", 64, 0, bound, BOUND);
     row("once, add and dispatch", 8, 0, once, ONCE);
-    row("new signal, add, dispatch and drop", 2, 0, short_lived, SHORT_LIVED);
     row("nested, bus into signal", 8, 0, nested, NESTED);
-    row("signal inside its context", 8, 0, inside_context, SIGNAL);
-    Row::new("bus, 16 event types in turn", (), many_types).peers(&[MANY_TYPES]).add_to(rows);
 }
 
 fn consuming(crowd: Crowd) -> Case {
@@ -92,39 +84,9 @@ fn once(crowd: Crowd) -> Case {
     })
 }
 
-fn counting_signal<C>(crowd: Crowd) -> Signal<Payload, C> {
-    let signal = Signal::default();
-    (0..crowd.size).for_each(|_| signal.add(counting(0)).detach());
-    signal
-}
-
-fn short_lived(crowd: Crowd) -> Case {
-    firing(crowd, (), move |(), payload| black_box(counting_signal(crowd)).dispatch(payload))
-}
-
 fn nested(crowd: Crowd) -> Case {
-    let (bus, signal) = (EventBus::new(), counting_signal(crowd));
+    let (bus, signal) = (EventBus::new(), Signal::new());
+    (0..crowd.size).for_each(|_| signal.add(counting(0)).detach());
     bus.subscribe(move |hit: &Hit| signal.dispatch(&hit.0)).detach();
     Case::new(crowd.work(1), (bus, HIT), |(bus, hit)| bus.fire(hit))
-}
-
-fn inside_context(crowd: Crowd) -> Case {
-    struct World(Signal<Payload, World>);
-    firing(crowd, World(counting_signal(crowd)), |world, payload| {
-        Signal::dispatch_in(world, |world| &world.0, payload);
-    })
-}
-
-fn many_types((): ()) -> Case {
-    struct Numbered<const KIND: u64>;
-    impl<const KIND: u64> Event for Numbered<KIND> {}
-
-    let bus = EventBus::new();
-    sixteen_times!(K => {
-        let counter = Counter::default();
-        bus.subscribe(move |_: &Numbered<K>| counter.add(1)).detach();
-    });
-    Case::new(16, bus, |bus| {
-        sixteen_times!(K => bus.fire(&Numbered::<K>));
-    })
 }

@@ -3,6 +3,7 @@
 mod assets;
 mod churn;
 mod dispatch;
+mod game;
 mod handlers;
 mod locking;
 mod memory;
@@ -14,11 +15,12 @@ mod time;
 
 fn main() -> anyhow::Result<()> {
     let mut rows = Vec::new();
+    game::rows(&mut rows);
+    services::rows(&mut rows);
     dispatch::rows(&mut rows);
     handlers::rows(&mut rows);
     queue::rows(&mut rows);
     subscribe::rows(&mut rows);
-    services::rows(&mut rows);
     tick::rows(&mut rows);
     churn::rows(&mut rows);
     time::rows(&mut rows);

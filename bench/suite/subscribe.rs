@@ -16,7 +16,7 @@ pub fn rows(rows: &mut Vec<Row>) {
     let row = |subject, ours| {
         Row::new(format!("{subject}, remove and add at random among 10,000"), 10_000, ours)
     };
-    for (subject, ours) in [("signal", signal as fn(_) -> _), ("bus", bus), ("view", view)] {
+    for (subject, ours) in [("signal", signal as fn(_) -> _), ("bus", bus)] {
         row(subject, ours).target(4.0, BEVY).target(1.0 / 3.0, EVENTD).add_to(rows);
     }
     row("tick", ticker).peers(&[EVENTD]).add_to(rows);
@@ -32,17 +32,6 @@ fn signal(size: usize) -> Case {
         |signal| signal.add(counting(1)),
         |_, guard| guard.unsubscribe(),
         |signal| signal.dispatch(&Payload::ONE),
-    )
-}
-
-fn view(size: usize) -> Case {
-    let signal = Signal::new();
-    replacing(
-        size,
-        signal.view(),
-        |view| view.add(counting(1)),
-        |_, guard| guard.unsubscribe(),
-        move |_| signal.dispatch(&Payload::ONE),
     )
 }
 

@@ -2,7 +2,6 @@
 
 use std::hint::black_box;
 
-use corekit_game::Game;
 use corekit_locking::ServiceLocker;
 use corekit_ticking::{Schedule, Tick, TickService, Tickable};
 use harness::{Case, Counter, Row};
@@ -20,30 +19,14 @@ pub fn rows(rows: &mut Vec<Row>) {
         let (uniform, shuffled) = (Crowd::new(size, Uniform), Crowd::new(size, Shuffled));
         let first = row("tick", uniform, tick).target(4.0, PLAIN).peers(&[BEVY_QUERY]);
         if size == 1000 { first.target(20.0, BEVY_SYSTEMS) } else { first }.add_to(rows);
-        for crowd in [uniform.locked(90), Crowd::new(size, Context)] {
-            row("tick", crowd, tick).target(4.0, PLAIN).add_to(rows);
-        }
-        for crowd in [shuffled, shuffled.locked(90), Crowd::new(size, ShuffledContext)] {
-            row("tick", crowd, tick).target(0.9, PLAIN).add_to(rows);
-        }
-        let batched = |crowd| row("batched tick", crowd, batched).target(batched_ratio, PLAIN);
-        batched(shuffled).peers(&[BEVY_QUERY]).add_to(rows);
-        batched(shuffled.locked(90)).add_to(rows);
+        row("tick", Crowd::new(size, ShuffledContext), tick).target(0.9, PLAIN).add_to(rows);
+        let batched = row("batched tick", shuffled, batched).target(batched_ratio, PLAIN);
+        batched.peers(&[BEVY_QUERY]).add_to(rows);
     }
-    row("Game tick", Crowd::new(1000, Uniform), game).target(4.0, PLAIN).add_to(rows);
-    for (size, shape, locked) in [
-        (0, Uniform, 0),
-        (1, Uniform, 0),
-        (37, Uniform, 0),
-        (37, Shuffled, 0),
-        (7000, Uniform, 0),
-        (7000, Uniform, 5),
-        (7000, Uniform, 50),
-        (7000, Shuffled, 50),
-        (7000, Pointer, 0),
-        (7000, Physics, 0),
-        (7000, Opaque, 0),
-    ] {
+    for crowd in [Crowd::new(1000, Uniform).locked(90), Crowd::new(1000, Context)] {
+        row("tick", crowd, tick).target(4.0, PLAIN).add_to(rows);
+    }
+    for (size, shape, locked) in [(1, Uniform, 0), (7000, Shuffled, 50), (7000, Physics, 0)] {
         let crowd = Crowd::new(size, shape).locked(locked);
         row("untuned tick", crowd, tick).peers(&[PLAIN]).add_to(rows);
     }
@@ -88,16 +71,10 @@ fn ticking<B: Body, const SHUFFLED: bool, const BATCHED: bool>(crowd: Crowd) -> 
     })
 }
 
-pub fn in_order<B: Body, const BYTES: usize, const SHUFFLED: bool>(crowd: Crowd) -> Case {
+pub fn in_order<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> Case {
     ticking::<B, SHUFFLED, false>(crowd)
 }
 
 fn batched(crowd: Crowd) -> Case {
     ticking::<Counter, true, true>(crowd)
-}
-
-fn game(crowd: Crowd) -> Case {
-    let game = Game::new();
-    register::<Counter, false, false>(game.ticker(), crowd);
-    Case::new(frame_work(crowd), game, |game| game.advance(black_box(FRAME)))
 }

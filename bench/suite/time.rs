@@ -1,4 +1,4 @@
-//! Phases, intervals, timers, the other kinds of service, and a whole frame.
+//! Intervals, timers, the other kinds of service, and a whole frame.
 
 use std::{hint::black_box, rc::Rc, time::Duration};
 
@@ -9,7 +9,7 @@ use peers::{
     body::Payload,
     crowd::{Crowd, Shape::Uniform},
     tick::{FRAME, PLAIN, amount, frame_work},
-    time::{self, COUNTDOWN, FRAME_EVENTS, HEAP, PHASES, WAIT_FRAMES, WHOLE_FRAME},
+    time::{self, COUNTDOWN, FRAME_EVENTS, HEAP, WAIT_FRAMES, WHOLE_FRAME},
 };
 
 use crate::{
@@ -27,11 +27,8 @@ pub fn rows(rows: &mut Vec<Row>) {
         let crowd = Crowd::new(size, Uniform);
         Row::new(crowd.name(subject, "service"), crowd, ours).peers(&[peer]).add_to(rows);
     };
-    row("phases, in each of three", 1000, phases, PHASES);
-    row("time scale of a half", 1000, slowed, PLAIN);
     row("shared through Rc", 1000, shared, PLAIN);
-    row("interval of 10 frames", 10_000, |crowd| intervals(crowd, FRAMES), COUNTDOWN);
-    row("interval of 156 ms", 10_000, |crowd| intervals(crowd, TIME), COUNTDOWN);
+    row("interval of 10 frames", 10_000, intervals, COUNTDOWN);
     row("Game frame, 100 events queued", 1000, whole_frame, WHOLE_FRAME);
     Row::new("timers, 100 set and 100 rung a frame", Crowd::new(100, Uniform), timers)
         .peers(&[HEAP])
@@ -39,28 +36,6 @@ pub fn rows(rows: &mut Vec<Row>) {
     Row::new("timers, 100,000 waiting", 100_000, waiting)
         .target(LEVEL, ("10 waiting", |_| waiting(10)))
         .add_to(rows);
-}
-
-fn closures(crowd: Crowd, schedules: &[Schedule]) -> TickService {
-    let ticker = TickService::new();
-    for &schedule in schedules {
-        for counter in (0..crowd.size).map(|_| Counter::default()) {
-            ticker.schedule_fn(schedule, move |it| counter.add(amount(it.delta_secs()))).detach();
-        }
-    }
-    ticker
-}
-
-fn phases(crowd: Crowd) -> Case {
-    let ticker = closures(crowd, &[Schedule::FIXED, Schedule::UPDATE, Schedule::LATE]);
-    ticker.set_fixed_step(FRAME).unwrap();
-    Case::new(3 * frame_work(crowd), ticker, |ticker| ticker.tick(FRAME))
-}
-
-fn slowed(crowd: Crowd) -> Case {
-    let ticker = closures(crowd, &[Schedule::UPDATE]);
-    ticker.set_time_scale(0.5).unwrap();
-    Case::new(frame_work(crowd), ticker, |ticker| ticker.tick(2 * FRAME))
 }
 
 fn shared(crowd: Crowd) -> Case {
@@ -76,10 +51,10 @@ fn shared(crowd: Crowd) -> Case {
     Case::new(frame_work(crowd), ticker, |ticker| ticker.tick(FRAME))
 }
 
-fn intervals(crowd: Crowd, wait: Wait) -> Case {
+fn intervals(crowd: Crowd) -> Case {
     let add = |ticker: &mut TickService| {
         let counter = Counter::default();
-        ticker.schedule_fn(Schedule::UPDATE.every(wait), move |_| counter.add(1)).detach();
+        ticker.schedule_fn(Schedule::UPDATE.every(FRAMES), move |_| counter.add(1)).detach();
     };
     time::staggered(crowd, TickService::new(), add, |ticker| ticker.tick(FRAME))
 }
@@ -97,7 +72,8 @@ fn timers(crowd: Crowd) -> Case {
 fn waiting(timers: u64) -> Case {
     const DECADE: Duration = Duration::from_hours(10 * 365 * 24);
     let one = Crowd::new(1, Uniform);
-    let ticker = closures(one, &[Schedule::UPDATE]);
+    let ticker = TickService::new();
+    register::<Counter, false, false>(&ticker, one);
     (0..timers).for_each(|index| set_timer(&ticker, (DECADE + Duration::from_secs(index)).into()));
     Case::expecting(
         ticker,
@@ -113,10 +89,10 @@ fn waiting(timers: u64) -> Case {
 fn whole_frame(crowd: Crowd) -> Case {
     let game = Game::new();
     register::<Counter, false, false>(game.ticker(), crowd);
-    subscribe::<Counter, 8, false>(game.events(), four());
+    subscribe::<Counter, false>(game.events(), four());
     Case::new(time::whole_frame_work(crowd), game, |game| {
         for _ in 0..FRAME_EVENTS {
-            game.events().enqueue(Hit::<8>(*black_box(&Payload::ONE))).unwrap();
+            game.events().enqueue(Hit(*black_box(&Payload::ONE))).unwrap();
         }
         game.advance(FRAME);
     })

@@ -78,8 +78,8 @@ fn cases(row: &Row) -> String {
 fn run_here(entrant: &Entrant, steps: Option<u64>) -> Result<()> {
     let mut case = match &entrant.probe {
         Probe::Time(build) => build(),
-        Probe::Bytes(bytes) => {
-            println!("{}", Unit::Bytes.show(bytes()));
+        Probe::Count(unit, count) => {
+            println!("{}", unit.show(count()));
             return Ok(());
         }
     };
@@ -94,7 +94,7 @@ fn print_table(rows: &[Row], options: &Options) -> Result<()> {
     let mut lines = Vec::new();
     for row in rows {
         let unit = match row.entrants[0].probe {
-            Probe::Bytes(_) => Unit::Bytes,
+            Probe::Count(unit, _) => unit,
             Probe::Time(_) if options.instructions => Unit::Instructions,
             Probe::Time(_) => Unit::Nanos,
         };

@@ -9,3 +9,4 @@ mod table;
 pub use case::{Case, Counter, report};
 pub use cli::main;
 pub use row::{Peer, Row};
+pub use table::Unit;

@@ -51,7 +51,7 @@ pub fn figures(row: &Row, unit: Unit, rounds: u32) -> Result<Vec<f64>> {
             if *spent < CASE_BUDGET {
                 let start = Instant::now();
                 let figure = match &entrant.probe {
-                    Probe::Bytes(bytes) => Ok(bytes()),
+                    Probe::Count(_, count) => Ok(count()),
                     Probe::Time(_) if unit == Unit::Nanos => median_nanos(&sh, row, entrant),
                     Probe::Time(_) => instructions(&sh, row, entrant),
                 };

@@ -1,6 +1,6 @@
 //! A workload with its implementations and targets.
 
-use crate::Case;
+use crate::{Case, Unit};
 
 pub(crate) const OURS: &str = "ours";
 
@@ -9,7 +9,7 @@ pub type Peer<S> = (&'static str, fn(S) -> Case);
 
 pub(crate) enum Probe {
     Time(Box<dyn Fn() -> Case>),
-    Bytes(Box<dyn Fn() -> f64>),
+    Count(Unit, Box<dyn Fn() -> f64>),
 }
 
 pub(crate) struct Entrant {
@@ -21,7 +21,7 @@ pub(crate) struct Entrant {
 pub(crate) enum Target {
     /// The named peer's figure, divided by ours, is at least this.
     Ratio(&'static str, f64),
-    /// Our figure is at most this, in nanoseconds or bytes.
+    /// Our figure is at most this, in the row's unit.
     AtMost(f64),
 }
 
@@ -41,11 +41,20 @@ impl<S: Copy + 'static> Row<S> {
         Self::empty(name.into(), spec).peers(&[(OURS, ours)])
     }
 
-    /// A row of sizes. `bytes` is given `"ours"` or `peer`.
-    pub fn bytes(name: String, spec: S, peer: &'static str, bytes: fn(&str, S) -> f64) -> Self {
-        let entrant =
-            |name| Entrant { name, probe: Probe::Bytes(Box::new(move || bytes(name, spec))) };
-        Self { entrants: [OURS, peer].map(entrant).into(), ..Self::empty(name, spec) }
+    /// A row of figures other than times. `count` is given `"ours"` or one of `peers`.
+    pub fn counting(
+        name: String,
+        unit: Unit,
+        spec: S,
+        peers: &[&'static str],
+        count: fn(&str, S) -> f64,
+    ) -> Self {
+        let entrant = |&name| Entrant {
+            name,
+            probe: Probe::Count(unit, Box::new(move || count(name, spec))),
+        };
+        let entrants = [OURS].iter().chain(peers).map(entrant).collect();
+        Self { entrants, ..Self::empty(name, spec) }
     }
 
     fn empty(name: String, spec: S) -> Self {
@@ -70,7 +79,7 @@ impl<S: Copy + 'static> Row<S> {
         self.peers(&[peer])
     }
 
-    /// Ours must take at most `limit` nanoseconds, or bytes.
+    /// Ours must take at most `limit` nanoseconds, or of the row's own unit.
     pub fn at_most(mut self, limit: f64) -> Self {
         self.targets.push(Target::AtMost(limit));
         self

@@ -8,16 +8,19 @@ pub const HEADER: &str = "| Workload | Ours | Peer | Peer's | Ratio | Target | R
 /// A peer that no target names gets a line if it needs under this share of the named peers' best.
 const CLEARLY_BETTER: f64 = 0.9;
 
+/// What a figure measures.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
     Nanos,
     Instructions,
     Bytes,
+    Count,
 }
 
 impl Unit {
-    pub fn show(self, figure: f64) -> String {
+    pub(crate) fn show(self, figure: f64) -> String {
         let (figure, unit) = match self {
+            Self::Count => return figure.to_string(),
             Self::Bytes => (figure, "B"),
             Self::Instructions => (figure, "instr."),
             Self::Nanos if figure >= 1e6 => (figure / 1e6, "ms"),

@@ -4,18 +4,18 @@ use std::cell::Cell;
 
 use harness::Counter;
 
-/// An event of `BYTES` bytes.
+/// An event of 8 bytes.
 #[derive(Clone, Copy)]
-pub struct Payload<const BYTES: usize = 8>([u8; BYTES]);
+pub struct Payload([u8; 8]);
 
-impl<const BYTES: usize> Payload<BYTES> {
+impl Payload {
     /// A payload whose amount is 1.
-    pub const ONE: Self = Self([1; BYTES]);
+    pub const ONE: Self = Self([1; 8]);
 
     /// Reads both ends.
     #[inline]
     pub fn amount(&self) -> u64 {
-        self.0.first().zip(self.0.last()).map_or(1, |(first, last)| u64::from(first & last))
+        u64::from(self.0[0] & self.0[7])
     }
 }
 
@@ -117,9 +117,9 @@ impl Body for InWorld {
 }
 
 /// A handler of kind `KIND`. Kinds add different amounts, or the compiler would merge their code.
-pub fn handler<B: Body, const BYTES: usize, const KIND: u64>(
+pub fn handler<B: Body, const KIND: u64>(
     context: &mut B::Context,
-) -> impl Fn(&Payload<BYTES>, &mut B::Context) + use<B, BYTES, KIND> {
+) -> impl Fn(&Payload, &mut B::Context) + use<B, KIND> {
     let body = B::new(context);
     move |payload, context| body.run(payload.amount() + KIND, context)
 }

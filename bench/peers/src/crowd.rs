@@ -7,20 +7,16 @@ pub fn rng() -> Rng {
     Rng::with_seed(0x5EED)
 }
 
-/// The callbacks' types and payload. Unless named, there is one type, which captures its counter
-/// by value and is given 8 bytes. [`by_shape!`](crate::by_shape) has the types.
+/// The callbacks' types. Unless named, there is one, which captures its counter by value.
+/// [`by_shape!`](crate::by_shape) has the types.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Uniform,
     Shuffled,
     Context,
     ShuffledContext,
-    Pointer,
     Physics,
     Opaque,
-    Bytes0,
-    Bytes40,
-    Bytes256,
 }
 
 /// A list of callbacks.
@@ -79,12 +75,8 @@ impl Crowd {
             Shape::Shuffled => ", 8 types shuffled",
             Shape::Context => ", context",
             Shape::ShuffledContext => ", 8 types shuffled, context",
-            Shape::Pointer => ", counter behind a pointer",
             Shape::Physics => ", physics body",
             Shape::Opaque => ", body not inlined",
-            Shape::Bytes0 => ", 0-byte payload",
-            Shape::Bytes40 => ", 40-byte payload",
-            Shape::Bytes256 => ", 256-byte payload",
         };
         match self.locked_percent {
             0 => format!("{subject}, {size}{shape}"),
@@ -93,7 +85,7 @@ impl Crowd {
     }
 }
 
-/// Makes a `fn(Crowd) -> Case` of `build::<Body, PAYLOAD_BYTES, IS_SHUFFLED>`.
+/// Makes a `fn(Crowd) -> Case` of `build::<Body, IS_SHUFFLED>`.
 #[macro_export]
 macro_rules! by_shape {
     ($build:ident) => {
@@ -101,16 +93,12 @@ macro_rules! by_shape {
             use ::harness::Counter;
             use $crate::{body::*, crowd::Shape};
             match crowd.shape {
-                Shape::Uniform => $build::<Counter, 8, false>(crowd),
-                Shape::Shuffled => $build::<Counter, 8, true>(crowd),
-                Shape::Context => $build::<InWorld, 8, false>(crowd),
-                Shape::ShuffledContext => $build::<InWorld, 8, true>(crowd),
-                Shape::Pointer => $build::<Box<Counter>, 8, false>(crowd),
-                Shape::Physics => $build::<Physics, 8, false>(crowd),
-                Shape::Opaque => $build::<Opaque, 8, false>(crowd),
-                Shape::Bytes0 => $build::<Counter, 0, false>(crowd),
-                Shape::Bytes40 => $build::<Counter, 40, false>(crowd),
-                Shape::Bytes256 => $build::<Counter, 256, false>(crowd),
+                Shape::Uniform => $build::<Counter, false>(crowd),
+                Shape::Shuffled => $build::<Counter, true>(crowd),
+                Shape::Context => $build::<InWorld, false>(crowd),
+                Shape::ShuffledContext => $build::<InWorld, true>(crowd),
+                Shape::Physics => $build::<Physics, false>(crowd),
+                Shape::Opaque => $build::<Opaque, false>(crowd),
             }
         }
     };

@@ -30,51 +30,49 @@ pub const EVENTD: Peer<Crowd> = ("eventd", eventd_handlers);
 pub const SIGNALS2: Peer<Crowd> = ("signals2", signals2_slots);
 
 /// A case that gives `fire` one payload a step, whose value the compiler cannot see.
-pub fn firing<S: 'static, const BYTES: usize>(
+pub fn firing<S: 'static>(
     crowd: Crowd,
     state: S,
-    fire: impl Fn(&mut S, &Payload<BYTES>) + 'static,
+    fire: impl Fn(&mut S, &Payload) + 'static,
 ) -> Case {
     Case::new(crowd.work(1), (state, Payload::ONE), move |(state, payload)| fire(state, payload))
 }
 
-type Handler<const BYTES: usize, C> = dyn Fn(&Payload<BYTES>, &mut C);
-type SafeList<const BYTES: usize, C> = Rc<Vec<Rc<Handler<BYTES, C>>>>;
+type Handler<C> = dyn Fn(&Payload, &mut C);
+type SafeList<C> = Rc<Vec<Rc<Handler<C>>>>;
 
-fn plain<B: Body, const BYTES: usize, const SHUFFLED: bool>(crowd: Crowd) -> Case {
-    let (mut list, mut context) = (Vec::<Box<Handler<BYTES, _>>>::new(), B::Context::default());
+fn plain<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> Case {
+    let (mut list, mut context) = (Vec::<Box<Handler<_>>>::new(), B::Context::default());
     for Member { kind, .. } in crowd.members() {
-        by_kind!(SHUFFLED, kind, K => list.push(Box::new(handler::<B, BYTES, K>(&mut context))));
+        by_kind!(SHUFFLED, kind, K => list.push(Box::new(handler::<B, K>(&mut context))));
     }
     firing(crowd, (list, context), |(list, context), payload| {
         list.iter().for_each(|handler| handler(payload, context));
     })
 }
 
-fn safe_list<B: Body, const BYTES: usize, const SHUFFLED: bool>(
-    crowd: Crowd,
-) -> (SafeList<BYTES, B::Context>, B::Context) {
-    let (mut list, mut context) = (Vec::<Rc<Handler<BYTES, _>>>::new(), B::Context::default());
+fn safe_list<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> (SafeList<B::Context>, B::Context) {
+    let (mut list, mut context) = (Vec::<Rc<Handler<_>>>::new(), B::Context::default());
     for Member { kind, .. } in crowd.members() {
-        by_kind!(SHUFFLED, kind, K => list.push(Rc::new(handler::<B, BYTES, K>(&mut context))));
+        by_kind!(SHUFFLED, kind, K => list.push(Rc::new(handler::<B, K>(&mut context))));
     }
     (Rc::new(list), context)
 }
 
-fn safe<B: Body, const BYTES: usize, const SHUFFLED: bool>(crowd: Crowd) -> Case {
-    let (list, context) = safe_list::<B, BYTES, SHUFFLED>(crowd);
+fn safe<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> Case {
+    let (list, context) = safe_list::<B, SHUFFLED>(crowd);
     firing(crowd, (RefCell::new(list), context), |(list, context), payload| {
         let snapshot = list.borrow().clone();
         snapshot.iter().for_each(|handler| handler(payload, context));
     })
 }
 
-fn safe_bus<B: Body, const BYTES: usize, const SHUFFLED: bool>(crowd: Crowd) -> Case {
-    let (list, context) = safe_list::<B, BYTES, SHUFFLED>(crowd);
+fn safe_bus<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> Case {
+    let (list, context) = safe_list::<B, SHUFFLED>(crowd);
     let mut lists = anymap3::AnyMap::new();
     lists.insert(list);
     firing(crowd, (RefCell::new(lists), context), |(lists, context), payload| {
-        let snapshot = lists.borrow().get::<SafeList<BYTES, B::Context>>().cloned();
+        let snapshot = lists.borrow().get::<SafeList<B::Context>>().cloned();
         if let Some(snapshot) = snapshot {
             snapshot.iter().for_each(|handler| handler(payload, context));
         }

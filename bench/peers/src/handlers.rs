@@ -9,7 +9,6 @@ use crate::{
     body::{Payload, counting},
     crowd::Crowd,
     dispatch::{SyncCounter, firing},
-    sixteen_times,
 };
 
 /// A flag beside each handler says whether to skip it.
@@ -20,14 +19,10 @@ pub const CONSUMING: Peer<Crowd> = ("plain loop", consuming);
 pub const BOUND: Peer<Crowd> = ("plain loop", bound);
 /// The crowd joins, is called once and is dropped.
 pub const ONCE: Peer<Crowd> = ("plain loop", once);
-/// A new list is made, joined by the crowd, called and dropped.
-pub const SHORT_LIVED: Peer<Crowd> = ("safe list", short_lived);
 /// One handler, which calls a list of the crowd.
 pub const NESTED: Peer<Crowd> = ("safe list", nested);
 /// One dispatch with the first handler blocked, and one without.
 pub const BLOCKING: Peer<Crowd> = ("signals2", blocking);
-/// One fire of each of 16 event types, which have one handler each.
-pub const MANY_TYPES: Peer<()> = ("safe list in anymap3", many_types);
 
 type Handler<E = Payload, R = ()> = dyn Fn(&E) -> R;
 
@@ -93,18 +88,8 @@ impl<E> SafeList<E> {
     }
 }
 
-fn counting_list(crowd: Crowd) -> SafeList<Payload> {
-    SafeList::of((0..crowd.size).map(|_| counting(0)))
-}
-
-fn short_lived(crowd: Crowd) -> Case {
-    firing(crowd, (), move |(), payload| {
-        std::hint::black_box(counting_list(crowd)).dispatch(payload);
-    })
-}
-
 fn nested(crowd: Crowd) -> Case {
-    let inner = counting_list(crowd);
+    let inner = SafeList::of((0..crowd.size).map(|_| counting(0)));
     let outer = SafeList::of([move |payload: &Payload| inner.dispatch(payload)]);
     firing(crowd, outer, |outer, payload| outer.dispatch(payload))
 }
@@ -121,22 +106,5 @@ fn blocking(crowd: Crowd) -> Case {
         signal.emit(Payload::ONE);
         drop(block);
         signal.emit(Payload::ONE);
-    })
-}
-
-fn many_types((): ()) -> Case {
-    struct Numbered<const KIND: u64>;
-    type List<const KIND: u64> = Rc<Vec<Rc<dyn Fn(&Numbered<KIND>)>>>;
-
-    let mut lists = anymap3::AnyMap::new();
-    sixteen_times!(K => {
-        let counter = Counter::default();
-        lists.insert::<List<K>>(Rc::new(vec![Rc::new(move |_| counter.add(1))]));
-    });
-    Case::new(16, RefCell::new(lists), |lists| {
-        sixteen_times!(K => {
-            let snapshot = lists.borrow().get::<List<K>>().unwrap().clone();
-            snapshot.iter().for_each(|handler| handler(&Numbered));
-        });
     })
 }

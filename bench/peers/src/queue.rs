@@ -22,10 +22,10 @@ pub const PLAIN: Peer<u64> = ("Vec and plain loop", plain);
 pub const CHANNEL: Peer<u64> = ("std channel", channel);
 
 /// A case that calls `enqueue` for each of `events` and then `flush`.
-pub fn batching<S: 'static, const BYTES: usize>(
+pub fn batching<S: 'static>(
     events: u64,
     state: S,
-    enqueue: impl Fn(&mut S, Payload<BYTES>) + 'static,
+    enqueue: impl Fn(&mut S, Payload) + 'static,
     flush: impl Fn(&mut S) + 'static,
 ) -> Case {
     Case::new(events * HANDLERS, state, move |state| {

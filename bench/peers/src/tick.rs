@@ -68,7 +68,7 @@ impl<C: Default> PlainLoop<C> {
     }
 }
 
-fn plain<B: Body, const BYTES: usize, const SHUFFLED: bool>(crowd: Crowd) -> Case {
+fn plain<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> Case {
     Case::new(frame_work(crowd), PlainLoop::of::<B, SHUFFLED>(crowd), PlainLoop::tick)
 }
 

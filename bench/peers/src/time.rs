@@ -1,4 +1,4 @@
-//! Phases, intervals, timers and a whole frame, as one would write them by hand.
+//! Intervals, timers and a whole frame, as one would write them by hand.
 
 use std::{cmp::Reverse, collections::BinaryHeap, hint::black_box};
 
@@ -16,24 +16,12 @@ pub const WAIT_FRAMES: u64 = 10;
 /// The events that a whole frame queues.
 pub const FRAME_EVENTS: u64 = 100;
 
-/// The crowd in each of three phases.
-pub const PHASES: Peer<Crowd> = ("3 plain loops", phases);
 /// Each service counts down to its next call.
 pub const COUNTDOWN: Peer<Crowd> = ("plain countdown", countdown);
 /// Each frame sets as many timers as the crowd's size, and rings those that are due.
 pub const HEAP: Peer<Crowd> = ("binary heap", heap);
 /// Queues events, ticks the crowd, and delivers the events to four handlers.
 pub const WHOLE_FRAME: Peer<Crowd> = ("plain loops", whole_frame);
-
-fn plain(crowd: Crowd) -> PlainLoop<()> {
-    PlainLoop::of::<Counter, false>(crowd)
-}
-
-fn phases(crowd: Crowd) -> Case {
-    Case::new(3 * frame_work(crowd), [crowd; 3].map(plain), |phases| {
-        phases.iter_mut().for_each(PlainLoop::tick);
-    })
-}
 
 /// A case with a tenth of the crowd due in each frame: `add` makes a service that counts 1 after
 /// every [`WAIT_FRAMES`], and they join over as many frames.
@@ -124,7 +112,7 @@ pub fn whole_frame_work(crowd: Crowd) -> u64 {
 }
 
 fn whole_frame(crowd: Crowd) -> Case {
-    let state = (plain(crowd), Vec::new(), handlers());
+    let state = (PlainLoop::of::<Counter, false>(crowd), Vec::new(), handlers());
     Case::new(whole_frame_work(crowd), state, |(services, queue, handlers)| {
         (0..FRAME_EVENTS).for_each(|_| queue.push(*black_box(&Payload::ONE)));
         services.tick();

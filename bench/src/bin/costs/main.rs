@@ -20,7 +20,7 @@ struct Options {
 enum Cost {
     /// A clean build of each core crate, evenio and bevy_ecs
     Build,
-    /// The machine code for 500 distinct callback types
+    /// The machine code for 500 distinct closure types, and the time to build them
     Size,
     /// A frame of a debug build
     Debug,
