@@ -36,6 +36,8 @@ pub enum Error {
     NoSuchField(Kind, String),
     /// The listener has no response at this position.
     NoSuchResponse(usize),
+    /// The listener has no condition at this position.
+    NoSuchCondition(usize),
     /// A signal or an action has another payload than the one asked for.
     WrongPayload {
         /// The signal or action.
@@ -66,6 +68,8 @@ pub enum Error {
     NewerCatalogue(u32),
     /// No load would read a file at this path.
     NotASignalPath(PathBuf),
+    /// Some disks would take the first path, which is new, for the second.
+    SameFile(PathBuf, PathBuf),
     /// The edit would take this file past [`MAX_FILE_BYTES`].
     FileTooLarge(PathBuf),
     /// The edit would give this file this problem.
@@ -76,7 +80,7 @@ pub enum Error {
     NoFolder,
     /// Saving would overwrite what another program wrote to these files. Nothing was written.
     ChangedOnDisk(Vec<PathBuf>),
-    /// A save stopped part of the way. [`finish_save`](crate::finish_save) completes it.
+    /// A save stopped part of the way. `finish_save`, of the `edit` feature, completes it.
     InterruptedSave {
         /// The files that still have their old text.
         left: Vec<PathBuf>,
@@ -121,6 +125,9 @@ impl fmt::Display for Error {
             Self::NoSuchResponse(position) => {
                 write!(f, "the listener has no response at position {position}")
             }
+            Self::NoSuchCondition(position) => {
+                write!(f, "the listener has no condition at position {position}")
+            }
             Self::WrongPayload { name, has, wanted } => {
                 write!(f, "the payload of {} is {}, not {}", shown(name), shown(has), shown(wanted))
             }
@@ -143,6 +150,13 @@ impl fmt::Display for Error {
                 f,
                 "{} must be inside the folder, not be hidden, and end in `{SUFFIX}`",
                 shown_path(path)
+            ),
+            Self::SameFile(new, old) => write!(
+                f,
+                "{} is the same as {} on a disk that ignores letter case and the form of accents; \
+                 use that, or another name",
+                shown_path(new),
+                shown_path(old)
             ),
             Self::FileTooLarge(path) => {
                 write!(f, "{} would grow past {} MiB", shown_path(path), MAX_FILE_BYTES >> 20)

@@ -23,10 +23,11 @@ pub use carrot_signals::{Signal, Subscription};
 pub use catalogue::{Catalogue, CatalogueEntry, Uses};
 pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};
 pub use error::Error;
+#[cfg(feature = "edit")]
+pub use files::edit::{Condition, Conflict, Field, Side, Snapshot, finish_save};
 pub use files::{
     BUILT_IN_ACTIONS, Comparison, ConditionDef, Document, Documents, EmitterDef, FORMAT_VERSION,
-    Field, Kind, ListenerDef, MAX_FILE_BYTES, Reference, ResponseDef, SignalDef, Snapshot,
-    finish_save,
+    Kind, ListenerDef, MAX_FILE_BYTES, Reference, ResponseDef, SignalDef,
 };
 pub use literal::Literal;
 pub use live::{

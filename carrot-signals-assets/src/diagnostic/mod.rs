@@ -34,7 +34,7 @@ pub enum Code {
     Encoding,
     /// A file is too large or nests too deeply.
     Limit,
-    /// A save stopped part of the way; see [`finish_save`](crate::finish_save).
+    /// A save stopped part of the way; `carrot finish` completes it.
     InterruptedSave,
     /// The text is not RON.
     Syntax,

@@ -8,35 +8,37 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use super::{Head, Source, folder};
+use super::{
+    Head, Source,
+    folder::{self, Listing},
+};
 use crate::{
     Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, SignalDef,
     check::{self, Game},
-    suggestion::Names,
     text::shown_path,
 };
 
-pub(super) type Files = BTreeMap<PathBuf, Rc<Document>>;
+pub(crate) type Files = BTreeMap<PathBuf, Rc<Document>>;
 
 /// The signal files of one folder, with any unsaved edits.
 ///
-/// An edit changes only the text that it must, so comments, order and layout stay. It is made whole
-/// or refused. Files with mistakes open too; [`check`](Self::check) lists them. A clone is cheap and
-/// independent.
+/// Files with mistakes open too; [`check`](Self::check) lists them. A clone is cheap and independent.
+///
+/// The `edit` feature adds editing and saving. An edit changes only the text that it must, so
+/// comments, order and layout stay. It is made whole or refused.
 #[derive(Clone, Default)]
 pub struct Documents {
     root: Option<PathBuf>,
     pub(super) files: Files,
     /// The files as last read or saved.
-    pub(super) saved: Files,
+    #[cfg(any(feature = "edit", feature = "hot-reload"))]
+    pub(crate) saved: Files,
+    #[cfg(feature = "edit")]
+    pub(super) history: super::edit::History,
     /// What is wrong with the folder rather than with one file's text.
     pub(crate) problems: Vec<Diagnostic>,
     revision: u64,
 }
-
-/// The text of every file at one moment, for undo. It shares the files that do not change.
-#[derive(Clone, Debug)]
-pub struct Snapshot(Files);
 
 impl Documents {
     /// Reads every `*.signals.ron` under `folder`, which may have none.
@@ -44,8 +46,11 @@ impl Documents {
     /// # Errors
     /// If the folder itself cannot be listed.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let folder::Listing { sources, problems } = folder::read(folder.as_ref())?;
-        Ok(Self { root: Some(folder.as_ref().to_owned()), problems, ..Self::parse(sources) })
+        Ok(Self::of_listing(folder.as_ref(), folder::read(folder.as_ref())?))
+    }
+
+    fn of_listing(folder: &Path, Listing { sources, problems, .. }: Listing) -> Self {
+        Self { root: Some(folder.to_owned()), problems, ..Self::parse(sources) }
     }
 
     /// [`open`](Self::open), for a folder that ought to have signal files.
@@ -53,10 +58,17 @@ impl Documents {
     /// # Errors
     /// If the folder cannot be listed, or has none.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Report> {
-        let problem = match Self::open(&folder) {
+        Self::expecting_files(folder.as_ref(), folder::read(folder.as_ref()))
+    }
+
+    pub(crate) fn expecting_files(
+        folder: &Path,
+        listing: Result<Listing, impl fmt::Display>,
+    ) -> Result<Self, Report> {
+        let problem = match listing.map(|listing| Self::of_listing(folder, listing)) {
             Ok(found) if !found.files.is_empty() || !found.problems.is_empty() => return Ok(found),
             Ok(_) => {
-                let folder = shown_path(folder.as_ref());
+                let folder = shown_path(folder);
                 Diagnostic::error(Code::NoFiles, format!("{folder} has no signal files"))
                     .help(format!("their names end in `{}`", folder::SUFFIX))
             }
@@ -84,7 +96,13 @@ impl Documents {
         let parse =
             |(path, source): (PathBuf, _)| (path.clone(), Document::new(path, source).into());
         let files: Files = sources.into_iter().map(parse).collect();
-        Self { saved: files.clone(), files, revision: next_revision(), ..Self::default() }
+        Self {
+            #[cfg(any(feature = "edit", feature = "hot-reload"))]
+            saved: files.clone(),
+            files,
+            revision: next_revision(),
+            ..Self::default()
+        }
     }
 
     /// The folder that they were read from.
@@ -143,24 +161,8 @@ impl Documents {
         Report::new(self.root(), check::run(self, &Game::absent(catalogue)))
     }
 
-    /// The present text, to [`restore`](Self::restore) later.
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.files.clone())
-    }
-
-    /// Goes back to `snapshot`, as an unsaved edit. A file that was created and saved since then is
-    /// emptied, since a save never deletes.
-    pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.files = snapshot.0.clone();
-        for (path, saved) in &self.saved {
-            let emptied = || Document::new(path.clone(), saved.source.with_text(String::new()));
-            self.files.entry(path.clone()).or_insert_with(|| emptied().into());
-        }
-        self.revision = next_revision();
-    }
-
-    pub(super) fn put(&mut self, file: Document) {
-        self.files.insert(file.path().to_owned(), file.into());
+    #[cfg(feature = "edit")]
+    pub(super) fn touch(&mut self) {
         self.revision = next_revision();
     }
 
@@ -170,10 +172,6 @@ impl Documents {
 
     pub(crate) fn count(&self, kind: Kind) -> usize {
         self.files().map(|file| file.heads(kind).len()).sum()
-    }
-
-    pub(super) fn not_found(&self, kind: Kind, name: &str) -> Error {
-        Names::new(self.names(kind)).not_found(kind, name)
     }
 }
 

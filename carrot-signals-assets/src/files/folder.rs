@@ -7,24 +7,34 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::{Source, journal};
+use super::{Source, unfinished};
 use crate::{Code, Diagnostic, Error, text::shown_path};
 
 pub(crate) const SUFFIX: &str = ".signals.ron";
 
-pub(super) struct Listing {
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Listing {
     /// By path from the root.
     pub sources: BTreeMap<PathBuf, Source>,
     pub problems: Vec<Diagnostic>,
+    /// The symbolic links that lead, or may come to lead, to signal files.
+    pub links: Vec<PathBuf>,
 }
 
-pub(super) fn read(root: &Path) -> Result<Listing, Error> {
+pub(crate) fn read(root: &Path) -> Result<Listing, Error> {
     fs::read_dir(root).map_err(Error::at(root))?;
-    let mut listing = Listing { sources: BTreeMap::new(), problems: Vec::new() };
+    let (mut listing, unfinished) = unfinished::between_saves(root, || list(root));
+    listing.problems.extend(unfinished);
+    Ok(listing)
+}
+
+fn list(root: &Path) -> Listing {
+    let mut listing = Listing::default();
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+        listing.links.extend(link(&entry).map(Path::to_owned));
         match entry {
             Ok(entry) if !entry.file_type().is_dir() && has_suffix(entry.path()) => {
                 let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
@@ -34,8 +44,19 @@ pub(super) fn read(root: &Path) -> Result<Listing, Error> {
             Err(error) => listing.problems.extend(problem(&error, root)),
         }
     }
-    listing.problems.extend(journal::unfinished(root));
-    Ok(listing)
+    listing
+}
+
+fn link(entry: &walkdir::Result<DirEntry>) -> Option<&Path> {
+    match entry {
+        Ok(entry) if entry.file_type().is_dir() || has_suffix(entry.path()) => {
+            entry.path_is_symlink().then(|| entry.path())
+        }
+        Ok(_) => None,
+        Err(error) => {
+            error.path().filter(|it| !it.file_name().is_some_and(is_hidden) && !it.exists())
+        }
+    }
 }
 
 /// Links are followed before names are filtered, so a hidden or unrelated broken link, such as the
@@ -62,7 +83,7 @@ fn is_hidden(name: &OsStr) -> bool {
     }
 }
 
-fn has_suffix(path: &Path) -> bool {
+pub(crate) fn has_suffix(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
     bytes[bytes.len().saturating_sub(SUFFIX.len())..].eq_ignore_ascii_case(SUFFIX.as_bytes())
 }
@@ -71,10 +92,4 @@ fn has_suffix(path: &Path) -> bool {
 pub(super) fn is_signal_path(path: &Path) -> bool {
     let is_visible = |part| matches!(part, Component::Normal(name) if !is_hidden(name));
     has_suffix(path) && path.components().all(is_visible)
-}
-
-/// Whether a change at `path` could change what [`read`] finds. What is gone may have been a folder.
-#[cfg(feature = "hot-reload")]
-pub(crate) fn may_matter(path: &Path) -> bool {
-    has_suffix(path) || !path.is_file()
 }

@@ -3,14 +3,13 @@
 mod defs;
 mod document;
 mod documents;
-mod edit;
-mod folder;
-mod journal;
+#[cfg(feature = "edit")]
+pub(crate) mod edit;
+pub(crate) mod folder;
 mod parse;
 mod references;
-mod save;
 mod source;
-mod splice;
+mod unfinished;
 
 pub use defs::{
     BUILT_IN_ACTIONS, Comparison, ConditionDef, EmitterDef, Kind, ListenerDef, ResponseDef,
@@ -18,12 +17,8 @@ pub use defs::{
 };
 pub(crate) use defs::{BuiltIn, Head};
 pub use document::Document;
-pub use documents::{Documents, Snapshot};
-pub use edit::Field;
+pub use documents::Documents;
 pub(crate) use folder::SUFFIX;
-#[cfg(feature = "hot-reload")]
-pub(crate) use folder::may_matter;
-pub use journal::finish_save;
 pub use references::Reference;
 pub(crate) use source::Source;
 

@@ -6,11 +6,9 @@ use std::{
     path::Path,
 };
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{Code, MAX_FILE_BYTES};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Source {
@@ -57,12 +55,15 @@ impl Source {
         Self { failure: Some((code, reason)), ..Self::default() }
     }
 
+    #[cfg(feature = "edit")]
     pub fn with_text(&self, text: String) -> Self {
         Self { text, mark: self.mark, failure: None }
     }
 
+    #[cfg(feature = "edit")]
     pub fn encode(&self) -> Vec<u8> {
-        let mark = if self.mark.is_some() { BYTE_ORDER_MARK } else { "" };
+        use encoding_rs::{UTF_16BE, UTF_16LE};
+        let mark = if self.mark.is_some() { "\u{feff}" } else { "" };
         // encoding_rs reads UTF-16 but does not write it.
         let units = mark.encode_utf16().chain(self.text.encode_utf16());
         match self.mark {

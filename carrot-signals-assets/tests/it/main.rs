@@ -1,17 +1,24 @@
 //! The behaviour of signal assets, through the public API and real files.
 
 mod checking;
+#[cfg(feature = "edit")]
 mod crashes;
+#[cfg(feature = "edit")]
 mod editing;
 mod format;
 mod listeners;
+#[cfg(feature = "edit")]
+mod merging;
+#[cfg(feature = "edit")]
 mod random_edits;
 mod reloading;
 mod saved_files;
+#[cfg(feature = "edit")]
 mod saving;
 mod signals;
 mod support;
 mod syntax;
 mod tools;
+mod unfinished_saves;
 #[cfg(feature = "hot-reload")]
 mod watching;

@@ -1,4 +1,4 @@
-use std::{fs, path::Path};
+use std::{fs, path::Path, thread, time::Duration};
 
 use carrot_signals_assets::{Code, Documents, Error, Kind, finish_save};
 
@@ -90,9 +90,10 @@ fn links_and_permissions_stay() {
 #[test]
 fn two_programs_do_not_save_at_once() {
     let folder = folder(&[(MAIN, WIRING)]);
+    let mut documents = renamed(folder.path());
     let theirs = fs::File::create(folder.path().join(".carrot-save")).unwrap();
     theirs.lock().unwrap();
-    assert_says(renamed(folder.path()).save().unwrap_err(), "another program is saving");
+    assert_says(documents.save().unwrap_err(), "another program is saving");
 }
 
 #[test]
@@ -115,4 +116,66 @@ fn finishing_a_save_spares_a_file_written_since() {
     fs::remove_file(folder.path().join("b.signals.ron")).unwrap();
     assert_eq!(finish_save(folder.path()).unwrap(), [Path::new("b.signals.ron")]);
     assert_eq!((&*read(folder.path(), "b.signals.ron"), entry_count(folder.path())), (OTHER, 2));
+}
+
+#[cfg(unix)]
+#[test]
+fn hard_links_owner_and_group_stay() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let folder = folder(&[(MAIN, WIRING), ("z.signals.ron", OTHER)]);
+    let [main, other, twin] = [MAIN, "z.signals.ron", "twin.txt"].map(|it| folder.path().join(it));
+    fs::hard_link(&main, &twin).unwrap();
+    // Only root may give a file away. For anyone else the owner is simply their own.
+    _ = chown(&other, Some(1234), Some(5678));
+    let owner = || fs::metadata(&other).map(|it| (it.uid(), it.gid())).unwrap();
+    let before = owner();
+    renamed(folder.path()).save().unwrap();
+    assert_eq!(fs::read_to_string(twin).unwrap(), WIRING.replace("damage", "hurt"));
+    assert_eq!((owner(), entry_count(folder.path())), (before, 3));
+}
+
+#[test]
+fn a_save_that_died_halfway_through_a_hard_linked_file_is_finished() {
+    let journal = "[(path:\"main.signals.ron\",replaces:Some(1))]\n// ready\n";
+    let files =
+        [(MAIN, &WIRING[..40]), (".carrot-save", journal), (".main.signals.ron.saving", WIRING)];
+    let folder = folder(&files);
+    fs::hard_link(folder.path().join(MAIN), folder.path().join("twin.txt")).unwrap();
+    finish_save(folder.path()).unwrap();
+    assert_eq!((&*read(folder.path(), "twin.txt"), entry_count(folder.path())), (WIRING, 2));
+}
+
+#[test]
+fn a_new_file_never_replaces_one_whose_name_differs_in_case() {
+    let folder = folder(&[(MAIN, WIRING)]);
+    let mut documents = Documents::open(folder.path()).unwrap();
+    documents.add_signal("Level/Combat.signals.ron", "n", "int").unwrap();
+    let refusal = documents.add_signal("level/b.signals.ron", "m", "int").unwrap_err();
+    assert_says(refusal, "level is the same as Level");
+
+    write(folder.path(), "Level/combat.signals.ron", OTHER);
+    assert!(matches!(documents.overwrite(), Err(Error::SameFile(..))));
+    assert_eq!(read(folder.path(), "Level/combat.signals.ron"), OTHER);
+    assert_eq!(entry_count(&folder.path().join("Level")), 1);
+}
+
+#[test]
+fn a_reader_beside_running_saves_sees_each_whole_or_not_at_all() {
+    let emitter = |n| (format!("{n}.signals.ron"), OTHER.replace("lava", &format!("e{n}")));
+    let folder = folder(&[(MAIN, WIRING)]);
+    (0..8).map(emitter).for_each(|(path, text)| write(folder.path(), &path, text));
+    thread::scope(|scope| {
+        let saver = scope.spawn(|| {
+            let mut documents = Documents::open(folder.path()).unwrap();
+            for names in [["damage", "hurt"], ["hurt", "damage"]].repeat(5) {
+                documents.rename(Kind::Signal, names[0], names[1]).unwrap();
+                documents.save().unwrap();
+                thread::sleep(Duration::from_millis(30));
+            }
+        });
+        while !saver.is_finished() {
+            let report = Documents::open(folder.path()).unwrap().check(None);
+            assert!(!report.has_errors(), "{report}");
+        }
+    });
 }

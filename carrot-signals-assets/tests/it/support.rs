@@ -120,10 +120,12 @@ pub fn write(folder: &Path, path: &str, contents: impl AsRef<[u8]>) {
     fs::write(path, contents).unwrap();
 }
 
+#[cfg(feature = "edit")]
 pub fn read(folder: &Path, path: &str) -> String {
     fs::read_to_string(folder.join(path)).unwrap()
 }
 
+#[cfg(feature = "edit")]
 pub fn entry_count(folder: &Path) -> usize {
     fs::read_dir(folder).unwrap().count()
 }

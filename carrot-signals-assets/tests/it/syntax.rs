@@ -1,6 +1,6 @@
 //! The crate finds its own way through RON text, so it must agree with `ron` and survive slips.
 
-use carrot_signals_assets::{Code, Documents, Kind, Literal};
+use carrot_signals_assets::{Code, Documents, Literal};
 
 use crate::support::{Game, MAIN, WIRING, assert_says, codes, only_problem};
 
@@ -34,6 +34,7 @@ fn every_form_of_value_that_ron_reads_is_taken_whole() {
     }
 }
 
+#[cfg(feature = "edit")]
 #[test]
 fn attributes_struct_names_and_raw_keys_make_no_difference() {
     let text = r##"# ! [enable(implicit_some)] #![enable(unwrap_newtypes)]
@@ -42,7 +43,10 @@ fn attributes_struct_names_and_raw_keys_make_no_difference() {
     let mut documents = Documents::from_strs([(MAIN, text)]);
     documents.add_signal(MAIN, "new", "none").unwrap();
     assert!(documents.check(None).is_empty());
-    assert_eq!(Vec::from_iter(documents.names(Kind::Signal)), ["old", "new"]);
+    assert_eq!(
+        Vec::from_iter(documents.names(carrot_signals_assets::Kind::Signal)),
+        ["old", "new"]
+    );
 }
 
 #[test]
@@ -128,7 +132,7 @@ fn a_damaged_file_causes_no_panic_and_loads_only_if_ron_reads_it_too() {
             let end = text.floor_char_boundary(start + random.usize(..4));
             text.replace_range(start..end, scraps[random.usize(..scraps.len())]);
         }
-        let mut documents = Documents::from_strs([(MAIN, &text)]);
+        let documents = Documents::from_strs([(MAIN, &text)]);
         match game.library.load(&documents) {
             Ok(_) => {
                 ron::from_str::<ron::Value>(&text.replace('\r', "\n")).expect(&text);
@@ -136,10 +140,15 @@ fn a_damaged_file_causes_no_panic_and_loads_only_if_ron_reads_it_too() {
             }
             Err(report) => assert_says(report, MAIN),
         }
-        _ = documents.add_response("credits", "none", None);
-        _ = documents.swap_responses("bar", 0, 4);
-        _ = documents.remove(Kind::Emitter, "quit");
-        _ = documents.add_signal(MAIN, "new", "int");
+        #[cfg(feature = "edit")]
+        {
+            let mut documents = documents;
+            _ = documents.add_response("credits", "none", None);
+            _ = documents.swap_responses("bar", 0, 4);
+            _ = documents.remove(carrot_signals_assets::Kind::Emitter, "quit");
+            _ = documents.add_signal(MAIN, "new", "int");
+            _ = documents.move_to(carrot_signals_assets::Kind::Listener, "bar", "b.signals.ron");
+        }
     }
     assert!(loaded > 50, "only {loaded} were left sound");
 }

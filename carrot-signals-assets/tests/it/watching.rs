@@ -147,15 +147,16 @@ fn other_files_and_unchanged_text_reload_nothing() {
 #[cfg(unix)]
 #[test]
 fn a_linked_file_is_watched_where_it_lies() {
-    let shared = folder(&[("shared.signals.ron", WIRING)]);
+    let shared = folder(&[("shared.txt", WIRING)]);
     let mut rig = Rig::watching(|assets| {
         fs::create_dir(assets).unwrap();
-        std::os::unix::fs::symlink(shared.path().join("shared.signals.ron"), assets.join(MAIN))
-            .unwrap();
+        std::os::unix::fs::symlink(shared.path().join("shared.txt"), assets.join(MAIN)).unwrap();
     });
     rig.expect(25);
-    write(shared.path(), "shared.signals.ron", with_value(1));
-    rig.expect(1);
+    for value in [1, 2] {
+        write(shared.path(), "shared.txt", with_value(value));
+        rig.expect(value);
+    }
 }
 
 #[cfg(unix)]
@@ -167,4 +168,49 @@ fn a_folder_that_is_linked_in_later_is_watched() {
     write(shared.path(), "b.signals.ron", r#"(signals: [(name: "won")])"#);
     rig.next().unwrap();
     assert!(rig.game.library.any_signal("won").is_some());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_followed_when_its_target_is_made_again() {
+    let mut rig = Rig::watching(|assets| {
+        write(assets, "empty.signals.ron", "");
+        write(assets, "../shared/a.signals.ron", WIRING);
+        std::os::unix::fs::symlink("../shared", assets.join("link")).unwrap();
+    });
+    rig.expect(25);
+    let shared = rig.parent.path().join("shared");
+    for (value, stays_away) in [(1, false), (3, true)] {
+        fs::remove_dir_all(&shared).unwrap();
+        if stays_away {
+            rig.next().unwrap();
+        }
+        for value in [value, value + 1] {
+            write(&shared, "a.signals.ron", with_value(value));
+            rig.expect(value);
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_is_moved_out_takes_its_files_along() {
+    let mut rig = Rig::new();
+    write(&rig.assets, "level/b.signals.ron", r#"(signals: [(name: "won")])"#);
+    rig.next().unwrap();
+    fs::rename(rig.assets.join("level"), rig.parent.path().join("level")).unwrap();
+    rig.next().unwrap();
+    assert!(rig.game.library.any_signal("won").is_none());
+}
+
+/// Reading a folder allocates, so this shows that the game's thread reads none.
+#[test]
+fn polling_does_no_work_for_files_that_are_not_ours() {
+    let mut rig = Rig::new();
+    write(&rig.assets, MAIN, with_value(1));
+    rig.expect(1);
+    write(&rig.assets, "textures/wall.tmp", "");
+    fs::rename(rig.assets.join("textures/wall.tmp"), rig.assets.join("wall.png")).unwrap();
+    let cost =
+        allocation_counter::measure(|| assert!(rig.poll_for(Duration::from_millis(600)).is_none()));
+    assert_eq!(cost.count_total, 0);
 }

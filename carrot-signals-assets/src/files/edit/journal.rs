@@ -3,90 +3,23 @@
 //! 1. The journal, a hidden file that is also the lock, lists the files.
 //! 2. Each new text is written to a hidden copy beside its file.
 //! 3. The journal is marked ready. From here on the save is finished rather than undone.
-//! 4. Each copy is renamed over its file, and then the journal is removed.
+//! 4. Each copy is renamed over its file, and then the journal is removed. Where a rename would
+//!    split a hard link or change the owner, the copy is written into the file and then removed.
 
 use std::{
-    ffi::OsString,
     fs::{self, File, TryLockError},
     io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
-
-use super::{folder::is_signal_path, source::read_bytes};
-use crate::{Code, Diagnostic, Error, MAX_FILE_BYTES, text::shown_path};
-
-const JOURNAL: &str = ".carrot-save";
-const READY: &str = "\n// ready\n";
-
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    path: PathBuf,
-    /// The checksum of what is being replaced, if anything is.
-    replaces: Option<u64>,
-}
-
-#[derive(Default)]
-struct Record {
-    entries: Vec<Entry>,
-    is_ready: bool,
-}
-
-impl Record {
-    /// A journal that is cut short was never ready, and had no copies yet.
-    fn parse(bytes: &[u8]) -> Self {
-        let mut entries: Vec<Entry> = ron::de::from_bytes(bytes).unwrap_or_default();
-        entries.retain(|entry| is_signal_path(&entry.path));
-        Self { entries, is_ready: bytes.ends_with(READY.as_bytes()) }
-    }
-
-    /// The entries whose copies have yet to be renamed.
-    fn left(&self, root: &Path) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(move |it| self.is_ready && Place::of(root, it).copy.is_file())
-    }
-
-    fn interruption(&self, root: &Path, cause: Option<Error>) -> Result<(), Error> {
-        let left: Vec<_> = self.left(root).map(|entry| entry.path.clone()).collect();
-        match left.is_empty() {
-            true => cause.map_or(Ok(()), Err),
-            false => Err(Error::InterruptedSave { left, cause: cause.map(Box::new) }),
-        }
-    }
-}
-
-struct Place {
-    /// With links resolved, so that a link stays a link.
-    file: PathBuf,
-    copy: PathBuf,
-}
-
-impl Place {
-    fn of(root: &Path, entry: &Entry) -> Self {
-        let mut file = root.join(&entry.path);
-        if file.is_symlink() {
-            file = file.canonicalize().unwrap_or(file);
-        }
-        let name = [".".as_ref(), file.file_name().unwrap_or_default(), ".saving".as_ref()];
-        Self { copy: file.with_file_name(OsString::from_iter(name)), file }
-    }
-
-    fn write_copy(&self, bytes: &[u8]) -> io::Result<()> {
-        let permissions = fs::metadata(&self.file).map(|it| it.permissions()).ok();
-        // A rename would go through regardless, and version control uses this to mark a lock.
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        self.copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-        _ = fs::remove_file(&self.copy);
-        let mut copy = File::create_new(&self.copy)?;
-        permissions.map_or(Ok(()), |permissions| copy.set_permissions(permissions))?;
-        copy.write_all(bytes)?;
-        copy.sync_all()?;
-        sync_folder_of(&self.copy);
-        Ok(())
-    }
-}
+use super::replace::sync_folder_of;
+use crate::{
+    Error, MAX_FILE_BYTES,
+    files::{
+        source::read_bytes,
+        unfinished::{Entry, JOURNAL, Place, READY, Record, patiently},
+    },
+};
 
 /// The lock on a folder. Dropping it tidies up, unless a save is left to finish.
 pub(super) struct Journal<'a> {
@@ -106,14 +39,16 @@ impl<'a> Journal<'a> {
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
             // If it is gone, its last holder removed it after it was opened here.
-            if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
-                return Err(io::Error::other("another program is saving in this folder"));
-            }
-            let mut bytes = Vec::new();
-            (&file).take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
-            Ok((file, Record::parse(&bytes)))
+            let is_busy =
+                matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists();
+            Ok((!is_busy).then_some(file))
         };
-        let (file, record) = open().map_err(Error::at(&path))?;
+        // A reader takes the lock for an instant, to see whether a save is running.
+        let busy = |()| io::Error::other("another program is saving in this folder");
+        let file = patiently(|| open().transpose().ok_or(())).map_err(busy).flatten();
+        let (file, mut bytes) = (file.map_err(Error::at(&path))?, Vec::new());
+        (&file).take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes).map_err(Error::at(&path))?;
+        let record = Record::parse(&bytes);
         Ok(Self { root, path, file, record })
     }
 
@@ -150,7 +85,7 @@ impl<'a> Journal<'a> {
         self.check_unchanged(self.record.entries.iter())?;
         self.append(READY).map_err(Error::at(self.root))?;
         self.record.is_ready = true;
-        self.rename_copies()
+        self.commit_copies()
     }
 
     fn write_list(&mut self) -> io::Result<()> {
@@ -178,12 +113,10 @@ impl<'a> Journal<'a> {
         if changed.is_empty() { Ok(()) } else { Err(Error::ChangedOnDisk(changed)) }
     }
 
-    fn rename_copies(&self) -> Result<(), Error> {
+    fn commit_copies(&self) -> Result<(), Error> {
         let outcome = self.record.left(self.root).try_for_each(|entry| {
-            let Place { file, copy } = Place::of(self.root, entry);
-            fs::rename(copy, &file).map_err(Error::at(&file))?;
-            sync_folder_of(&file);
-            Ok(())
+            let place = Place::of(self.root, entry);
+            place.commit().map_err(Error::at(&place.file))
         });
         self.record.interruption(self.root, outcome.err())
     }
@@ -213,22 +146,15 @@ pub fn finish_save(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
     let root = folder.as_ref();
     fs::read_dir(root).map_err(Error::at(root))?;
     let journal = Journal::lock(root)?;
-    for entry in journal.record.left(root) {
+    for entry in journal.record.left(root).filter(|it| !Place::of(root, it).is_half_committed()) {
         journal.check_unchanged([entry].into_iter()).map_err(|error| Error::CannotFinishSave {
             copy: Place::of(root, entry).copy,
             cause: error.into(),
         })?;
     }
     let left = journal.record.left(root).map(|entry| entry.path.clone()).collect();
-    journal.rename_copies()?;
+    journal.commit_copies()?;
     Ok(left)
-}
-
-pub(super) fn unfinished(root: &Path) -> Option<Diagnostic> {
-    let record = Record::parse(&read_bytes(&root.join(JOURNAL)).ok()?);
-    let message = record.interruption(root, None).err()?.to_string();
-    let help = format!("`carrot finish {}` completes it", shown_path(root));
-    Some(Diagnostic::error(Code::InterruptedSave, message).help(help))
 }
 
 fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
@@ -236,11 +162,6 @@ fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(Error::at(path)),
     }
-}
-
-/// Makes a new name survive a power cut, on the systems that can open a folder.
-fn sync_folder_of(path: &Path) {
-    _ = path.parent().map(|folder| File::open(folder)?.sync_all());
 }
 
 /// FNV-1a. The standard hasher may differ between the build that crashed and the one that finishes.

@@ -1,12 +1,17 @@
 //! How the documents stand towards the disk.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
-use super::{Source, folder, journal::Journal};
-use crate::{Document, Documents, Error};
+use same_file::is_same_file;
+
+use super::journal::Journal;
+use crate::{
+    Document, Documents, Error,
+    files::{Source, folder},
+};
 
 /// # Saving
 impl Documents {
@@ -24,20 +29,21 @@ impl Documents {
     /// they were last read or saved.
     pub fn changed_on_disk(&self) -> Vec<PathBuf> {
         let Some(root) = self.root() else { return Vec::new() };
-        let now = folder::read(root).map(|listing| listing.sources).unwrap_or_default();
+        self.differences(&folder::read(root).map(|listing| listing.sources).unwrap_or_default())
+    }
+
+    pub(super) fn differences(&self, now: &BTreeMap<PathBuf, Source>) -> Vec<PathBuf> {
         let paths: BTreeSet<_> = now.keys().chain(self.saved.keys()).collect();
-        paths
-            .into_iter()
-            .filter(|path| now.get(*path) != self.saved_source(path))
-            .cloned()
-            .collect()
+        let changed = paths.into_iter().filter(|path| now.get(*path) != self.saved_source(path));
+        changed.cloned().collect()
     }
 
     /// Writes the edited files, each in the encoding that it had, and returns their paths.
     ///
-    /// Every file stays whole, whatever happens: all the new text is on the disk before the first
+    /// Nothing is lost, whatever happens: all the new text is on the disk before the first
     /// file is replaced. If the program dies after that, the next read reports
-    /// [`Code::InterruptedSave`](crate::Code::InterruptedSave).
+    /// [`Code::InterruptedSave`](crate::Code::InterruptedSave). Links and permissions stay, and on
+    /// Unix so do owner and group.
     ///
     /// # Errors
     /// [`Error::ChangedOnDisk`] if another program changed one of the edited files, and others if
@@ -58,6 +64,7 @@ impl Documents {
             return Ok(paths);
         }
         let root = self.root().ok_or(Error::NoFolder)?;
+        self.check_new_files(root)?;
         let journal = Journal::begin(root)?;
         let files = self.modified().map(|file| (file.path(), file.source.encode()));
         journal.replace(files.collect(), |path, on_disk| {
@@ -70,6 +77,28 @@ impl Documents {
         Ok(paths)
     }
 
+    /// A disk may take another spelling for the name of a file that it has, and overwrite that.
+    fn check_new_files(&self, root: &Path) -> Result<(), Error> {
+        let mut new = self.files.keys().filter(|path| !self.saved.contains_key(*path)).peekable();
+        if new.peek().is_none() {
+            return Ok(());
+        }
+        let listed = folder::read(root)?.sources;
+        for path in new.filter(|path| !listed.contains_key(*path)) {
+            check_case(path, listed.keys())?;
+            let is_it =
+                |other: &&PathBuf| is_same_file(root.join(path), root.join(other)).unwrap_or(false);
+            if let Some(other) = listed.keys().find(is_it) {
+                return Err(Error::SameFile(path.clone(), other.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn saved_source(&self, path: &Path) -> Option<&Source> {
+        self.saved.get(path).map(|file| &file.source)
+    }
+
     fn modified(&self) -> impl Iterator<Item = &Document> {
         self.files().filter(|file| {
             // Most files are shared with the saved set, which spares comparing their text.
@@ -78,24 +107,18 @@ impl Documents {
             !self.saved_source(file.path()).is_some_and(is_same)
         })
     }
+}
 
-    fn saved_source(&self, path: &Path) -> Option<&Source> {
-        self.saved.get(path).map(|file| &file.source)
+/// Refuses on every disk what one that ignores letter case would confuse, since projects travel.
+pub(super) fn check_case<'a>(
+    new: &Path,
+    others: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(), Error> {
+    let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+    for other in others.flat_map(|other| other.ancestors()) {
+        if let Some(ours) = new.ancestors().find(|it| *it != other && folded(it) == folded(other)) {
+            return Err(Error::SameFile(ours.into(), other.into()));
+        }
     }
-
-    /// Whether both found the same on the disk.
-    #[cfg(feature = "hot-reload")]
-    pub(crate) fn was_read_as(&self, other: &Self) -> bool {
-        (self.root(), &self.problems) == (other.root(), &other.problems)
-            && self.saved.len() == other.saved.len()
-            && self.saved.keys().all(|path| self.saved_source(path) == other.saved_source(path))
-    }
-
-    /// Whether a file that had text in `earlier` is now empty or gone.
-    #[cfg(feature = "hot-reload")]
-    pub(crate) fn has_lost_file_of(&self, earlier: &Self) -> bool {
-        let has_text =
-            |it: &Self, path| it.saved_source(path).is_some_and(|it| !it.text.is_empty());
-        earlier.saved.keys().any(|path| has_text(earlier, path) && !has_text(self, path))
-    }
+    Ok(())
 }

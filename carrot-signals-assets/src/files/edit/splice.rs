@@ -7,6 +7,14 @@ use crate::syntax::{Item, Span, Tree};
 const BLANKS: [char; 2] = [' ', '\t'];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
+/// How to write a list that has no items yet. One that has keeps its own layout.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    Inline,
+    /// One item to a line.
+    Lines,
+}
+
 /// Changes to the text of `tree`, which must not overlap.
 pub(super) struct Splice<'a> {
     pub tree: &'a Tree<'a>,
@@ -20,11 +28,7 @@ impl<'a> Splice<'a> {
 
     pub fn finish(mut self) -> String {
         let (old, mut new, mut copied) = (self.tree.text, String::new(), 0);
-        let line_end = match old.find(LINE_ENDS).map(|at| &old[at..]) {
-            Some(rest) if rest.starts_with("\r\n") => "\r\n",
-            Some(rest) => &rest[..1],
-            None => "\n",
-        };
+        let line_end = line_end(old);
         self.changes.sort_by_key(|(range, _)| range.start);
         for (range, text) in &self.changes {
             new.push_str(&old[copied..range.start]);
@@ -47,31 +51,49 @@ impl<'a> Splice<'a> {
         match (self.tree.field(entry, name), value) {
             (Some(field), Some(value)) => self.replace(field.value, value),
             (Some(field), None) => self.remove(entry, &field),
-            (None, Some(value)) => self.append(entry, &format!("{name}: {value}"), false),
+            (None, Some(value)) => self.add_field(entry, name, value, Layout::Inline),
             (None, None) => {}
         }
     }
 
     /// Adds `text` to the list in the field `name` of `entry`, making that if need be.
-    pub fn push(&mut self, entry: &Item, name: &str, text: &str, prefers_lines: bool) {
+    pub fn push(&mut self, entry: &Item, name: &str, text: &str, layout: Layout) {
         match self.tree.field(entry, name).map(|field| self.tree.without_some(field)) {
-            Some(list) if list.is_list() => self.append(&list, text, prefers_lines),
+            Some(list) if list.is_list() => self.append(&list, text, layout),
             Some(none) => self.replace(none.value, &format!("[{text}]")),
+            None if layout == Layout::Inline => {
+                self.add_field(entry, name, &format!("[{text}]"), layout);
+            }
             None => {
-                let list = match self.indent_within(entry, prefers_lines).filter(|_| prefers_lines)
-                {
-                    Some(indent) => format!("[\n{}{text},\n{indent}]", deeper(&indent)),
-                    None => format!("[{text}]"),
-                };
-                self.append(entry, &format!("{name}: {list}"), prefers_lines);
+                let outer = || self.indent_at(entry.body.start as usize).into();
+                let indent = self.indent_within(entry, layout).unwrap_or_else(outer);
+                let list = format!("[\n{}{text},\n{indent}]", deeper(&indent));
+                self.add_field(entry, name, &list, layout);
             }
         }
     }
 
-    fn append(&mut self, parent: &Item, text: &str, prefers_lines: bool) {
+    /// A listener's responses stay last, and a condition's signal first, as one would say them.
+    fn add_field(&mut self, entry: &Item, name: &str, value: &str, layout: Layout) {
+        let next = match (name, self.tree.field(entry, "name")) {
+            ("signal", None) => self.tree.inside(entry).flatten().next(),
+            _ => self.tree.field(entry, "responses"),
+        };
+        let Some(next) = next else {
+            return self.append(entry, &format!("{name}: {value}"), layout);
+        };
+        let start = next.span().start as usize;
+        let gap = match self.starts_line(&next) {
+            true => format!("\n{}", self.indent_at(start)),
+            false => " ".into(),
+        };
+        self.insert(start, format!("{name}: {value},{gap}"));
+    }
+
+    fn append(&mut self, parent: &Item, text: &str, layout: Layout) {
         let last = self.tree.inside(parent).flatten().last();
         let closer = parent.body.end as usize - 1;
-        let Some(indent) = self.indent_within(parent, prefers_lines) else {
+        let Some(indent) = self.indent_within(parent, layout) else {
             return match last {
                 Some(last) => self.insert(last.value.end as usize, format!(", {text}")),
                 None => self.insert(closer, text.into()),
@@ -97,13 +119,12 @@ impl<'a> Splice<'a> {
     }
 
     /// The indent for a new item in `parent`, if that should have a line of its own.
-    fn indent_within(&self, parent: &Item, prefers_lines: bool) -> Option<String> {
+    fn indent_within(&self, parent: &Item, layout: Layout) -> Option<String> {
         match self.tree.inside(parent).flatten().last() {
             Some(last) => {
-                let before = self.line_before(last.span().start as usize);
-                before.trim_matches(BLANKS).is_empty().then(|| before.into())
+                self.starts_line(&last).then(|| self.indent_at(last.span().start as usize).into())
             }
-            None => (prefers_lines || self.tree.slice(parent.body).contains(LINE_ENDS))
+            None => (layout == Layout::Lines || self.tree.slice(parent.body).contains(LINE_ENDS))
                 .then(|| deeper(self.indent_at(parent.body.start as usize))),
         }
     }
@@ -143,20 +164,33 @@ impl<'a> Splice<'a> {
     }
 
     /// The rest of the item's line, if that is blank or a line comment.
-    fn comment_after(&self, item: &Item) -> Option<Span> {
+    pub fn comment_after(&self, item: &Item) -> Option<Span> {
         let start = item.comma.unwrap_or(item.value).end as usize;
         let rest = self.tree.text[start..].split(LINE_ENDS).next()?;
         let is_comment = rest.trim().is_empty() || rest.trim_start().starts_with("//");
         is_comment.then(|| Span::new(start, start + rest.len()))
     }
 
+    pub fn starts_line(&self, item: &Item) -> bool {
+        self.line_before(item.span().start as usize).trim_matches(BLANKS).is_empty()
+    }
+
     fn line_before(&self, at: usize) -> &'a str {
         self.tree.text[..at].rsplit(LINE_ENDS).next().unwrap_or_default()
     }
 
-    fn indent_at(&self, at: usize) -> &'a str {
+    pub fn indent_at(&self, at: usize) -> &'a str {
         let line = self.line_before(at);
         &line[..line.len() - line.trim_start_matches(BLANKS).len()]
+    }
+}
+
+/// How `text` ends its lines.
+pub(super) fn line_end(text: &str) -> &str {
+    match text.find(LINE_ENDS).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) => &rest[..1],
+        None => "\n",
     }
 }
 

@@ -1,0 +1,88 @@
+//! Undo that goes back past another program's change without reverting it.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    rc::{Rc, Weak},
+};
+
+use super::{Side, merge::Versions};
+use crate::{Document, Documents, files::documents::Files};
+
+/// The text of every file at one moment, for undo. It shares the files that do not change.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    files: Files,
+    era: Rc<Era>,
+}
+
+/// The time between two changes from outside.
+#[derive(Debug, Default)]
+struct Era;
+
+/// What another program did to one file.
+#[derive(Clone)]
+pub(super) struct Change {
+    pub path: PathBuf,
+    pub before: Option<Rc<Document>>,
+    pub after: Option<Rc<Document>>,
+    /// Who prevails where a snapshot collides with it.
+    pub winner: Side,
+}
+
+/// The changes from outside that some snapshot has not seen.
+#[derive(Clone, Default)]
+pub(in crate::files) struct History {
+    /// Each with the era that it ended.
+    changes: Vec<(Weak<Era>, Change)>,
+    era: Rc<Era>,
+}
+
+impl History {
+    pub(super) fn push(&mut self, change: Change) {
+        self.changes.push((Rc::downgrade(&std::mem::take(&mut self.era)), change));
+        let unneeded = self.changes.iter().take_while(|(era, _)| era.upgrade().is_none()).count();
+        self.changes.drain(..unneeded);
+    }
+
+    /// Joins a file's successive changes, so that one that was emptied and filled again loses nothing.
+    fn since(&self, era: &Rc<Era>) -> impl Iterator<Item = Change> + use<> {
+        let mut by_file = BTreeMap::<&Path, Vec<Change>>::new();
+        for (_, change) in self.changes.iter().skip_while(|(it, _)| it.as_ptr() != Rc::as_ptr(era))
+        {
+            let earlier = by_file.entry(&change.path).or_default();
+            let address = |file: &Option<Rc<Document>>| file.as_ref().map(Rc::as_ptr);
+            match earlier.last_mut().filter(|it| it.winner == change.winner) {
+                Some(last) if address(&last.after) == address(&change.before) => {
+                    last.after.clone_from(&change.after);
+                }
+                _ => earlier.push(change.clone()),
+            }
+        }
+        Vec::from_iter(by_file.into_values().flatten()).into_iter()
+    }
+}
+
+/// # Undo
+impl Documents {
+    /// The present text, to [`restore`](Self::restore) later.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { files: self.files.clone(), era: self.history.era.clone() }
+    }
+
+    /// Goes back to `snapshot`, as an unsaved edit. What was [merged](Self::merge_from_disk) since
+    /// then stays. A file that was created and saved since is emptied, since a save never deletes.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.files = snapshot.files.clone();
+        for Change { path, before, after, winner } in self.history.since(&snapshot.era) {
+            let versions =
+                Versions { base: before, mine: self.files.get(&path).cloned(), theirs: after };
+            self.put_or_remove(&path, versions.settle(winner));
+        }
+        for (path, saved) in &self.saved {
+            let emptied = || Document::new(path.clone(), saved.source.with_text(String::new()));
+            self.files.entry(path.clone()).or_insert_with(|| emptied().into());
+        }
+        self.touch();
+    }
+}
