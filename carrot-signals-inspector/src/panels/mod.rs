@@ -4,6 +4,7 @@
 mod asset;
 mod create;
 mod emitter;
+mod keys;
 mod list;
 mod listener;
 mod log;
@@ -11,6 +12,7 @@ mod picker;
 mod picture;
 mod question;
 mod signal;
+mod signal_form;
 mod toolbar;
 mod widgets;
 

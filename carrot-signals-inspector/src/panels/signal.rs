@@ -1,30 +1,17 @@
-//! A signal's page.
+//! What a signal's page shows of the running game.
 
+use carrot_signals_assets::Severity;
 use carrot_signals_assets::probe::{Request, SignalStatus, Subscribers};
-use carrot_signals_assets::{Field, NO_PAYLOAD, Severity};
 use egui::Ui;
 
 use super::Panels;
 use super::asset::NOT_LIVE;
 use super::widgets::{counted, lines, remark, row, section, short_area};
 use crate::index::{Asset, AssetId};
-use crate::value::Value;
 use crate::wiring::{WiredListener, Wiring};
 
 impl Panels<'_> {
-    pub(super) fn signal_fields(&mut self, ui: &mut Ui, asset: &Asset) {
-        let description = asset.description.as_deref().unwrap_or_default();
-        if asset.is_authored() {
-            if let Some(payload) = row(ui, "Payload", |ui| self.pick_payload(ui, &asset.target)) {
-                self.edit(move |files, id| files.set(id.kind, &id.name, Field::Payload(&payload)));
-            }
-            self.field(ui, "Description", Value::Text(description.into()), |files, id, text| {
-                files.set(id.kind, &id.name, Field::Description(text.as_text()))
-            });
-        } else {
-            row(ui, "Payload", |ui| ui.label(&*asset.target));
-            row(ui, "Description", |ui| ui.label(description));
-        }
+    pub(super) fn signal_status(&mut self, ui: &mut Ui, asset: &Asset) {
         let live = self.game.signal(&asset.id.name);
         let count = live.map_or(0, |live| live.listener_count);
         row(ui, "Live", |ui| ui.label(counted(count, "listener")));
@@ -32,13 +19,7 @@ impl Panels<'_> {
     }
 
     fn test_dispatch(&mut self, ui: &mut Ui, asset: &Asset, live: Option<&SignalStatus>) {
-        let key = (asset.id.name.clone(), asset.target.clone());
-        let value = self.state.test_values.entry(key);
-        let value = value.or_insert_with(|| Value::initial(&asset.target));
-        if &*asset.target != NO_PAYLOAD {
-            row(ui, "Test value", |ui| value.ui(ui, "Test value"));
-        }
-        let value = value.to_ron().unwrap_or_default();
+        let value = self.test_value(ui, asset);
         let obstacle = match live.map(|live| &live.refusal) {
             None => Some(NOT_LIVE),
             Some(None) => None,

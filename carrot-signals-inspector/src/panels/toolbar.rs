@@ -1,8 +1,8 @@
-//! The buttons along the top, their shortcuts, and the status line along the bottom.
+//! The buttons along the top, and the status line along the bottom.
 
 use carrot_signals_assets::Severity;
 use carrot_signals_assets::probe::Request;
-use egui::{Button, Key, KeyboardShortcut, Modifiers, RichText, ScrollArea, Ui};
+use egui::{Button, RichText, ScrollArea, Ui};
 
 use super::Panels;
 use super::widgets::{GLOW, counted, list_paths, right_aligned, severity_color};
@@ -102,27 +102,5 @@ impl Panels<'_> {
                 ui.colored_label(severity_color(ui, severity), message);
             }
         });
-    }
-
-    pub(super) fn shortcuts(&mut self, ui: &Ui) {
-        if !self.state.has_keyboard || self.state.question.is_some() {
-            return;
-        }
-        let pressed = |modifiers, key| {
-            ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))
-        };
-        if pressed(Modifiers::COMMAND, Key::S) {
-            self.commands.push(Command::Save);
-        }
-        // A text field has an undo of its own.
-        if ui.ctx().text_edit_focused() {
-            return;
-        }
-        // Redo goes first, because egui lets a shortcut match with Shift held as well.
-        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) && self.draft.can_redo() {
-            self.commands.push(Command::Redo);
-        } else if pressed(Modifiers::COMMAND, Key::Z) && self.draft.can_undo() {
-            self.commands.push(Command::Undo);
-        }
     }
 }
