@@ -121,18 +121,21 @@ impl Catalogue {
         struct Header {
             version: u32,
         }
-        if let Ok(Header { version }) = ron::from_str(text)
+        // ron counts several levels for each of a shape's.
+        let ron = ron::Options::default().with_recursion_limit(300);
+        if let Ok(Header { version }) = ron.from_str(text)
             && version > Self::VERSION
         {
             return Err(Error::NewerCatalogue(version));
         }
-        ron::from_str(text).map_err(|error| Error::BadValue(format!("not a catalogue: {error}")))
+        ron.from_str(text).map_err(|error| Error::BadValue(format!("not a catalogue: {error}")))
     }
 
     /// The text of a catalogue file.
     pub fn to_ron(&self) -> String {
         let layout = PrettyConfig::new().depth_limit(2).new_line("\n");
-        let body = ron::ser::to_string_pretty(self, layout).expect("strings and lists serialise");
+        let ron = ron::Options::default().without_recursion_limit();
+        let body = ron.to_string_pretty(self, layout).expect("strings and lists serialise");
         format!("// Exported by the game. Edits here are lost on the next export.\n{body}\n")
     }
 

@@ -9,7 +9,7 @@ use std::{
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Literal, Vec2, Vec3};
+use crate::{Error, Literal, ValueShape, Vec2, Vec3};
 
 /// The payloads that need no registering. In Rust they are `()`, `i32`, `f32`, `String`, `bool`,
 /// [`EntityId`], [`Vec2`] and [`Vec3`].
@@ -51,6 +51,7 @@ pub(crate) struct ValueType {
     pub id: TypeId,
     pub rust_name: &'static str,
     pub decode: fn(&Literal) -> Result<Rc<dyn Value>, Error>,
+    pub shape: fn() -> ValueShape,
 }
 
 impl ValueType {
@@ -58,27 +59,14 @@ impl ValueType {
         Self {
             id: TypeId::of::<T>(),
             rust_name: type_name::<T>(),
-            decode: |literal| {
-                let value = literal.parse::<T>()?;
-                if has_infinity(&value) && !literal.text().contains("inf") {
-                    return Err(Error::BadValue("It is too large for a 32-bit float".into()));
-                }
-                Ok(Rc::new(value))
-            },
+            decode: |literal| Ok(Rc::new(literal.parse::<T>()?)),
+            shape: ValueShape::of::<T>,
         }
     }
 
     pub fn is<T: 'static>(&self) -> bool {
         self.id == TypeId::of::<T>()
     }
-}
-
-/// ron reads a float that is out of range as infinity.
-fn has_infinity(value: &dyn Any) -> bool {
-    let any = |floats: &[f32]| floats.iter().any(|float| float.is_infinite());
-    value.downcast_ref().is_some_and(|&float| any(&[float]))
-        || value.downcast_ref().is_some_and(|&Vec2 { x, y }| any(&[x, y]))
-        || value.downcast_ref().is_some_and(|&Vec3 { x, y, z }| any(&[x, y, z]))
 }
 
 /// Lets the one list of built-in types serve both the checker and a library of any context.

@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 pub(crate) use game::{Game, Knowledge};
 use names::{Declaration, Names};
-use serde::de::IgnoredAny;
 
 use crate::{
     BUILT_IN_ACTIONS, Code, Diagnostic, Document, Documents, EmitterDef, Kind, ListenerDef,
@@ -230,7 +229,7 @@ impl<'a> Checker<'a> {
 
     /// All that can be said of a value whose type is not known.
     fn syntax(&mut self, site: Site, value: &Literal, span: Span) {
-        if let Err(error) = value.parse::<IgnoredAny>() {
+        if let Err(error) = value.check_syntax() {
             self.out.push(site.error(span, Code::Syntax, format!("this is not a value: {error}")));
         }
     }

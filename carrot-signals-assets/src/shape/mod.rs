@@ -1,5 +1,9 @@
 //! How a payload type is written, as data that a catalogue can carry.
 
+mod fit;
+mod probe;
+mod trace;
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};

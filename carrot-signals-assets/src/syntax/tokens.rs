@@ -64,6 +64,11 @@ impl<'a> Tree<'a> {
         &self.text[span.range()]
     }
 
+    /// Whatever stands outside strings and comments and is not punctuation.
+    pub fn words(&self) -> impl Iterator<Item = Span> {
+        self.tokens.iter().filter(|token| token.shape == Shape::Word).map(|token| token.span)
+    }
+
     fn scan(&mut self, mode: Mode) -> Result<(), Flaw> {
         let (text, mut at) = (self.text, 0);
         let mut open = Vec::new();

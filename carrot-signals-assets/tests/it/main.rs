@@ -15,6 +15,7 @@ mod reloading;
 mod saved_files;
 #[cfg(feature = "edit")]
 mod saving;
+mod shapes;
 mod signals;
 mod support;
 mod syntax;
