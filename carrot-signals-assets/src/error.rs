@@ -49,6 +49,12 @@ pub enum Error {
     },
     /// This Rust type was never passed to `register_payload`.
     UnregisteredPayload(&'static str),
+    /// This payload was not passed to `register_stored_payload`, so its values cannot be kept.
+    NotStored(String),
+    /// This signal has no `initial`, so it remembers nothing.
+    NoInitial(String),
+    /// The listener has no response with this action and a `delay`.
+    NoSuchDelay(String),
     /// RON text is malformed, or is not of the type wanted.
     BadValue(String),
     /// The name or the type given to `register_payload` is already part of this pair.
@@ -133,6 +139,17 @@ impl fmt::Display for Error {
             }
             Self::UnregisteredPayload(type_name) => {
                 write!(f, "`{type_name}` is not a payload type; call `register_payload` first")
+            }
+            Self::NotStored(payload) => write!(
+                f,
+                "values of {} cannot be kept; register it with `register_stored_payload`",
+                shown(payload)
+            ),
+            Self::NoInitial(signal) => {
+                write!(f, "the signal {} has no `initial`, so it remembers nothing", shown(signal))
+            }
+            Self::NoSuchDelay(action) => {
+                write!(f, "the listener has no response that delays {}", shown(action))
             }
             Self::BadValue(reason) => f.write_str(&printable(reason)),
             Self::PayloadTaken { name, rust_name } => {

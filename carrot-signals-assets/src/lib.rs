@@ -31,8 +31,9 @@ pub use files::{
 };
 pub use literal::Literal;
 pub use live::{
-    AnySignal, Origin, Response, SignalAsset, SignalEmitter, SignalLibrary, SignalListener, Trace,
-    WeakLibrary,
+    AnySignal, ListenerState, MAX_PENDING_DELAYS, Origin, PendingDelay, PropertyAsset, Response,
+    ResponseState, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener, Silence,
+    StoredPayload, Trace, WeakLibrary, WiringState,
 };
 pub use payload::{BUILT_IN_PAYLOADS, EntityId, NO_PAYLOAD, Payload};
 pub use shape::{FieldShape, Integer, ShapeContents, ValueShape};

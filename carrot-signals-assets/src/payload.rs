@@ -9,7 +9,7 @@ use std::{
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Literal, ValueShape, Vec2, Vec3};
+use crate::{Error, Literal, StoredPayload, ValueShape, Vec2, Vec3};
 
 /// The payloads that need no registering. In Rust they are `()`, `i32`, `f32`, `String`, `bool`,
 /// [`EntityId`], [`Vec2`] and [`Vec3`].
@@ -36,9 +36,18 @@ pub(crate) trait Value: Any + Debug {}
 impl<T: Any + Debug> Value for T {}
 
 /// Stands in for a game's own type where the game is not running.
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Opaque(Box<RawValue>);
+
+/// Without the type, the most that can be done is to compare spellings.
+impl PartialEq for Opaque {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.0.get_ron().chars().filter(|it| !it.is_whitespace()));
+        ours.eq(theirs)
+    }
+}
 
 impl Debug for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -71,7 +80,7 @@ impl ValueType {
 
 /// Lets the one list of built-in types serve both the checker and a library of any context.
 pub(crate) trait PayloadSink {
-    fn add<T: Payload>(&mut self, name: &str);
+    fn add<T: StoredPayload>(&mut self, name: &str);
 
     fn add_built_ins(&mut self) {
         let [none, int, float, string, boolean, entity, vec2, vec3] = BUILT_IN_PAYLOADS;

@@ -1,58 +1,66 @@
-//! The functions that a game offers to its files, and its own payload types.
+//! The functions that a game offers to its files.
 
 use std::{
     any::{Any, type_name},
     cell::Cell,
-    rc::Rc,
+    rc::{Rc, Weak},
 };
 
-use carrot_signals::{Signal, Subscription};
+use carrot_signals::Subscription;
 
-use super::library::Core;
-use crate::{
-    BUILT_IN_PAYLOADS, Catalogue, CatalogueEntry, Error, Origin, Payload, SignalLibrary,
-    check::{Game, Knowledge},
-    payload::{PayloadSink, ValueType, canonical},
+use super::{
+    callbacks::{Added, Callback, Callbacks, Owner},
+    library::Core,
 };
+use crate::{Payload, SignalLibrary, payload::ValueType};
 
-/// Exists from when a response first names it, so that the game can register it before or after.
+/// Returns false, having done nothing, if the value is not of its type.
+type Function<C> = dyn Fn(&dyn Any, &mut C) -> bool;
+
+/// Belongs to the responses that name it and to the guards of its functions, so that the game can
+/// register it before or after a load.
 pub(super) struct Action<C: 'static> {
     pub name: Rc<str>,
-    pub functions: Signal<dyn Any, C>,
+    pub functions: Callbacks<Function<C>>,
+    pub takes_nothing: Cell<bool>,
     takes: Cell<Option<ValueType>>,
+    library: Weak<Core<C>>,
 }
 
 impl<C> Action<C> {
     /// The type that it takes, if it is registered.
     #[inline]
     pub fn takes(&self) -> Option<ValueType> {
-        self.takes.get().filter(|_| self.functions.listener_count() > 0)
+        self.takes.get()
+    }
+}
+
+impl<C> Owner for Rc<Action<C>> {
+    type Function = Function<C>;
+
+    fn callbacks(&self) -> &Callbacks<Function<C>> {
+        &self.functions
+    }
+
+    fn changed(&self) {
+        if self.functions.is_empty() {
+            self.takes.set(None);
+        }
+        self.takes_nothing.set(self.takes().is_some_and(|takes| takes.is::<()>()));
+        self.library.upgrade().iter().for_each(|library| library.touch());
     }
 }
 
 impl<C> SignalLibrary<C> {
-    /// Lets files name `T` as a payload. Call it before loading them.
-    ///
-    /// # Errors
-    /// If the name is another type's, or the type has another name.
-    pub fn register_payload<T: Payload>(&self, name: &str) -> Result<(), Error> {
-        let name = canonical(name);
-        let mut payloads = self.0.payloads.borrow_mut();
-        match payloads.values().find(|it| (*it.name == *name) != it.value_type.is::<T>()) {
-            Some(other) => {
-                let (name, rust_name) = (other.name.to_string(), other.value_type.rust_name);
-                return Err(Error::PayloadTaken { name, rust_name });
-            }
-            None => payloads.add::<T>(name),
-        }
-        self.0.touch();
-        Ok(())
-    }
-
     /// Offers `action` to responses under `name`, until the guard is dropped.
     ///
     /// One that takes `&()` fits any signal. It may be registered before or after the files load;
     /// responses skip it while it is not. Several functions under one name are all called.
+    ///
+    /// ```
+    /// let library = carrot_signals_assets::SignalLibrary::new();
+    /// let _play = library.register_action("audio.play", |sound: &String| println!("{sound}"));
+    /// ```
     ///
     /// # Panics
     /// If `name` starts with `carrot.`, or is registered at present with another type.
@@ -76,74 +84,44 @@ impl<C> SignalLibrary<C> {
             !name.starts_with("carrot."),
             "`{name}`: names in `carrot.` are for built-in actions"
         );
-        let slot = self.0.action(name);
-        if let Some(ValueType { rust_name, .. }) = slot.takes().filter(|other| !other.is::<T>()) {
+        let owner = self.0.action(name);
+        if let Some(ValueType { rust_name, .. }) = owner.takes().filter(|other| !other.is::<T>()) {
             panic!("the action `{name}` already takes `{rust_name}`, not `{}`", type_name::<T>());
         }
-        slot.takes.set(Some(ValueType::of::<T>()));
-        self.0.touch();
-        let library = Rc::downgrade(&self.0);
-        let on_removal =
-            Subscription::on_drop(move || library.upgrade().iter().for_each(|it| it.touch()));
-        slot.functions.add_with(move |value, context| {
-            let _dropped_with_this_closure = &on_removal;
-            value.downcast_ref().into_iter().for_each(|value| action(value, context));
-        })
-    }
-
-    /// What the game offers at present, for tools that run without it.
-    pub fn catalogue(&self) -> Catalogue {
-        if let Some(assumed) = &self.0.dry_run {
-            return assumed.catalogue.clone().unwrap_or_default();
-        }
-        let Game { payloads, actions, signals, .. } = self.0.game();
-        let entry = |name: &str, payload: &str| CatalogueEntry {
-            name: name.into(),
-            payload: payload.into(),
-        };
-        let own = payloads.keys().filter(|name| !BUILT_IN_PAYLOADS.contains(&&***name));
-        let mut catalogue = Catalogue {
-            payloads: own.map(|name| name.to_string()).collect(),
-            actions: actions.iter().map(|(name, (payload, _))| entry(name, payload)).collect(),
-            signals: signals.iter().map(|(name, payload)| entry(name, payload)).collect(),
-            ..Catalogue::default()
-        };
-        catalogue.payloads.sort();
-        catalogue.actions.sort();
-        catalogue.signals.sort();
-        catalogue
+        owner.takes.set(Some(ValueType::of::<T>()));
+        let function = Callback::new(move |value: &dyn Any, context: &mut C| {
+            value.downcast_ref().map(|value| action(value, context)).is_some()
+        });
+        self.0.guards.add(Added::new(owner, function))
     }
 }
 
 impl<C> Core<C> {
-    pub fn action(&self, name: &str) -> Rc<Action<C>> {
+    pub fn action(self: &Rc<Self>, name: &str) -> Rc<Action<C>> {
         let mut actions = self.actions.borrow_mut();
-        actions.get(name).cloned().unwrap_or_else(|| {
-            let action =
-                Action { name: name.into(), functions: Signal::default(), takes: Cell::new(None) };
-            actions.entry(action.name.clone()).or_insert(action.into()).clone()
+        actions.get(name).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let action = Rc::new(Action {
+                name: name.into(),
+                functions: Callbacks::default(),
+                takes_nothing: false.into(),
+                takes: None.into(),
+                library: Rc::downgrade(self),
+            });
+            actions.insert(action.name.clone(), Rc::downgrade(&action));
+            action
         })
+    }
+
+    /// The actions that have a function, each with the type that it takes, in no order.
+    pub fn registered_actions(&self) -> Vec<(Rc<str>, ValueType)> {
+        let actions = self.actions.borrow();
+        let alive = actions.values().filter_map(Weak::upgrade);
+        alive.filter_map(|action| Some((action.name.clone(), action.takes()?))).collect()
     }
 
     /// An action may take a type that no signal can carry, which then goes by its Rust name.
     pub fn name_of(&self, value_type: ValueType) -> Rc<str> {
         self.payload_of(value_type)
             .map_or_else(|_| value_type.rust_name.into(), |it| it.name.clone())
-    }
-
-    pub fn game(&self) -> Game {
-        if let Some(assumed) = &self.dry_run {
-            return Game::absent(assumed.catalogue.as_ref());
-        }
-        let (payloads, actions) = (self.payloads.borrow(), self.actions.borrow());
-        let registered = actions.values().filter_map(|it| Some((it.name.clone(), it.takes()?)));
-        let signals = self.signals.borrow();
-        let coded = signals.values().filter(|slot| slot.origin.get() == Origin::Code);
-        Game {
-            knowledge: Knowledge::Running,
-            payloads: payloads.values().map(|it| (it.name.clone(), Some(it.value_type))).collect(),
-            actions: registered.map(|(name, it)| (name, (self.name_of(it), Some(it)))).collect(),
-            signals: coded.map(|slot| (slot.name.clone(), slot.payload.name.clone())).collect(),
-        }
     }
 }

@@ -4,12 +4,13 @@ use std::{
     any::{Any, type_name},
     fmt,
     ops::Deref,
+    panic::Location,
     rc::Rc,
 };
 
 use carrot_signals::Signal;
 
-use super::{library::Core, slot::Slot};
+use super::{handle::Handle, library::Core, slot::Slot, tracer::Tracer};
 use crate::{Error, Literal, Payload, payload::Value};
 
 /// Where a signal comes from.
@@ -25,15 +26,68 @@ pub enum Origin {
 
 /// A named signal of a [`SignalLibrary`](crate::SignalLibrary), whose type has been checked.
 ///
-/// It dereferences to its [`Signal`], for `add`, `once` and `dispatch`. The handle and its
+/// It dereferences to its [`Signal`], for `add` and `once`. The handle and its
 /// subscribers survive reloads.
 pub struct SignalAsset<T: 'static = (), C: 'static = ()> {
     signal: Signal<T, C>,
     any: AnySignal<C>,
+    tracer: Rc<Tracer>,
+}
+
+impl<T> SignalAsset<T> {
+    /// Calls the listeners and handlers with `value`.
+    #[inline]
+    #[track_caller]
+    pub fn dispatch(&self, value: &T) {
+        self.dispatch_with(value, &mut ());
+    }
 }
 
 impl<T, C> SignalAsset<T, C> {
-    /// The signal itself. While the library is observed, one of its handlers is the observers'.
+    /// Calls the listeners and handlers with `value`, lending each one `context`. It differs from
+    /// the plain signal's only in that observers are told where it was called.
+    #[inline]
+    #[track_caller]
+    pub fn dispatch_with(&self, value: &T, context: &mut C) {
+        if self.tracer.is_on() {
+            return self.dispatch_observed(value, context);
+        }
+        self.signal.dispatch_with(value, context);
+    }
+
+    /// Dispatches an asset that is stored inside the context which its handlers are lent.
+    ///
+    /// ```
+    /// use carrot_signals_assets::{SignalAsset, SignalLibrary};
+    ///
+    /// struct World { scored: SignalAsset<i32, World>, score: i32 }
+    ///
+    /// let library = SignalLibrary::<World>::default();
+    /// let mut world = World { scored: library.create_signal("scored", "").unwrap(), score: 0 };
+    /// world.scored.add_with(|points, world| world.score += points).detach();
+    /// SignalAsset::dispatch_in(&mut world, |world| &world.scored, &5);
+    /// assert_eq!(world.score, 5);
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
+        let asset = find(context);
+        if asset.tracer.is_on() {
+            return asset.clone().dispatch_observed(value, context);
+        }
+        asset.signal.clone().dispatch_with(value, context);
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn dispatch_observed(&self, value: &T, context: &mut C) {
+        let _sent = self.tracer.sent_by(None, Some(Location::caller()));
+        self.signal.dispatch_with(value, context);
+    }
+
+    /// The signal itself. Its handlers include the library's own, which may each stand for several
+    /// listeners or for none.
     #[inline]
     pub fn signal(&self) -> &Signal<T, C> {
         &self.signal
@@ -82,7 +136,7 @@ impl<T, C> AsRef<AnySignal<C>> for SignalAsset<T, C> {
 
 impl<T, C> Clone for SignalAsset<T, C> {
     fn clone(&self) -> Self {
-        Self { signal: self.signal.clone(), any: self.any.clone() }
+        Self { signal: self.signal.clone(), any: self.any.clone(), tracer: self.tracer.clone() }
     }
 }
 
@@ -93,9 +147,13 @@ impl<T, C> fmt::Debug for SignalAsset<T, C> {
 }
 
 /// A named signal of any payload type, for tools.
-pub struct AnySignal<C: 'static = ()>(pub(super) Rc<Slot<C>>);
+pub struct AnySignal<C: 'static = ()>(pub(super) Handle<Slot<C>>);
 
 impl<C> AnySignal<C> {
+    pub(super) fn of(slot: Rc<Slot<C>>) -> Self {
+        Self(Handle::new(slot))
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.0.name
@@ -121,6 +179,11 @@ impl<C> AnySignal<C> {
         self.0.listener_count()
     }
 
+    /// The value that it remembers, as `Debug` shows it, if it has an `initial`.
+    pub fn value_text(&self) -> Option<String> {
+        self.0.memory().map(|memory| format!("{:?}", memory.value()))
+    }
+
     /// Where each code subscriber was added, in the order that they run. Listeners are left out.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> Vec<carrot_signals::CallSite> {
@@ -134,8 +197,12 @@ impl<C> AnySignal<C> {
     /// # Errors
     /// If its payload is not a `T`.
     pub fn typed<T: Payload>(&self) -> Result<SignalAsset<T, C>, Error> {
-        match (&self.0.signal as &dyn Any).downcast_ref::<Signal<T, C>>() {
-            Some(signal) => Ok(SignalAsset { signal: signal.clone(), any: self.clone() }),
+        match (&*self.0.signal as &dyn Any).downcast_ref::<Signal<T, C>>() {
+            Some(signal) => {
+                self.0.is_looked_up.set(true);
+                let tracer = self.library().map(|it| it.tracer.clone()).unwrap_or_default();
+                Ok(SignalAsset { signal: signal.clone(), any: self.clone(), tracer })
+            }
             None => Err(Error::WrongPayload {
                 name: self.name().into(),
                 has: format!("{} ({})", self.payload(), self.0.payload.value_type.rust_name),

@@ -1,47 +1,104 @@
 //! An emitter: a signal and the value to send on it.
 
 use std::{
-    cell::RefCell,
+    any::Any,
+    cell::{Cell, RefCell},
     fmt,
+    panic::Location,
     rc::{Rc, Weak},
 };
 
-use super::{asset::AnySignal, library::Core, slot::Slot};
-use crate::{Payload, SignalAsset, payload::Value};
+use super::{
+    asset::AnySignal,
+    handle::{Asset, Handle},
+    library::Core,
+    slot::{Sender, Slot},
+    tracer::Tracer,
+};
+use crate::{EmitterDef, Payload, SignalAsset};
 
 pub(super) struct Emitter<C: 'static> {
     pub name: Rc<str>,
     pub signal: RefCell<Rc<Slot<C>>>,
     /// `None` once it has left the files.
-    pub value: RefCell<Option<Rc<dyn Value>>>,
+    pub sender: RefCell<Option<Sender<C>>>,
     library: Weak<Core<C>>,
-    /// Its key in the registry, if it was made in code.
-    key: Option<u64>,
+    is_running: Rc<Cell<bool>>,
+    tracer: Rc<Tracer>,
+    /// If it was made in code: its key in the registry, and its hold on its signal.
+    coded: Option<(u64, AnySignal<C>)>,
+    handles: Cell<usize>,
 }
 
 impl<C> Emitter<C> {
     pub fn new(name: Rc<str>, signal: &Rc<Slot<C>>, key: Option<u64>) -> Rc<Self> {
-        let (library, signal) = (signal.library.clone(), signal.clone().into());
-        Rc::new(Self { name, signal, value: None.into(), library, key })
+        let shared = signal.library.upgrade().map(|it| (it.is_running.clone(), it.tracer.clone()));
+        let (is_running, tracer) = shared.unwrap_or_default();
+        Rc::new(Self {
+            name,
+            signal: signal.clone().into(),
+            sender: None.into(),
+            library: signal.library.clone(),
+            is_running,
+            tracer,
+            coded: key.map(|key| (key, AnySignal::of(signal.clone()))),
+            handles: 0.into(),
+        })
     }
 
-    pub fn dispatch(&self, context: &mut C) {
-        let Some(library) = self.library.upgrade().filter(|it| it.is_playing.get()) else { return };
-        let Some(value) = self.value.borrow().clone() else { return };
-        let (slot, tracer) = (self.signal.borrow().clone(), &library.tracer);
-        if tracer.is_on() {
-            tracer.emitter.set(Some(self.name.clone()));
+    /// `def` must have passed the check.
+    pub fn define(&self, def: &EmitterDef, slot: &Rc<Slot<C>>) {
+        let sender = match (&def.add, &def.value) {
+            (Some(step), _) if slot.payload.value_type.is::<i32>() => step
+                .parse()
+                .ok()
+                .and_then(|step| adder(slot, move |it: i32| it.saturating_add(step))),
+            (Some(step), _) => step.parse().ok().and_then(|step: f32| {
+                adder(slot, move |it: f32| (it + step).clamp(f32::MIN, f32::MAX))
+            }),
+            (None, Some(value)) => {
+                (slot.payload.value_type.decode)(value).ok().and_then(|it| slot.signal.sender(it))
+            }
+            (None, None) => slot.signal.sender(Rc::new(())),
+        };
+        self.signal.replace(slot.clone());
+        self.sender.replace(sender);
+    }
+
+    #[inline]
+    pub fn dispatch(&self, location: Option<&'static Location<'static>>, context: &mut C) {
+        let Some(send) = self.sender.borrow().clone().filter(|_| self.is_running.get()) else {
+            return;
+        };
+        if self.tracer.is_on() {
+            std::hint::cold_path();
+            let _sent = self.tracer.sent_by(Some(&self.name), location);
+            return send(context);
         }
-        slot.signal.dispatch(&*value, context);
-        // A runaway that is being stopped never reaches the tap, which would have taken it.
-        tracer.emitter.set(None);
+        send(context);
     }
 }
 
-impl<C> Drop for Emitter<C> {
-    fn drop(&mut self) {
-        if let (Some(key), Some(library)) = (self.key, self.library.upgrade()) {
-            library.emitters.borrow_mut().coded.remove(&key);
+/// Sends what `add` makes of the value that the signal remembers.
+fn adder<T: Payload + Copy, C>(
+    slot: &Rc<Slot<C>>,
+    add: impl Fn(T) -> T + 'static,
+) -> Option<Sender<C>> {
+    let (slot, memory) = (slot.clone(), slot.memory()?);
+    Some(Rc::new(move |context| {
+        let value = (&**memory.value() as &dyn Any).downcast_ref().copied();
+        value.into_iter().for_each(|value| slot.signal.dispatch(&add(value), context));
+    }))
+}
+
+impl<C> Asset for Emitter<C> {
+    fn handles(&self) -> &Cell<usize> {
+        &self.handles
+    }
+
+    fn release(&self) {
+        if let (Some((key, _)), Some(library)) = (&self.coded, self.library.upgrade()) {
+            library.emitters.borrow_mut().coded.remove(key);
             library.touch();
         }
     }
@@ -49,12 +106,14 @@ impl<C> Drop for Emitter<C> {
 
 /// Dispatches one signal with a set value, so that its caller need know neither.
 ///
-/// A handle to one from the files follows reloads. It does nothing outside play mode, or while the
-/// files lack it.
-pub struct SignalEmitter<C: 'static = ()>(pub(super) Rc<Emitter<C>>);
+/// A handle to one from the files follows reloads. It does nothing outside play mode, while the
+/// library is suspended, or while the files lack it.
+pub struct SignalEmitter<C: 'static = ()>(Handle<Emitter<C>>);
 
 impl SignalEmitter {
     /// Dispatches the signal.
+    #[inline]
+    #[track_caller]
     pub fn dispatch(&self) {
         self.dispatch_with(&mut ());
     }
@@ -67,17 +126,23 @@ impl<C> SignalEmitter<C> {
         let library = slot.library.upgrade();
         let key = library.as_ref().map_or(0, |library| library.next_number());
         let emitter = Emitter::new(name.into(), slot, Some(key));
-        emitter.value.replace(Some(Rc::new(value)));
+        emitter.sender.replace(slot.signal.sender(Rc::new(value)));
         if let Some(library) = library {
-            library.emitters.borrow_mut().coded.insert(key, Rc::downgrade(&emitter));
+            library.emitters.borrow_mut().coded.insert(key, emitter.clone());
             library.touch();
         }
-        Self(emitter)
+        Self::of(emitter)
+    }
+
+    pub(super) fn of(emitter: Rc<Emitter<C>>) -> Self {
+        Self(Handle::new(emitter))
     }
 
     /// Dispatches the signal, lending `context` to its handlers.
+    #[inline]
+    #[track_caller]
     pub fn dispatch_with(&self, context: &mut C) {
-        self.0.dispatch(context);
+        self.0.dispatch(Some(Location::caller()), context);
     }
 
     /// Its name.
@@ -87,12 +152,12 @@ impl<C> SignalEmitter<C> {
 
     /// Whether it comes from the files rather than from code.
     pub fn is_authored(&self) -> bool {
-        self.0.key.is_none()
+        self.0.coded.is_none()
     }
 
     /// The signal that it dispatches.
     pub fn signal(&self) -> AnySignal<C> {
-        AnySignal(self.0.signal.borrow().clone())
+        AnySignal::of(self.0.signal.borrow().clone())
     }
 }
 
@@ -107,7 +172,6 @@ impl<C> fmt::Debug for SignalEmitter<C> {
         f.debug_struct("SignalEmitter")
             .field("name", &self.name())
             .field("signal", &self.signal().name())
-            .field("value", &self.0.value.borrow())
             .finish()
     }
 }

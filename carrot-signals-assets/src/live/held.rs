@@ -2,69 +2,26 @@
 
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::{library::Core, listener::Role, registry::Registry, slot::Slot};
-use crate::{Code, Diagnostic, Documents, Kind, Origin, Severity, Subject, text::shown};
-
-/// The library's own share of a signal's handles and handlers. Any more are the game's.
-#[derive(Clone, Copy, Default)]
-struct Share {
-    handles: usize,
-    handlers: usize,
-}
+use super::{handle::Asset, library::Core, registry::Registry, slot::Slot};
+use crate::{
+    Code, Diagnostic, Document, Documents, Kind, Origin, Severity, SignalDef, Subject, text::shown,
+};
 
 impl<C> Core<C> {
-    /// The signals that code made, has a handle to, subscribes to or has pointed a listener at.
-    pub fn held_signals(&self) -> HashSet<Rc<str>> {
-        let mut shares = HashMap::<*const (), Share>::default();
-        let mut count = |slot: &Rc<Slot<C>>, handles, handlers| {
-            let share = shares.entry(Rc::as_ptr(slot).cast()).or_default();
-            (share.handles, share.handlers) = (share.handles + handles, share.handlers + handlers);
-        };
-        for (_, listener) in self.listeners.borrow().known() {
-            let current = listener.signal.borrow();
-            match &*listener.role.borrow() {
-                Role::Authored { signal, .. } if Rc::ptr_eq(signal, &current) => {
-                    count(signal, 2, usize::from(listener.is_connected()));
-                }
-                Role::Authored { signal, .. } => count(signal, 1, 0),
-                _ => count(&current, 1, 0),
-            }
-        }
-        self.emitters.borrow().known().for_each(|(_, it)| count(&it.signal.borrow(), 1, 0));
-
-        let is_held = |slot: &&Rc<Slot<C>>| {
-            let share = shares.get(&Rc::as_ptr(slot).cast()).copied().unwrap_or_default();
-            slot.origin.get() == Origin::Code
-                || Rc::strong_count(slot) > 1 + share.handles
-                || slot.signal.handle_count() > 1
-                || slot.listener_count() > share.handlers
-        };
-        self.signals.borrow().values().filter(is_held).map(|slot| slot.name.clone()).collect()
-    }
-
-    pub fn check_held(&self, documents: &Documents, held: &HashSet<Rc<str>>) -> Vec<Diagnostic> {
+    pub fn check_held(&self, documents: &Documents) -> Vec<Diagnostic> {
         let signals = self.signals.borrow();
-        let is_from_files = |name: &&Rc<str>| signals[*name].origin.get() != Origin::Code;
-        let held: HashSet<_> = held.iter().filter(is_from_files).cloned().collect();
+        let held = signals.values().filter(|it| it.is_needed() && it.origin.get() != Origin::Code);
+        let held: HashSet<_> = held.map(|slot| slot.name.clone()).collect();
         let mut out = Vec::new();
         for file in documents.files().filter(|_| !held.is_empty()) {
-            for def in file.signals().iter().filter(|def| held.contains(&def.name)) {
-                let payload = &signals[&def.name].payload.name;
-                if *payload != def.payload && !def.payload.is_empty() {
-                    let (name, payload) = (shown(&def.name), shown(payload));
-                    let message = format!("the game is using {name} with the payload {payload}");
-                    let problem = Diagnostic::error(Code::Retyped, message)
-                        .at(file.locate(def.payload_at))
-                        .help("change it back, or change the game's code and restart it");
-                    out.push(problem.about(Subject::new(Kind::Signal, &def.name)));
-                }
-            }
+            let defs = file.signals().iter().filter(|def| held.contains(&def.name));
+            out.extend(defs.filter_map(|def| changed(&signals[&def.name], def, file)));
         }
         if documents.files().all(|file| !file.contents.is_partial) {
-            let listeners = held_names(&self.listeners.borrow());
-            let emitters = held_names(&self.emitters.borrow());
+            let listeners = held_names(&self.listeners.borrow(), |it| &it.name);
+            let emitters = held_names(&self.emitters.borrow(), |it| &it.name);
             for (kind, names) in Kind::ALL.into_iter().zip([held, listeners, emitters]) {
                 out.extend(missing(documents, kind, names));
             }
@@ -73,11 +30,23 @@ impl<C> Core<C> {
     }
 }
 
-fn held_names<T>(registry: &Registry<T>) -> HashSet<Rc<str>> {
-    // One handle is the iterator's, and the registry has another unless the asset is missing.
-    let is_held =
-        |name, it| Rc::strong_count(&it) > 1 + usize::from(registry.positions.contains_key(name));
-    registry.known().filter_map(|(name, it)| is_held(name, it).then(|| name.clone())).collect()
+fn changed<C>(slot: &Slot<C>, def: &SignalDef, file: &Document) -> Option<Diagnostic> {
+    let (name, payload) = (shown(&def.name), &slot.payload.name);
+    let (message, at) = if *payload != def.payload && !def.payload.is_empty() {
+        (format!("the game is using {name} with the payload {}", shown(payload)), def.payload_at)
+    } else if slot.is_read.get() && def.initial.is_none() {
+        (format!("the game is reading the value of {name}, which needs an `initial`"), def.name_at)
+    } else {
+        return None;
+    };
+    let problem = Diagnostic::error(Code::Retyped, message)
+        .at(file.locate(at))
+        .help("change it back, or change the game's code and restart it");
+    Some(problem.about(Subject::new(Kind::Signal, &def.name)))
+}
+
+fn held_names<T: Asset>(registry: &Registry<T>, name_of: fn(&T) -> &Rc<str>) -> HashSet<Rc<str>> {
+    registry.known().filter(|it| it.is_held()).map(|it| name_of(it).clone()).collect()
 }
 
 fn missing(documents: &Documents, kind: Kind, mut held: HashSet<Rc<str>>) -> Vec<Diagnostic> {

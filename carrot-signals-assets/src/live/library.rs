@@ -1,8 +1,8 @@
 //! The library, and looking things up in it.
 
 use std::{
-    cell::{Cell, RefCell},
-    collections::BTreeMap,
+    cell::{Cell, OnceCell, RefCell},
+    collections::{BTreeMap, BTreeSet},
     fmt,
     rc::{Rc, Weak},
 };
@@ -12,14 +12,19 @@ use foldhash::HashMap;
 use super::{
     action::Action,
     asset::AnySignal,
+    clock::Clock,
     emitter::{Emitter, SignalEmitter},
-    listener::{Listener, SignalListener},
+    group::Group,
+    guard::Guards,
+    listener::Listener,
+    memory::Memory,
     registry::Registry,
-    slot::{PayloadType, PayloadTypes, Slot},
-    trace::Tracer,
+    slot::Slot,
+    stored::PayloadTypes,
+    tracer::Tracer,
 };
 use crate::{
-    Catalogue, Documents, Error, Kind, Origin, Payload, SignalAsset,
+    Catalogue, Documents, Error, Kind, Origin, Payload, SignalAsset, SignalListener, Uses,
     payload::{PayloadSink, ValueType},
     suggestion::Names,
 };
@@ -31,29 +36,39 @@ use crate::{
 /// signals together, and panic past that.
 pub struct SignalLibrary<C: 'static = ()>(pub(super) Rc<Core<C>>);
 
+pub(super) type Slots<C> = HashMap<Rc<str>, Rc<Slot<C>>>;
+
 pub(super) struct Core<C: 'static> {
     pub payloads: RefCell<PayloadTypes<C>>,
-    pub actions: RefCell<HashMap<Rc<str>, Rc<Action<C>>>>,
-    pub signals: RefCell<HashMap<Rc<str>, Rc<Slot<C>>>>,
+    pub actions: RefCell<HashMap<Rc<str>, Weak<Action<C>>>>,
+    pub signals: RefCell<Slots<C>>,
+    /// Made by the first lookup of a signal that fails.
+    pub signal_names: RefCell<OnceCell<Names>>,
+    /// The values of signals that the files lack for now, or have left without an `initial`.
+    pub absent_memories: RefCell<HashMap<Rc<str>, Rc<Memory<C>>>>,
     pub listeners: RefCell<Registry<Listener<C>>>,
     pub emitters: RefCell<Registry<Emitter<C>>>,
-    /// The listeners whose handles have been turned into guards.
-    pub guarded: RefCell<BTreeMap<u64, SignalListener<C>>>,
-    /// How many guards keep each group on.
-    pub groups: RefCell<HashMap<Rc<str>, usize>>,
-    /// Each group's listeners, in the files' order.
-    pub members: RefCell<HashMap<Rc<str>, Members<C>>>,
-    pub is_playing: Cell<bool>,
+    pub groups: RefCell<HashMap<Rc<str>, Rc<Group<C>>>>,
+    pub guards: Rc<Guards>,
+    pub clock: Clock<C>,
     pub tracer: Rc<Tracer>,
+
+    pub is_playing: Cell<bool>,
+    pub is_suspended: Cell<bool>,
+    /// Playing and not suspended. Emitters share it.
+    pub is_running: Rc<Cell<bool>>,
+    /// The turn in which the files' listeners were connected, or 0.
+    pub turn: Cell<u64>,
+
     pub documents: RefCell<Documents>,
     pub is_current: Cell<bool>,
+    pub uses: RefCell<Uses>,
+    /// What the game says its actions do.
+    pub descriptions: RefCell<BTreeMap<String, String>>,
     pub dry_run: Option<DryRun>,
     revision: Cell<u64>,
     last_number: Cell<u64>,
 }
-
-/// Weak, because a strong handle beyond the registry's counts as the game's.
-type Members<C> = Vec<Weak<Listener<C>>>;
 
 pub(super) struct DryRun {
     pub catalogue: Option<Catalogue>,
@@ -84,9 +99,16 @@ impl<C> SignalLibrary<C> {
             signals: RefCell::default(),
             listeners: RefCell::default(),
             emitters: RefCell::default(),
-            guarded: RefCell::default(),
+            signal_names: RefCell::default(),
+            absent_memories: RefCell::default(),
+            guards: Rc::default(),
+            clock: Clock::default(),
             groups: RefCell::default(),
-            members: RefCell::default(),
+            uses: RefCell::default(),
+            descriptions: RefCell::default(),
+            is_suspended: Cell::new(false),
+            is_running: Rc::new(Cell::new(true)),
+            turn: Cell::new(0),
             is_playing: Cell::new(true),
             tracer: Rc::default(),
             documents: RefCell::default(),
@@ -99,12 +121,15 @@ impl<C> SignalLibrary<C> {
 
     /// The signal of this name. Keep the handle, which spares each dispatch the lookup.
     ///
+    /// From now on no load can take the signal away or change its payload, and the
+    /// [catalogue](Self::catalogue) says that the game needs it.
+    ///
     /// # Errors
     /// If there is none, or its payload is not a `T`.
     pub fn signal<T: Payload>(&self, name: &str) -> Result<SignalAsset<T, C>, Error> {
-        let signals = self.0.signals.borrow();
-        let not_found = || Names::new(signals.keys().map(|it| &**it)).not_found(Kind::Signal, name);
-        self.any_signal(name).ok_or_else(not_found)?.typed()
+        let asset = AnySignal::of(self.0.find_signal(name)?).typed()?;
+        note_signal(&mut self.0.uses.borrow_mut().signals, asset.as_ref());
+        Ok(asset)
     }
 
     /// [`signal`](Self::signal), also if the files have yet to load, or failed to.
@@ -114,8 +139,11 @@ impl<C> SignalLibrary<C> {
     /// # Errors
     /// If `T` is not a registered payload, or not this signal's.
     pub fn reserve_signal<T: Payload>(&self, name: &str) -> Result<SignalAsset<T, C>, Error> {
-        self.any_signal(name)
-            .map_or_else(|| self.add_signal(name, "", Origin::Missing), |it| it.typed())
+        let found = self.any_signal(name);
+        let asset =
+            found.map_or_else(|| self.add_signal(name, "", Origin::Missing), |it| it.typed())?;
+        note_signal(&mut self.0.uses.borrow_mut().reserved, asset.as_ref());
+        Ok(asset)
     }
 
     /// Makes a signal in code. Files can use it without declaring it, and it outlasts every reload.
@@ -140,15 +168,18 @@ impl<C> SignalLibrary<C> {
         origin: Origin,
     ) -> Result<SignalAsset<T, C>, Error> {
         let payload = self.0.payload_of(ValueType::of::<T>())?;
-        let slot = self.0.new_slot(name.into(), payload, description.into(), origin);
+        let slot = Slot::new(&self.0, name.into(), payload);
+        slot.description.replace(description.into());
+        slot.origin.set(origin);
+        self.0.signal_names.take();
         self.0.signals.borrow_mut().insert(slot.name.clone(), slot.clone());
         self.0.touch();
-        AnySignal(slot).typed()
+        AnySignal::of(slot).typed()
     }
 
-    /// The signal of this name, whatever its payload.
+    /// The signal of this name, whatever its payload. It is for tools, and leaves the catalogue alone.
     pub fn any_signal(&self, name: &str) -> Option<AnySignal<C>> {
-        self.0.signals.borrow().get(name).cloned().map(AnySignal)
+        self.0.signals.borrow().get(name).cloned().map(AnySignal::of)
     }
 
     /// The listener that the files give this name.
@@ -156,7 +187,12 @@ impl<C> SignalLibrary<C> {
     /// # Errors
     /// If there is none.
     pub fn listener(&self, name: &str) -> Result<SignalListener<C>, Error> {
-        self.0.listeners.borrow().find(Kind::Listener, name).map(SignalListener)
+        self.0.use_listener(name).map(SignalListener::of)
+    }
+
+    /// [`listener`](Self::listener) for tools, which leaves the catalogue alone.
+    pub fn any_listener(&self, name: &str) -> Option<SignalListener<C>> {
+        self.0.listeners.borrow().get(name).map(SignalListener::of)
     }
 
     /// The emitter that the files give this name.
@@ -164,22 +200,27 @@ impl<C> SignalLibrary<C> {
     /// # Errors
     /// If there is none.
     pub fn emitter(&self, name: &str) -> Result<SignalEmitter<C>, Error> {
-        self.0.emitters.borrow().find(Kind::Emitter, name).map(SignalEmitter)
+        self.0.use_emitter(name).map(SignalEmitter::of)
+    }
+
+    /// [`emitter`](Self::emitter) for tools, which leaves the catalogue alone.
+    pub fn any_emitter(&self, name: &str) -> Option<SignalEmitter<C>> {
+        self.0.emitters.borrow().get(name).map(SignalEmitter::of)
     }
 
     /// Every signal, sorted by name.
     pub fn signals(&self) -> Vec<AnySignal<C>> {
-        self.0.slots(|_| true).into_iter().map(AnySignal).collect()
+        self.0.slots(|_| true).into_iter().map(AnySignal::of).collect()
     }
 
     /// The listeners of the files in their order there, then those made in code.
     pub fn listeners(&self) -> Vec<SignalListener<C>> {
-        self.0.listeners.borrow().all().into_iter().map(SignalListener).collect()
+        self.0.listeners.borrow().all().cloned().map(SignalListener::of).collect()
     }
 
     /// The emitters of the files in their order there, then those made in code.
     pub fn emitters(&self) -> Vec<SignalEmitter<C>> {
-        self.0.emitters.borrow().all().into_iter().map(SignalEmitter).collect()
+        self.0.emitters.borrow().all().cloned().map(SignalEmitter::of).collect()
     }
 
     /// Changes with each load, and when an asset, action or payload type comes or goes or a listener
@@ -213,46 +254,48 @@ impl<C> Core<C> {
         slots
     }
 
-    pub fn clear_signals(&self) {
-        self.slots(|slot| slot.signal.listener_count() > 0).iter().for_each(|slot| slot.clear());
+    pub fn find_signal(&self, name: &str) -> Result<Rc<Slot<C>>, Error> {
+        let signals = self.signals.borrow();
+        let names = || Names::new(signals.keys().map(|name| &**name));
+        let not_found =
+            || self.signal_names.borrow().get_or_init(names).not_found(Kind::Signal, name);
+        signals.get(name).cloned().ok_or_else(not_found)
     }
 
-    pub fn payload_of(&self, value_type: ValueType) -> Result<Rc<PayloadType<C>>, Error> {
-        let payloads = self.payloads.borrow();
-        let found = payloads.values().find(|it| it.value_type.id == value_type.id);
-        found.cloned().ok_or(Error::UnregisteredPayload(value_type.rust_name))
+    /// Finds it, and notes that the game needs it.
+    pub fn use_listener(&self, name: &str) -> Result<Rc<Listener<C>>, Error> {
+        let listener = self.listeners.borrow().find(Kind::Listener, name)?;
+        note(&mut self.uses.borrow_mut().listeners, name);
+        Ok(listener)
     }
 
-    pub fn new_slot(
-        self: &Rc<Self>,
-        name: Rc<str>,
-        payload: Rc<PayloadType<C>>,
-        description: Rc<str>,
-        origin: Origin,
-    ) -> Rc<Slot<C>> {
-        let blank = Slot {
-            name,
-            payload,
-            description: description.into(),
-            origin: origin.into(),
-            library: Rc::downgrade(self),
-            tap: RefCell::default(),
-            in_order_until: Cell::new(0),
-            signal: (),
-        };
-        let slot = (blank.payload.new_slot)(blank, &self.tracer.group);
-        slot.update_tap(&self.tracer);
-        slot
+    /// Finds it, and notes that the game needs it.
+    pub fn use_emitter(&self, name: &str) -> Result<Rc<Emitter<C>>, Error> {
+        let emitter = self.emitters.borrow().find(Kind::Emitter, name)?;
+        note(&mut self.uses.borrow_mut().emitters, name);
+        Ok(emitter)
+    }
+}
+
+/// Allocates only the first time, since a game may look a name up in every frame.
+fn note(names: &mut BTreeSet<String>, name: &str) {
+    if !names.contains(name) {
+        names.insert(name.into());
+    }
+}
+
+fn note_signal<C>(payloads: &mut BTreeMap<String, String>, signal: &AnySignal<C>) {
+    if payloads.get(signal.name()).is_none_or(|payload| payload != signal.payload()) {
+        payloads.insert(signal.name().into(), signal.payload().into());
     }
 }
 
 impl<C> Drop for Core<C> {
     fn drop(&mut self) {
-        let listeners = self.listeners.get_mut().all();
-        listeners.iter().for_each(|listener| listener.disconnect());
+        self.is_running.set(false);
+        self.listeners.get_mut().all().for_each(|listener| listener.disconnect());
         // A signal that only its own handlers hold would otherwise never be freed.
-        self.clear_signals();
-        self.actions.get_mut().values().for_each(|action| action.functions.clear());
+        self.slots(|slot| slot.signal.handler_count() > 0).iter().for_each(|slot| slot.clear());
     }
 }
 

@@ -1,240 +1,235 @@
-//! A listener: a signal, a list of responses and a switch.
+//! A listener's switches, and connecting it as they stand.
 
 use std::{
     cell::{Cell, RefCell},
-    fmt,
-    rc::Rc,
+    rc::{Rc, Weak},
 };
 
 use carrot_signals::Subscription;
 
 use super::{
-    asset::AnySignal,
+    batch::Hearer,
+    group::Group,
+    handle::{Asset, Handle},
     library::Core,
-    response::{Script, Step},
+    plan::Plan,
     slot::Slot,
+    tracer::Tracer,
 };
-use crate::{Error, Response};
 
 pub(super) struct Listener<C: 'static> {
-    pub script: Rc<Script<C>>,
-    pub signal: RefCell<Rc<Slot<C>>>,
+    pub name: Rc<str>,
+    pub library: Weak<Core<C>>,
+    pub tracer: Rc<Tracer>,
+    pub plan: RefCell<Rc<Plan<C>>>,
+    pub declared: RefCell<Declared<C>>,
+    /// Its key in the registry, if it was made in code.
+    pub key: Option<u64>,
+    /// Set while the files lack it.
+    pub is_absent: Cell<bool>,
+
+    /// The signal that the game has pointed it at.
+    pub moved_to: RefCell<Option<Handle<Slot<C>>>>,
     pub is_enabled: Cell<bool>,
-    pub role: RefCell<Role<C>>,
-    subscription: RefCell<Subscription>,
+    pub is_spent: Cell<bool>,
+    /// The clock's time at which its cooldown ends.
+    pub ready_at: Cell<u64>,
+    pub priority: Cell<Option<i32>>,
+    /// How many of its own guards are blocked.
+    pub blocks: Cell<u32>,
+    /// By those, by its group's guards, or by the library's being suspended.
+    pub is_blocked: Cell<bool>,
+
+    /// The turn in which it was connected, or 0. A signal still calls a removed handler in the
+    /// dispatches under way, and a listener responds only to the handler of this turn.
+    pub turn: Cell<u64>,
+    /// Its handler, unless it is in a batch.
+    alone: RefCell<Subscription>,
+    handles: Cell<usize>,
 }
 
-pub(super) enum Role<C: 'static> {
-    /// What the file says, which the game may since have overridden.
-    Authored { signal: Rc<Slot<C>>, is_enabled: bool, group: Option<Rc<str>> },
-    /// It has left the files.
-    Missing,
-    /// Made in code, with this key in the registry.
-    Coded(u64),
+/// What its file says, which the game may since have overridden.
+pub(super) struct Declared<C: 'static> {
+    pub signal: Rc<Slot<C>>,
+    pub is_enabled: bool,
+    pub group: Option<Rc<Group<C>>>,
 }
 
 impl<C> Listener<C> {
     pub fn new(
         library: &Rc<Core<C>>,
         name: Rc<str>,
-        signal: Rc<Slot<C>>,
-        steps: Rc<[Step<C>]>,
-    ) -> Self {
-        let (library, tracer) = (Rc::downgrade(library), library.tracer.clone());
-        let script =
-            Script { name, steps: steps.into(), connection: Cell::new(0), library, tracer };
-        Self {
-            script: script.into(),
-            signal: signal.into(),
-            is_enabled: Cell::new(true),
-            role: Role::Missing.into(),
-            subscription: RefCell::default(),
-        }
+        key: Option<u64>,
+        declared: Declared<C>,
+        plan: Plan<C>,
+    ) -> Rc<Self> {
+        let listener = Rc::new(Self {
+            name,
+            library: Rc::downgrade(library),
+            tracer: library.tracer.clone(),
+            plan: Rc::new(plan).into(),
+            is_enabled: declared.is_enabled.into(),
+            declared: declared.into(),
+            key,
+            is_absent: false.into(),
+            moved_to: None.into(),
+            is_spent: false.into(),
+            ready_at: 0.into(),
+            priority: None.into(),
+            blocks: 0.into(),
+            is_blocked: false.into(),
+            turn: 0.into(),
+            alone: RefCell::default(),
+            handles: 0.into(),
+        });
+        listener.plan().attach(&listener);
+        listener
+    }
+
+    #[inline]
+    pub fn plan(&self) -> Rc<Plan<C>> {
+        self.plan.borrow().clone()
+    }
+
+    pub fn signal(&self) -> Rc<Slot<C>> {
+        let moved_to = self.moved_to.borrow();
+        moved_to.as_deref().unwrap_or(&self.declared.borrow().signal).clone()
+    }
+
+    pub fn group(&self) -> Option<Rc<Group<C>>> {
+        self.declared.borrow().group.clone()
+    }
+
+    pub fn is_alone(&self) -> bool {
+        self.alone.borrow().is_active()
+    }
+
+    /// Whether being enabled has put it after the listeners that its file has it among.
+    pub fn was_enabled_late(&self) -> bool {
+        self.is_alone() && !self.is_set_apart()
+    }
+
+    fn is_set_apart(&self) -> bool {
+        self.moved_to.borrow().is_some() || self.chosen_priority().is_some()
     }
 
     pub fn is_connected(&self) -> bool {
-        self.subscription.borrow().is_active()
+        self.turn.get() != 0 && (self.is_alone() || self.signal().batches.has(self.turn.get()))
     }
 
-    pub fn group(&self) -> Option<Rc<str>> {
-        if let Role::Authored { group, .. } = &*self.role.borrow() { group.clone() } else { None }
+    /// Whether it is in the files, in play mode, with its group on.
+    pub fn is_in_play(&self, library: &Core<C>) -> bool {
+        library.is_playing.get()
+            && !self.is_absent.get()
+            && self.declared.borrow().group.as_ref().is_none_or(|group| group.is_on())
     }
 
-    /// Connects or disconnects, as the switches now stand.
-    pub fn refresh(&self, library: &Core<C>) {
-        let is_wanted = library.is_playing.get()
-            && self.is_enabled.get()
-            && !matches!(*self.role.borrow(), Role::Missing)
-            && self.group().is_none_or(|group| library.groups.borrow().contains_key(&group));
+    /// Whether anything would be lost if it were made anew from its file.
+    pub fn has_state(&self, library: &Core<C>) -> bool {
+        self.is_spent.get()
+            || self.is_enabled.get() != self.declared.borrow().is_enabled
+            || self.moved_to.borrow().is_some()
+            || self.ready_at.get() > library.clock.now()
+            || self.plan().pending_delays() > 0
+    }
+
+    pub fn set_enabled(self: &Rc<Self>, is_enabled: bool) {
+        self.is_enabled.set(is_enabled);
+        self.is_spent.update(|is_spent| is_spent && !is_enabled);
+        self.library.upgrade().iter().for_each(|library| self.connect_alone(library));
+    }
+
+    /// Disconnects it if it should not respond, and returns whether it should.
+    fn is_wanted(&self, library: &Core<C>) -> bool {
+        let is_wanted = self.is_enabled.get() && self.is_in_play(library);
         if !is_wanted {
             self.disconnect();
-        } else if !self.is_connected() {
-            let connection = library.next_number();
-            self.script.connection.set(connection);
-            let subscription = self.signal.borrow().signal.connect(self.script.clone(), connection);
-            drop(self.subscription.replace(subscription));
+        }
+        is_wanted
+    }
+
+    fn chosen_priority(&self) -> Option<i32> {
+        self.priority.get().or_else(|| self.group()?.priority.get())
+    }
+
+    /// Connects it after its signal's other handlers, unless it is connected or should not be.
+    pub fn connect_alone(self: &Rc<Self>, library: &Core<C>) {
+        if self.is_wanted(library) && !self.is_connected() {
+            self.turn.set(library.next_number());
+            let handler =
+                self.signal().signal.connect(Hearer::Alone(self.clone()), self.turn.get());
+            self.chosen_priority().into_iter().for_each(|priority| handler.set_priority(priority));
+            drop(self.alone.replace(handler));
+        }
+    }
+
+    /// Connects it in the turn of its group or library, if it should be and nothing sets it apart.
+    /// It must not be in that turn's batch already.
+    pub fn connect_in_turn(self: &Rc<Self>, library: &Core<C>) {
+        self.update_blocked(library);
+        if self.is_set_apart() {
+            if !self.is_alone() {
+                self.disconnect();
+            }
+            self.connect_alone(library);
+        } else if self.is_wanted(library) && !self.is_alone() {
+            let first = library.turn.get();
+            self.turn.set(self.group().map_or(first, |group| group.turn.get().max(first)));
+            self.signal().join_batch(self.turn.get(), self.turn.get() == first, self);
+        }
+    }
+
+    /// Moves it to the end of the priority that it or its group has just been given.
+    pub fn reorder(self: &Rc<Self>, library: &Core<C>) {
+        if self.is_alone() {
+            self.alone.borrow().set_priority(self.chosen_priority().unwrap_or(0));
+        } else if self.is_connected() {
+            self.disconnect();
+            self.connect_alone(library);
         }
     }
 
     pub fn disconnect(&self) {
-        self.script.connection.set(0);
-        self.subscription.take().unsubscribe();
+        self.turn.set(0);
+        self.alone.take().unsubscribe();
     }
 
-    /// Leaves it disconnected if that is a change.
-    pub fn point_at(&self, signal: &Rc<Slot<C>>) {
-        if !Rc::ptr_eq(&self.signal.replace(signal.clone()), signal) {
-            self.disconnect();
+    /// Also lets its delayed responses go on, if they were held back.
+    pub fn update_blocked(&self, library: &Core<C>) {
+        let by_group = self.group().is_some_and(|group| group.blocks.get() > 0);
+        self.is_blocked.set(by_group || self.blocks.get() > 0 || library.is_suspended.get());
+        self.plan().delays().for_each(|(_, delay)| library.clock.schedule(&delay.queue));
+    }
+
+    /// Disconnects it, and forgets what has happened to it but for a move to another signal.
+    pub fn restart(&self, library: &Core<C>) {
+        self.disconnect();
+        self.is_enabled.set(self.declared.borrow().is_enabled);
+        self.is_spent.set(false);
+        self.ready_at.set(0);
+        self.plan().delays().for_each(|(_, delay)| delay.queue.retain(&library.clock, |_| false));
+    }
+
+    /// Disconnects it, and puts it back as its file has it, if it has one.
+    pub fn reset(&self, library: &Core<C>) {
+        self.disconnect();
+        if self.key.is_none() {
+            self.restart(library);
+            self.moved_to.take();
         }
-    }
-
-    /// Forgets what the game has overridden.
-    pub fn reset(&self) {
-        let signal = match &*self.role.borrow() {
-            Role::Authored { signal, is_enabled, .. } => {
-                self.is_enabled.set(*is_enabled);
-                signal.clone()
-            }
-            _ => return,
-        };
-        self.point_at(&signal);
     }
 }
 
-impl<C> Drop for Listener<C> {
-    fn drop(&mut self) {
-        self.disconnect();
-        if let (Role::Coded(key), Some(library)) =
-            (self.role.get_mut(), self.script.library.upgrade())
-        {
-            library.listeners.borrow_mut().coded.remove(key);
+impl<C> Asset for Listener<C> {
+    fn handles(&self) -> &Cell<usize> {
+        &self.handles
+    }
+
+    fn release(&self) {
+        if let (Some(key), Some(library)) = (self.key, self.library.upgrade()) {
+            self.disconnect();
+            library.listeners.borrow_mut().coded.remove(&key);
             library.touch();
         }
-    }
-}
-
-/// Calls actions, in order, when its signal is dispatched.
-///
-/// It is connected while it is enabled, its group is on and the library is playing. Once it is
-/// disconnected it calls nothing more, even in a dispatch under way or halfway through its responses.
-///
-/// A clone is another handle. One made in code goes with its last handle, and one from the files
-/// lives as long as they declare it.
-#[must_use = "a listener made in code stops listening when it is dropped"]
-pub struct SignalListener<C: 'static = ()>(pub(super) Rc<Listener<C>>);
-
-impl<C> SignalListener<C> {
-    /// An enabled listener for a game object to own. `name` is only a label, and need not be unique.
-    ///
-    /// # Errors
-    /// If a response does not fit the action that it names, or a built-in one has no target.
-    pub fn new(
-        name: &str,
-        signal: &impl AsRef<AnySignal<C>>,
-        responses: impl IntoIterator<Item = Response>,
-    ) -> Result<Self, Error> {
-        let (library, slot) = (signal.as_ref().library()?, &signal.as_ref().0);
-        let steps = responses.into_iter().map(|it| Step::coded(&library, it, &slot.payload));
-        let steps = steps.collect::<Result<_, _>>()?;
-        let listener = Rc::new(Listener::new(&library, name.into(), slot.clone(), steps));
-        let key = library.next_number();
-        listener.role.replace(Role::Coded(key));
-        library.listeners.borrow_mut().coded.insert(key, Rc::downgrade(&listener));
-        library.touch();
-        listener.refresh(&library);
-        Ok(Self(listener))
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.0.script.name
-    }
-
-    /// Whether it comes from the files rather than from code.
-    pub fn is_authored(&self) -> bool {
-        !matches!(*self.0.role.borrow(), Role::Coded(_))
-    }
-
-    /// The group that must be on for it to respond.
-    pub fn group(&self) -> Option<Rc<str>> {
-        self.0.group()
-    }
-
-    /// The actions of its responses, in order.
-    pub fn actions(&self) -> Vec<Rc<str>> {
-        self.0.script.steps.borrow().iter().map(|step| step.action_name().clone()).collect()
-    }
-
-    /// Whether its own switch is on.
-    pub fn is_enabled(&self) -> bool {
-        self.0.is_enabled.get()
-    }
-
-    /// Whether it would respond now.
-    pub fn is_connected(&self) -> bool {
-        self.0.is_connected()
-    }
-
-    /// Turns its own switch. It connects after the handlers that its signal already has.
-    ///
-    /// A reload keeps this, unless the file's `enabled` has changed.
-    pub fn set_enabled(&self, is_enabled: bool) {
-        self.0.is_enabled.set(is_enabled);
-        self.0.script.library.upgrade().iter().for_each(|library| self.0.refresh(library));
-    }
-
-    /// The signal that it listens to.
-    pub fn signal(&self) -> AnySignal<C> {
-        AnySignal(self.0.signal.borrow().clone())
-    }
-
-    /// Points it at another signal. A reload keeps this, unless the file's `signal` has changed.
-    ///
-    /// # Errors
-    /// If that has another payload, or belongs to another library.
-    pub fn set_signal(&self, signal: &impl AsRef<AnySignal<C>>) -> Result<(), Error> {
-        let (old, new) = (self.signal(), signal.as_ref());
-        let library = new.library()?;
-        if !old.0.library.ptr_eq(&new.0.library) {
-            return Err(Error::OtherLibrary(new.name().into()));
-        }
-        if old.payload() != new.payload() {
-            let (has, wanted) = (new.payload().into(), old.payload().into());
-            return Err(Error::WrongPayload { name: new.name().into(), has, wanted });
-        }
-        self.0.point_at(&new.0);
-        self.0.refresh(&library);
-        library.touch();
-        Ok(())
-    }
-}
-
-impl<C> Clone for SignalListener<C> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-/// So that a scene can keep its listeners among its other guards.
-impl<C> From<SignalListener<C>> for Subscription {
-    fn from(listener: SignalListener<C>) -> Self {
-        // The library holds it for the guard, so that a detached one lasts just as long as the library.
-        let weak = listener.0.script.library.clone();
-        let Some(library) = weak.upgrade() else { return Self::default() };
-        let key = library.next_number();
-        library.guarded.borrow_mut().insert(key, listener);
-        Self::on_drop(move || {
-            drop(weak.upgrade().and_then(|library| library.guarded.borrow_mut().remove(&key)));
-        })
-    }
-}
-
-impl<C> fmt::Debug for SignalListener<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SignalListener")
-            .field("name", &self.name())
-            .field("signal", &self.signal().name())
-            .field("is_connected", &self.is_connected())
-            .finish()
     }
 }

@@ -2,30 +2,31 @@
 
 use std::{path::Path, rc::Rc};
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMapExt, HashSet};
 
 use super::{
-    action::Action,
     emitter::Emitter,
-    library::Core,
-    listener::{Listener, Role},
-    response::Step,
-    slot::{PayloadType, Slot},
+    handle::Asset,
+    library::{Core, Slots},
+    listener::{Declared, Listener},
+    memory::Memory,
+    plan::Plan,
+    slot::Slot,
+    stored::PayloadType,
 };
 use crate::{
-    Documents, EmitterDef, Kind, ListenerDef, Origin, Report, SignalLibrary, check,
-    payload::{Opaque, Value, canonical},
+    Documents, EmitterDef, Kind, ListenerDef, Literal, Origin, Report, SignalLibrary, check,
+    payload::{Opaque, canonical},
 };
-
-type Slots<C> = HashMap<Rc<str>, Rc<Slot<C>>>;
 
 /// # Loading
 ///
 /// Each load replaces what the last one wired. `Ok` holds the warnings, such as an action that is
 /// not registered yet. `Err` holds every problem, and the wiring is then as it was.
 ///
-/// Handles and code subscribers survive a load. A signal that the game holds stays even if the files
-/// lose it, and cannot be given another payload.
+/// Handles, code subscribers, remembered values, spent listeners, cooldowns and pending delays
+/// survive a load, and also a spell in which the files lack what they belong to. A signal that the
+/// game has looked up stays even if the files lose it, and cannot be given another payload.
 impl<C> SignalLibrary<C> {
     /// Loads every `*.signals.ron` under `folder`, of which there must be one.
     pub fn load_dir(&self, folder: impl AsRef<Path>) -> Result<Report, Report> {
@@ -42,30 +43,38 @@ impl<C> SignalLibrary<C> {
 
     /// Loads `documents`, saved or not.
     pub fn load(&self, documents: &Documents) -> Result<Report, Report> {
-        let held = self.0.held_signals();
-        let report = self.0.check(documents, &held);
+        let report = self.check_documents(documents);
         self.0.documents.replace(documents.clone());
         self.0.is_current.set(!report.has_errors());
         self.0.touch();
         if report.has_errors() {
             return Err(report);
         }
-        self.0.wire(documents, &held);
+        self.0.wire(documents);
         Ok(report)
     }
 
-    /// Removes all that the files wired, and every handler of every signal. Signals that code still
-    /// has handles to keep their names, so those handles work again after the next load.
+    /// Removes all that the files wired, its state, and every handler of every signal. Signals that
+    /// code still has handles to keep their names, so those work again after the next load.
     pub fn unload(&self) {
-        self.0.clear_signals();
-        self.load(&Documents::default()).expect("no files have no errors");
+        self.0.reset();
+        for slot in self.0.signals.borrow().values().filter(|slot| !slot.is_held()) {
+            slot.is_looked_up.set(false);
+            slot.is_read.set(false);
+        }
+        self.0.documents.take();
+        self.0.is_current.set(true);
+        self.0.wire(&Documents::default());
         // Like any load, that connected the listeners that were made in code.
-        self.listeners().iter().for_each(|listener| listener.0.disconnect());
+        self.0.reset();
+        self.0.touch();
     }
 
     /// What [`load`](Self::load) would report, without loading.
     pub fn check_documents(&self, documents: &Documents) -> Report {
-        self.0.check(documents, &self.0.held_signals())
+        let mut diagnostics = check::run(documents, &self.0.game());
+        diagnostics.extend(self.0.check_held(documents));
+        Report::new(documents.root(), diagnostics)
     }
 
     /// The files that were last given to it, also if they had errors.
@@ -80,91 +89,53 @@ impl<C> SignalLibrary<C> {
 }
 
 impl<C> Core<C> {
-    fn check(&self, documents: &Documents, held: &HashSet<Rc<str>>) -> Report {
-        let mut diagnostics = check::run(documents, &self.game());
-        diagnostics.extend(self.check_held(documents, held));
-        Report::new(documents.root(), diagnostics)
-    }
-
     /// `documents` must have no errors.
-    fn wire(self: &Rc<Self>, documents: &Documents, held: &HashSet<Rc<str>>) {
-        let slots = self.slots_for(documents, held);
+    fn wire(self: &Rc<Self>, documents: &Documents) {
+        let slots = self.slots_for(documents);
         let listeners =
-            documents.listeners().map(|def| self.listener_for(def, &slots[&def.signal]));
-        let listeners: Vec<_> = listeners.collect();
-        let emitters = documents.emitters().map(|def| self.emitter_for(def, &slots[&def.signal]));
-        let emitters = emitters.collect();
+            Vec::from_iter(documents.listeners().map(|it| self.listener_for(it, &slots)));
+        let emitters = Vec::from_iter(documents.emitters().map(|it| self.emitter_for(it, &slots)));
+        self.replace_signals(slots);
 
-        let mut members = HashMap::<_, Vec<_>>::new();
-        for (def, listener) in documents.listeners().zip(&listeners) {
-            if let Some(group) = &def.group {
-                members.entry(group.clone()).or_default().push(Rc::downgrade(listener));
-            }
-        }
-
-        self.members.replace(members);
-        let _dropped_last = self.signals.replace(slots);
-        let gone = self.emitters.borrow_mut().replace(emitters, |it| &it.name);
-        gone.iter().for_each(|emitter| drop(emitter.value.take()));
-        let gone = self.listeners.borrow_mut().replace(listeners, |it| &it.script.name);
+        let gone = self.emitters.borrow_mut().replace(emitters, |it| &it.name, Asset::is_held);
+        gone.iter().for_each(|emitter| drop(emitter.sender.take()));
+        let is_worth_keeping = |it: &Listener<C>| it.is_held() || it.has_state(self);
+        let gone = self.listeners.borrow_mut().replace(listeners, |it| &it.name, is_worth_keeping);
         for listener in gone {
-            listener.role.replace(Role::Missing);
+            listener.is_absent.set(true);
             listener.disconnect();
         }
 
+        self.fill_groups();
+        self.connect_listeners();
         // Such as a misspelling that has been mended.
-        let is_unused = |it: &Rc<Action<C>>| Rc::strong_count(it) == 1 && it.takes().is_none();
-        self.actions.borrow_mut().retain(|_, action| !is_unused(action));
-
-        // A listener keeps its place among its signal's handlers unless that would put it out of the
-        // files' order.
-        let listeners = self.listeners.borrow().all();
-        for listener in listeners {
-            let slot = listener.signal.borrow().clone();
-            let is_authored = matches!(*listener.role.borrow(), Role::Authored { .. });
-            if is_authored && listener.script.connection.get() < slot.in_order_until.get() {
-                listener.disconnect();
-            }
-            listener.refresh(self);
-            slot.in_order_until.update(|until| until.max(listener.script.connection.get()));
-        }
+        self.actions.borrow_mut().retain(|_, action| action.upgrade().is_some());
     }
 
-    fn slots_for(self: &Rc<Self>, documents: &Documents, held: &HashSet<Rc<str>>) -> Slots<C> {
+    fn slots_for(self: &Rc<Self>, documents: &Documents) -> Slots<C> {
         let old = self.signals.borrow();
-        let mut slots = Slots::with_capacity(documents.count(Kind::Signal) + held.len());
-        for slot in old.values() {
-            slot.in_order_until.set(0);
-            if held.contains(&slot.name) {
-                slot.origin.update(|it| if it == Origin::Code { it } else { Origin::Missing });
-                slots.insert(slot.name.clone(), slot.clone());
-            }
+        let mut slots = Slots::with_capacity(documents.count(Kind::Signal));
+        for slot in old.values().filter(|slot| slot.is_needed()) {
+            slot.origin.update(|it| if it == Origin::Code { it } else { Origin::Missing });
+            slots.insert(slot.name.clone(), slot.clone());
         }
-        let mut declare = |name: Rc<str>, payload: &str, description: Rc<str>, origin| {
-            let slot = match old.get(&name).filter(|slot| *slot.payload.name == *payload) {
-                Some(slot) => {
-                    slot.origin.update(|it| if it == Origin::Code { it } else { origin });
-                    slot.description.replace(description);
-                    slot.clone()
-                }
-                None => {
-                    self.new_slot(name.clone(), self.payload_named(payload), description, origin)
-                }
-            };
-            slots.insert(name, slot);
+        let mut declare = |name: Rc<str>, payload: &str, origin| {
+            let kept = old.get(&name).filter(|slot| *slot.payload.name == *payload).cloned();
+            let slot =
+                kept.unwrap_or_else(|| Slot::new(self, name.clone(), self.payload_named(payload)));
+            slot.origin.update(|it| if it == Origin::Code { it } else { origin });
+            slots.insert(name, slot.clone());
+            slot
         };
         for def in documents.signals() {
-            declare(def.name.clone(), &def.payload, def.description.clone(), Origin::Files);
+            let slot = declare(def.name.clone(), &def.payload, Origin::Files);
+            slot.description.replace(def.description.clone());
+            self.set_initial(&slot, def.initial.as_ref());
         }
         if let Some(catalogue) = self.dry_run.as_ref().and_then(|it| it.catalogue.as_ref()) {
             let in_files: HashSet<_> = documents.names(Kind::Signal).collect();
             for coded in catalogue.signals.iter().filter(|it| !in_files.contains(&*it.name)) {
-                declare(
-                    coded.name.as_str().into(),
-                    canonical(&coded.payload),
-                    Rc::default(),
-                    Origin::Code,
-                );
+                declare(coded.name.as_str().into(), canonical(&coded.payload), Origin::Code);
             }
         }
         slots
@@ -172,49 +143,89 @@ impl<C> Core<C> {
 
     /// Only a dry run lets an unregistered type through the check.
     fn payload_named(&self, name: &str) -> Rc<PayloadType<C>> {
-        self.payloads.borrow().get(name).cloned().unwrap_or_else(|| PayloadType::of::<Opaque>(name))
+        let known = self.payloads.borrow().get(name).cloned();
+        known.unwrap_or_else(|| PayloadType::stored::<Opaque>(name).into())
     }
 
-    fn listener_for(self: &Rc<Self>, def: &ListenerDef, slot: &Rc<Slot<C>>) -> Rc<Listener<C>> {
-        let steps = def.responses.iter().map(|response| Step::authored(self, response)).collect();
-        let existing = self.listeners.borrow().get_or_missing(&def.name);
-        let listener = match existing {
-            Some(listener) => {
-                listener.script.steps.replace(steps);
-                listener
-            }
-            None => Listener::new(self, def.name.clone(), slot.clone(), steps).into(),
-        };
-        let role = Role::Authored {
-            signal: slot.clone(),
-            is_enabled: def.enabled,
-            group: def.group.clone(),
-        };
-        // What the game overrode stays, unless the designer has changed that very field.
-        let (keeps_signal, keeps_switch) = match listener.role.replace(role) {
-            Role::Authored { signal, is_enabled, .. } => {
-                (Rc::ptr_eq(&signal, slot), is_enabled == def.enabled)
-            }
-            _ => (false, false),
-        };
-        if !keeps_signal {
-            listener.point_at(slot);
+    fn set_initial(&self, slot: &Slot<C>, initial: Option<&Literal>) {
+        let Some(initial) = initial else { return self.set_memory_aside(slot) };
+        let initial = slot.payload.decode_stored(initial).expect("the check has read it");
+        if slot.memory().is_none() {
+            let absent = self.absent_memories.borrow_mut().remove(&slot.name);
+            let memory = absent.filter(|memory| memory.payload == slot.payload.name);
+            let new = || Memory::new(slot.payload.name.clone(), initial.copy());
+            slot.memory.replace(Some(memory.unwrap_or_else(new)));
+            slot.renew_helpers();
         }
-        if !keeps_switch {
+        slot.memory().into_iter().zip([initial]).for_each(|(memory, it)| memory.set_initial(it));
+    }
+
+    fn set_memory_aside(&self, slot: &Slot<C>) {
+        if let Some(memory) = slot.memory.take() {
+            slot.renew_helpers();
+            if memory.is_set.get() {
+                self.absent_memories.borrow_mut().insert(slot.name.clone(), memory);
+            }
+        }
+    }
+
+    fn replace_signals(&self, slots: Slots<C>) {
+        let mut gone = Vec::from_iter(self.signals.replace(slots).into_values());
+        self.signal_names.take();
+        gone.retain(|old| {
+            self.signals.borrow().get(&old.name).is_none_or(|it| !Rc::ptr_eq(it, old))
+        });
+        for slot in gone {
+            self.set_memory_aside(&slot);
+            slot.clear();
+        }
+    }
+
+    fn listener_for(self: &Rc<Self>, def: &ListenerDef, slots: &Slots<C>) -> Rc<Listener<C>> {
+        let (slot, mut plan) = (&slots[&def.signal], Plan::authored(self, def, slots));
+        let group = def.group.as_ref().map(|name| self.group(name));
+        let declared = Declared { signal: slot.clone(), is_enabled: def.enabled, group };
+        let Some(listener) = self.listeners.borrow().get_or_absent(&def.name) else {
+            return Listener::new(self, def.name.clone(), None, declared, plan);
+        };
+        let (heard, old) = (listener.signal(), listener.declared.replace(declared));
+        listener.is_absent.set(false);
+
+        // What the game overrode stays, unless the designer has changed that very field.
+        if old.is_enabled != def.enabled {
             listener.is_enabled.set(def.enabled);
         }
+        if old.signal.name != slot.name || !plan.can_move(&slot.payload, &heard.payload) {
+            listener.moved_to.take();
+        }
+        if !Rc::ptr_eq(&heard, &listener.signal()) {
+            listener.disconnect();
+        }
+
+        let cooldown_left = self.clock.until(listener.ready_at.get());
+        plan.limit(&listener, self.clock.now(), listener.is_spent.get(), cooldown_left);
+        plan.inherit(&listener.plan(), self, &listener.signal().payload);
+        plan.attach(&listener);
+        listener.plan.replace(plan.into());
         listener
     }
 
-    fn emitter_for(&self, def: &EmitterDef, slot: &Rc<Slot<C>>) -> Rc<Emitter<C>> {
-        let existing = self.emitters.borrow().get_or_missing(&def.name);
+    fn emitter_for(&self, def: &EmitterDef, slots: &Slots<C>) -> Rc<Emitter<C>> {
+        let (existing, slot) =
+            (self.emitters.borrow().get_or_absent(&def.name), &slots[&def.signal]);
         let emitter = existing.unwrap_or_else(|| Emitter::new(def.name.clone(), slot, None));
-        let value = match &def.value {
-            Some(literal) => (slot.payload.value_type.decode)(literal).ok(),
-            None => Some(Rc::new(()) as Rc<dyn Value>),
-        };
-        emitter.signal.replace(slot.clone());
-        emitter.value.replace(value);
+        emitter.define(def, slot);
         emitter
+    }
+
+    fn fill_groups(&self) {
+        let mut groups = self.groups.borrow_mut();
+        groups.values().for_each(|group| group.members.borrow_mut().clear());
+        for listener in self.listeners.borrow().known() {
+            if let Some(group) = listener.group() {
+                group.members.borrow_mut().push(Rc::downgrade(listener));
+            }
+        }
+        groups.retain(|_, group| !group.is_unused());
     }
 }

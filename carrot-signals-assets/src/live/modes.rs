@@ -1,9 +1,8 @@
-//! The switches over many listeners at once: play mode and groups.
+//! The switches over the whole library: play mode and suspension.
 
-use std::rc::{Rc, Weak};
+use foldhash::HashSet;
 
-use carrot_signals::Subscription;
-
+use super::library::Core;
 use crate::SignalLibrary;
 
 impl<C> SignalLibrary<C> {
@@ -15,49 +14,67 @@ impl<C> SignalLibrary<C> {
     /// Enters play mode, which connects the listeners, or leaves it.
     ///
     /// Leaving removes every handler from every signal, those added in code too, and puts each
-    /// listener back as its file has it. Actions and groups stay.
+    /// listener and remembered value back as its file has it. Actions and groups stay. To stop the
+    /// wiring for a while, use [`set_suspended`](Self::set_suspended).
     pub fn set_playing(&self, is_playing: bool) {
         if self.0.is_playing.replace(is_playing) == is_playing {
             return;
         }
-        self.0.touch();
-        let listeners = self.0.listeners.borrow().all();
-        listeners.iter().for_each(|listener| listener.refresh(&self.0));
-        if !is_playing {
-            listeners.iter().for_each(|listener| listener.reset());
-            self.0.clear_signals();
+        self.0.update_running();
+        if is_playing {
+            self.0.connect_listeners();
+        } else {
+            self.0.reset();
         }
     }
 
-    /// Switches on the listeners of `group`, such as a scene, until the guard is dropped.
+    /// Whether it is suspended.
+    pub fn is_suspended(&self) -> bool {
+        self.0.is_suspended.get()
+    }
+
+    /// Silences the listeners and emitters and stops the clock, or lets them go on where they were.
     ///
-    /// Guards count. When the last one goes, the listeners are put back as their files have them, so
-    /// that the scene starts afresh next time. The group need not be in the files yet.
-    pub fn enable_group(&self, group: &str) -> Subscription {
-        let group = Rc::<str>::from(group);
-        self.count_guard(&group, 1);
-        let library = self.downgrade();
-        Subscription::on_drop(move || {
-            library.upgrade().iter().for_each(|it| it.count_guard(&group, -1))
-        })
+    /// Nothing is removed or reset, and the handlers that the game added in code are still called.
+    pub fn set_suspended(&self, is_suspended: bool) {
+        if self.0.is_suspended.replace(is_suspended) != is_suspended {
+            self.0.update_running();
+            self.0.listeners.borrow().all().for_each(|listener| listener.update_blocked(&self.0));
+        }
+    }
+}
+
+impl<C> Core<C> {
+    fn update_running(&self) {
+        self.is_running.set(self.is_playing.get() && !self.is_suspended.get());
+        self.touch();
     }
 
-    fn count_guard(&self, group: &Rc<str>, change: isize) {
-        let mut groups = self.0.groups.borrow_mut();
-        let before = groups.remove(group).unwrap_or(0);
-        let after = before.saturating_add_signed(change);
-        groups.extend((after > 0).then(|| (group.clone(), after)));
-        drop(groups);
-        if before > 0 && after > 0 {
-            return;
+    /// Connects and disconnects every listener as its switches stand, refilling the batches.
+    pub fn connect_listeners(&self) {
+        if self.turn.get() == 0 && self.is_playing.get() {
+            self.turn.set(self.next_number());
         }
-        self.0.touch();
-        let members = self.0.members.borrow().get(group).cloned().unwrap_or_default();
-        for listener in members.iter().filter_map(Weak::upgrade) {
-            if after == 0 {
-                listener.reset();
-            }
-            listener.refresh(&self.0);
+        let mut turns: HashSet<_> = self.groups.borrow().values().map(|it| it.turn.get()).collect();
+        turns.insert(self.turn.get());
+        let slots = Vec::from_iter(self.signals.borrow().values().cloned());
+        for slot in slots {
+            slot.batches.retain(|turn| turns.contains(&turn));
+            slot.empty_batches();
+        }
+        let listeners = Vec::from_iter(self.listeners.borrow().all().cloned());
+        listeners.iter().for_each(|listener| listener.connect_in_turn(self));
+    }
+
+    /// Removes every handler, and forgets all that has happened since the files were loaded.
+    pub fn reset(&self) {
+        self.turn.set(0);
+        let listeners = self.listeners.borrow().with_absent();
+        listeners.iter().for_each(|listener| listener.reset(self));
+        self.absent_memories.take();
+        for slot in self.slots(|slot| slot.signal.handler_count() > 0) {
+            slot.clear();
+            slot.memory().iter().for_each(|memory| memory.reset());
         }
     }
 }

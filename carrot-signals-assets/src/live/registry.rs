@@ -1,9 +1,6 @@
 //! The listeners, or the emitters, of one library.
 
-use std::{
-    collections::BTreeMap,
-    rc::{Rc, Weak},
-};
+use std::{cell::OnceCell, collections::BTreeMap, mem, rc::Rc};
 
 use foldhash::HashMap;
 
@@ -12,11 +9,13 @@ use crate::{Error, Kind, suggestion::Names};
 pub(super) struct Registry<T> {
     /// Those in the files, in their order there.
     pub authored: Vec<Rc<T>>,
-    pub positions: HashMap<Rc<str>, usize>,
-    /// Those that left the files while the game held them, and wake if they return.
-    pub missing: BTreeMap<Rc<str>, Weak<T>>,
-    /// Those made in code, by age. They belong to their handles.
-    pub coded: BTreeMap<u64, Weak<T>>,
+    positions: HashMap<Rc<str>, usize>,
+    /// Those that have left the files and go on where they were if they return.
+    pub absent: BTreeMap<Rc<str>, Rc<T>>,
+    /// Those made in code, by age, each until its last handle goes.
+    pub coded: BTreeMap<u64, Rc<T>>,
+    /// Made by the first lookup that fails.
+    names: OnceCell<Names>,
 }
 
 impl<T> Registry<T> {
@@ -25,39 +24,55 @@ impl<T> Registry<T> {
     }
 
     pub fn find(&self, kind: Kind, name: &str) -> Result<Rc<T>, Error> {
-        let names = self.positions.keys().map(|name| &**name);
-        self.get(name).ok_or_else(|| Names::new(names).not_found(kind, name))
+        let names = || Names::new(self.positions.keys().map(|name| &**name));
+        self.get(name).ok_or_else(|| self.names.get_or_init(names).not_found(kind, name))
     }
 
-    pub fn all(&self) -> Vec<Rc<T>> {
-        self.authored.iter().cloned().chain(self.coded.values().filter_map(Weak::upgrade)).collect()
+    pub fn get_or_absent(&self, name: &str) -> Option<Rc<T>> {
+        self.get(name).or_else(|| self.absent.get(name).cloned())
+    }
+
+    /// Those in the files, then those made in code.
+    pub fn all(&self) -> impl Iterator<Item = &Rc<T>> {
+        self.authored.iter().chain(self.coded.values())
     }
 
     /// The ones that are or were in the files.
-    pub fn known(&self) -> impl Iterator<Item = (&Rc<str>, Rc<T>)> {
-        let present = self.positions.iter().map(|(name, at)| (name, self.authored[*at].clone()));
-        present.chain(self.missing.iter().filter_map(|(name, it)| Some((name, it.upgrade()?))))
+    pub fn known(&self) -> impl Iterator<Item = &Rc<T>> {
+        self.authored.iter().chain(self.absent.values())
     }
 
-    pub fn get_or_missing(&self, name: &str) -> Option<Rc<T>> {
-        self.get(name).or_else(|| self.missing.get(name)?.upgrade())
+    pub fn with_absent(&self) -> Vec<Rc<T>> {
+        self.known().chain(self.coded.values()).cloned().collect()
     }
 
-    /// Takes these as the ones in the files, and returns those that no longer are.
-    pub fn replace(&mut self, authored: Vec<Rc<T>>, name_of: fn(&T) -> &Rc<str>) -> Vec<Rc<T>> {
-        let positions: HashMap<_, _> =
-            authored.iter().map(|it| name_of(it).clone()).zip(0..).collect();
-        let gone = self.known().filter(|(name, _)| !positions.contains_key(*name));
-        let gone: Vec<_> = gone.map(|(_, it)| it).collect();
-        self.missing = gone.iter().map(|it| (name_of(it).clone(), Rc::downgrade(it))).collect();
-        (self.authored, self.positions) = (authored, positions);
+    /// Takes these as the ones in the files. Returns those that no longer are, having kept as
+    /// absent the ones that are worth it.
+    pub fn replace(
+        &mut self,
+        authored: Vec<Rc<T>>,
+        name_of: fn(&T) -> &Rc<str>,
+        is_worth_keeping: impl Fn(&T) -> bool,
+    ) -> Vec<Rc<T>> {
+        self.positions = authored.iter().map(|it| name_of(it).clone()).zip(0..).collect();
+        self.names.take();
+        let mut gone = mem::replace(&mut self.authored, authored);
+        gone.extend(mem::take(&mut self.absent).into_values());
+        gone.retain(|it| !self.positions.contains_key(name_of(it)));
+        let kept = gone.iter().filter(|it| is_worth_keeping(it));
+        self.absent = kept.map(|it| (name_of(it).clone(), it.clone())).collect();
         gone
     }
 }
 
 impl<T> Default for Registry<T> {
     fn default() -> Self {
-        let (missing, coded) = (BTreeMap::new(), BTreeMap::new());
-        Self { authored: Vec::new(), positions: HashMap::default(), missing, coded }
+        Self {
+            authored: Vec::new(),
+            positions: HashMap::default(),
+            absent: BTreeMap::new(),
+            coded: BTreeMap::new(),
+            names: OnceCell::new(),
+        }
     }
 }

@@ -6,83 +6,158 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use carrot_signals::{Signal, SignalGroup, Subscription};
-use foldhash::HashMap;
+use carrot_signals::{Signal, Subscription};
 
-use super::{library::Core, response::Script, trace::Tracer};
-use crate::{
-    Origin, Payload,
-    payload::{PayloadSink, Value, ValueType},
+use super::{
+    batch::{Batches, Hearer},
+    handle::Asset,
+    library::Core,
+    memory::Memory,
+    stored::PayloadType,
+    tracer::Tracer,
 };
+use crate::{Origin, Payload, payload::Value};
 
 /// The call site of the library's own handlers.
 #[cfg(feature = "call-sites")]
 pub(super) const FILE: &str = file!();
 
-pub(super) struct Slot<C: 'static, S: ?Sized = dyn Erased<C>> {
+pub(super) struct Slot<C: 'static> {
     pub name: Rc<str>,
     pub payload: Rc<PayloadType<C>>,
     pub description: RefCell<Rc<str>>,
     pub origin: Cell<Origin>,
     pub library: Weak<Core<C>>,
-    /// The handler that reports to observers, while there are any.
-    pub tap: RefCell<Subscription>,
-    /// During a load, the connection of the last listener that was found to be in order.
-    pub in_order_until: Cell<u64>,
-    pub signal: S,
+    pub signal: Box<dyn Erased<C>>,
+    pub batches: Batches<C>,
+    pub memory: RefCell<Option<Rc<Memory<C>>>>,
+    /// Whether the game has had it with its type. The game may then have subscribers and plain
+    /// `Signal`s, which no handle counts, and may look it up again at any time.
+    pub is_looked_up: Cell<bool>,
+    /// Whether the game has had it as a property.
+    pub is_read: Cell<bool>,
+    handles: Cell<usize>,
+    /// The handlers that serve the tracer and the memory.
+    helpers: RefCell<Vec<Subscription>>,
 }
 
 impl<C> Slot<C> {
+    pub fn new(library: &Rc<Core<C>>, name: Rc<str>, payload: Rc<PayloadType<C>>) -> Rc<Self> {
+        let slot = Self {
+            name,
+            signal: (payload.new_signal)(),
+            payload,
+            description: RefCell::default(),
+            origin: Origin::Missing.into(),
+            library: Rc::downgrade(library),
+            batches: Batches::default(),
+            memory: None.into(),
+            is_looked_up: false.into(),
+            is_read: false.into(),
+            handles: 0.into(),
+            helpers: RefCell::default(),
+        };
+        slot.renew_helpers();
+        slot.into()
+    }
+
+    pub fn memory(&self) -> Option<Rc<Memory<C>>> {
+        self.memory.borrow().clone()
+    }
+
+    /// Whether it has to outlast a load that does not declare it.
+    pub fn is_needed(&self) -> bool {
+        self.is_looked_up.get() || self.is_held() || self.origin.get() == Origin::Code
+    }
+
+    /// Its handlers, other than the tracer's and the memory's.
+    pub fn handler_count(&self) -> usize {
+        let helpers = self.helpers.borrow().iter().filter(|it| it.is_active()).count();
+        self.signal.handler_count() - helpers
+    }
+
     pub fn listener_count(&self) -> usize {
-        self.signal.listener_count() - usize::from(self.tap.borrow().is_active())
+        let (handlers, listeners) = self.batches.counts();
+        self.handler_count() - handlers + listeners
     }
 
-    pub fn update_tap(&self, tracer: &Rc<Tracer>) {
-        if tracer.is_on() != self.tap.borrow().is_active() {
-            let tap = tracer.is_on().then(|| self.signal.tap(self.name.clone(), tracer.clone()));
-            drop(self.tap.replace(tap.unwrap_or_default()));
-        }
-    }
-
-    pub fn clear(&self) {
-        self.signal.clear();
+    /// Call it when the tracer goes on or off, or the memory comes or goes.
+    pub fn renew_helpers(&self) {
+        let mut helpers = Vec::new();
         if let Some(library) = self.library.upgrade() {
-            self.update_tap(&library.tracer);
+            if library.tracer.is_on() {
+                helpers.extend(self.signal.trace(&self.name, &library.tracer));
+            }
+            helpers.extend(self.memory().map(|memory| self.signal.remember(memory)));
         }
+        self.helpers.replace(helpers);
+    }
+
+    /// Removes the handlers of listeners and of the game.
+    pub fn clear(&self) {
+        self.batches.clear();
+        self.signal.clear();
+        self.memory().iter().for_each(|memory| memory.clear_observers());
+        self.renew_helpers();
     }
 }
 
+impl<C> Asset for Slot<C> {
+    fn handles(&self) -> &Cell<usize> {
+        &self.handles
+    }
+}
+
+/// Dispatches one value on one signal.
+pub(super) type Sender<C> = Rc<dyn Fn(&mut C)>;
+
+/// A value of another type than the signal's is not dispatched.
 pub(super) trait Erased<C>: Any {
-    fn connect(&self, script: Rc<Script<C>>, connection: u64) -> Subscription;
-    fn tap(&self, name: Rc<str>, tracer: Rc<Tracer>) -> Subscription;
-    fn dispatch(&self, value: &dyn Value, context: &mut C);
-    fn listener_count(&self) -> usize;
-    fn handle_count(&self) -> usize;
+    fn connect(&self, hearer: Hearer<C>, turn: u64) -> Subscription;
+    fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2];
+    fn remember(&self, memory: Rc<Memory<C>>) -> Subscription;
+    fn dispatch(&self, value: &dyn Any, context: &mut C);
+    fn sender(&self, value: Rc<dyn Value>) -> Option<Sender<C>>;
+    fn handler_count(&self) -> usize;
     fn clear(&self);
     #[cfg(feature = "call-sites")]
     fn call_sites(&self) -> Vec<carrot_signals::CallSite>;
 }
 
 impl<T: Payload, C> Erased<C> for Signal<T, C> {
-    fn connect(&self, script: Rc<Script<C>>, connection: u64) -> Subscription {
-        self.add_with(move |value, context| script.run(connection, value, context))
+    fn connect(&self, hearer: Hearer<C>, turn: u64) -> Subscription {
+        self.add_with(move |value, context| hearer.hear(turn, value, context))
     }
 
-    fn tap(&self, name: Rc<str>, tracer: Rc<Tracer>) -> Subscription {
-        self.add(move |value| tracer.dispatch(&name, value)).with_priority(i32::MIN)
+    fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2] {
+        let (name, first, last) = (name.clone(), tracer.clone(), tracer.clone());
+        [
+            self.add(move |value| first.begin_dispatch(&name, value)).with_priority(i32::MIN),
+            self.add(move |_| last.end_dispatch()).with_priority(i32::MAX),
+        ]
     }
 
-    fn dispatch(&self, value: &dyn Value, context: &mut C) {
-        let value = (value as &dyn Any).downcast_ref();
-        self.dispatch_with(value.expect("values are decoded as their signal's type"), context);
+    fn remember(&self, memory: Rc<Memory<C>>) -> Subscription {
+        let handler = self.add_with(move |value, context| {
+            memory.set(value);
+            memory.tell_observers(value, context);
+        });
+        handler.with_priority(i32::MIN + 1)
     }
 
-    fn listener_count(&self) -> usize {
-        (**self).listener_count()
+    fn dispatch(&self, value: &dyn Any, context: &mut C) {
+        if let Some(value) = value.downcast_ref() {
+            self.dispatch_with(value, context);
+        }
     }
 
-    fn handle_count(&self) -> usize {
-        Signal::handle_count(self)
+    fn sender(&self, value: Rc<dyn Value>) -> Option<Sender<C>> {
+        let (signal, value) = (self.clone(), (value as Rc<dyn Any>).downcast::<T>().ok()?);
+        Some(Rc::new(move |context| signal.dispatch_with(&value, context)))
+    }
+
+    fn handler_count(&self) -> usize {
+        self.listener_count()
     }
 
     fn clear(&self) {
@@ -92,43 +167,5 @@ impl<T: Payload, C> Erased<C> for Signal<T, C> {
     #[cfg(feature = "call-sites")]
     fn call_sites(&self) -> Vec<carrot_signals::CallSite> {
         (**self).call_sites()
-    }
-}
-
-/// A payload type under its name in the files.
-pub(super) struct PayloadType<C: 'static> {
-    pub name: Rc<str>,
-    pub value_type: ValueType,
-    pub new_slot: NewSlot<C>,
-}
-
-type NewSlot<C> = fn(Slot<C, ()>, &SignalGroup) -> Rc<Slot<C>>;
-
-impl<C> PayloadType<C> {
-    pub fn of<T: Payload>(name: &str) -> Rc<Self> {
-        let new_slot: NewSlot<C> = |blank, group| {
-            let Slot { name, payload, description, origin, library, tap, in_order_until, .. } =
-                blank;
-            let signal = Signal::<T, C>::in_group(group);
-            Rc::new(Slot {
-                name,
-                payload,
-                description,
-                origin,
-                library,
-                tap,
-                in_order_until,
-                signal,
-            })
-        };
-        Rc::new(Self { name: name.into(), value_type: ValueType::of::<T>(), new_slot })
-    }
-}
-
-pub(super) type PayloadTypes<C> = HashMap<Rc<str>, Rc<PayloadType<C>>>;
-
-impl<C> PayloadSink for PayloadTypes<C> {
-    fn add<T: Payload>(&mut self, name: &str) {
-        self.insert(name.into(), PayloadType::of::<T>(name));
     }
 }

@@ -152,6 +152,7 @@ impl Narrator {
                 let event = Event::Action { listener: listener.clone(), was_called: called };
                 self.line(action, value, event)
             }
+            _ => return,
         };
         observer(&line);
         self.text = line.value;

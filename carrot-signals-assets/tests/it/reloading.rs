@@ -105,7 +105,7 @@ fn held_assets_sleep_while_the_files_lack_them() {
 
     assert!(game.load(WIRING).unwrap().is_empty());
     assert_eq!((damage.origin(), bar.is_connected()), (Origin::Files, true));
-    assert_eq!(logged(|log| spikes.dispatch_with(log)), "code 25");
+    assert_eq!(logged(|log| spikes.dispatch_with(log)), "25 code");
 }
 
 #[test]

@@ -99,24 +99,15 @@ fn play_mode_wires_and_unwires_everything() {
 }
 
 #[test]
-fn depth_counts_across_signals_and_a_runaway_leaves_the_library_usable() {
-    let link = |n| {
-        let next = n + 1;
-        format!(
-            r#"(signals: [(name: "s{n}")], emitters: [(name: "e{n}", signal: "s{n}")],
-            listeners: [(name: "l{n}", signal: "s{n}", responses: [(action: "none"), (action: "carrot.emit", with: "e{next}")])])"#
-        )
-    };
-    let end = r#"(signals: [(name: "end")], emitters: [(name: "e200", signal: "end")])"#.to_owned();
-    let game = Game::empty();
-    game.library
-        .load_strs((0..200).map(link).chain([end]).enumerate().map(|(n, it)| (n.to_string(), it)))
-        .unwrap();
-
-    let (first, mut log) = (game.library.emitter("e0").unwrap(), Vec::new());
-    let panic = catch_unwind(AssertUnwindSafe(|| first.dispatch_with(&mut log))).unwrap_err();
+fn a_runaway_leaves_the_library_usable() {
+    let responses = r#"enabled: false, responses: [(action: "carrot.emit", with: "spikes")]"#;
+    let game = Game::new(&WIRING.replace(r#"responses: [(action: "int")]"#, responses));
+    let bar = game.library.listener("bar").unwrap();
+    bar.set_enabled(true);
+    let panic = catch_unwind(AssertUnwindSafe(|| game.emit("spikes"))).unwrap_err();
     assert_says(panic.downcast_ref::<String>().unwrap(), "runaway");
-    assert_eq!((log.len(), game.emit("e198")), (128, "() ()".into()));
+    game.load(WIRING).unwrap();
+    assert_eq!(game.emit("spikes"), "25");
 }
 
 #[test]

@@ -18,9 +18,10 @@ fn record<C>(library: &SignalLibrary<C>) -> (Rc<RefCell<Log>>, Subscription) {
             Trace::Dispatch { id, parent, signal, emitter, listener, .. } => {
                 format!("{id} in {parent:?}: {signal} by {emitter:?} for {listener:?}")
             }
-            Trace::Action { dispatch, listener, action, value, called } => {
+            Trace::Action { dispatch, listener, action, value, called, .. } => {
                 format!("{dispatch:?}: {listener} {action} {value:?} {called}")
             }
+            _ => return,
         });
     });
     (log, observer)

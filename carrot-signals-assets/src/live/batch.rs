@@ -1,0 +1,117 @@
+//! Where listeners stand among a signal's handlers.
+//!
+//! Whatever connects listeners takes a *turn*: the first load, entering play mode, a group going
+//! on, one listener being enabled. The listeners of a signal that share a turn share one handler,
+//! a *batch*. A reload refills the batches and leaves their handlers where they are, so it gives
+//! the order that starting with the new files would have.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use carrot_signals::Subscription;
+
+use super::{listener::Listener, plan::Plan, slot::Slot};
+use crate::payload::Value;
+
+/// Copied on write, since a response may reload the files.
+type Members<C> = RefCell<Rc<Vec<(Rc<Listener<C>>, Rc<Plan<C>>)>>>;
+
+/// What one of the library's handlers calls.
+pub(super) enum Hearer<C: 'static> {
+    Batch(Rc<Members<C>>),
+    /// Needs no batch to be allocated, which matters to a listener that is switched every frame.
+    Alone(Rc<Listener<C>>),
+}
+
+impl<C> Hearer<C> {
+    #[inline]
+    pub fn hear(&self, turn: u64, payload: &dyn Value, context: &mut C) {
+        match self {
+            Self::Batch(members) => {
+                let members = members.borrow().clone();
+                for (listener, plan) in &*members {
+                    plan.run(listener, turn, payload, context);
+                }
+            }
+            Self::Alone(listener) => listener.plan().run(listener, turn, payload, context),
+        }
+    }
+}
+
+struct Batch<C: 'static> {
+    turn: u64,
+    members: Rc<Members<C>>,
+    handler: Subscription,
+}
+
+/// The batches of one signal, by turn.
+pub(super) struct Batches<C: 'static> {
+    all: RefCell<Vec<Batch<C>>>,
+    /// Whether the signal was without handlers when a load first came to it.
+    came_first: Cell<Option<bool>>,
+}
+
+impl<C> Batches<C> {
+    pub fn has(&self, turn: u64) -> bool {
+        let all = self.all.borrow();
+        all.binary_search_by_key(&turn, |it| it.turn).is_ok_and(|at| all[at].handler.is_active())
+    }
+
+    /// How many handlers they are, and how many connected listeners those stand for.
+    pub fn counts(&self) -> (usize, usize) {
+        let all = self.all.borrow();
+        let active = || all.iter().filter(|batch| batch.handler.is_active());
+        let connected = |batch: &Batch<C>| {
+            batch.members.borrow().iter().filter(|(it, _)| it.turn.get() == batch.turn).count()
+        };
+        (active().count(), active().map(connected).sum())
+    }
+
+    pub fn retain(&self, keeps_turn: impl Fn(u64) -> bool) {
+        let is_over = |batch: &mut Batch<C>| !keeps_turn(batch.turn) || !batch.handler.is_active();
+        let _dropped_last = Vec::from_iter(self.all.borrow_mut().extract_if(.., is_over));
+    }
+
+    pub fn clear(&self) {
+        self.came_first.set(None);
+        self.all.take();
+    }
+}
+
+impl<C> Default for Batches<C> {
+    fn default() -> Self {
+        Self { all: RefCell::default(), came_first: None.into() }
+    }
+}
+
+impl<C> Slot<C> {
+    /// Readies its batches to be refilled.
+    pub fn empty_batches(&self) {
+        let Batches { all, came_first } = &self.batches;
+        came_first.update(|known| known.or_else(|| Some(self.handler_count() == 0)));
+        let _dropped_last = Vec::from_iter(all.borrow().iter().map(|batch| batch.members.take()));
+    }
+
+    /// Puts `listener` last in the batch of `turn`. `is_first_turn` if that is the library's own.
+    pub fn join_batch(&self, turn: u64, is_first_turn: bool, listener: &Rc<Listener<C>>) {
+        let mut all = self.batches.all.borrow_mut();
+        let position = all.binary_search_by_key(&turn, |batch| batch.turn).unwrap_or_else(|at| {
+            let is_late = is_first_turn
+                && self.batches.came_first.get() == Some(true)
+                && self.handler_count() > 0;
+            let members = Rc::<Members<C>>::default();
+            let handler = self.signal.connect(Hearer::Batch(members.clone()), turn);
+            if is_late {
+                // The nearest that a handler can get to the front of priority 0.
+                handler.set_priority(-1);
+            }
+            all.reserve_exact(1);
+            all.insert(at, Batch { turn, members, handler });
+            at
+        });
+        let mut members = all[position].members.borrow_mut();
+        Rc::make_mut(&mut members).push((listener.clone(), listener.plan()));
+    }
+}

@@ -1,0 +1,147 @@
+//! What a listener does about a dispatch. A load gives it a new plan, and never changes one.
+
+use std::{rc::Rc, time::Duration};
+
+use super::{
+    clock::nanos,
+    condition::Condition,
+    delay::{Delay, ResponseKey, pair_up},
+    library::{Core, Slots},
+    listener::Listener,
+    step::Step,
+    stored::PayloadType,
+};
+use crate::{ListenerDef, Silence, payload::Value};
+
+pub(super) struct Plan<C: 'static> {
+    pub steps: Box<[Step<C>]>,
+    /// `None` for a listener that responds to every dispatch, which is then one test.
+    filter: Option<Box<Filter<C>>>,
+}
+
+struct Filter<C: 'static> {
+    conditions: Box<[Condition<C>]>,
+    is_once: bool,
+    cooldown: Option<Duration>,
+}
+
+impl<C> Plan<C> {
+    pub fn of_steps(steps: Box<[Step<C>]>) -> Self {
+        Self { steps, filter: None }
+    }
+
+    /// `def` must have passed the check.
+    pub fn authored(library: &Rc<Core<C>>, def: &ListenerDef, slots: &Slots<C>) -> Self {
+        let steps = def.responses.iter().map(|it| Step::authored(library, it, slots)).collect();
+        let filter = (def.once || def.cooldown.is_some() || !def.when.is_empty()).then(|| {
+            let conditions = def.when.iter().map(|it| Condition::new(it, &def.signal, slots));
+            Filter { conditions: conditions.collect(), is_once: def.once, cooldown: def.cooldown }
+        });
+        Self { steps, filter: filter.map(Box::new) }
+    }
+
+    #[inline(always)]
+    pub fn run(&self, listener: &Listener<C>, turn: u64, payload: &dyn Value, context: &mut C) {
+        if listener.turn.get() != turn {
+            return;
+        }
+        if (listener.is_blocked.get() || self.filter.is_some()) && !self.admit(listener, payload) {
+            return;
+        }
+        for step in &self.steps {
+            match &step.delay {
+                None => step.run(listener, payload, context),
+                Some(delay) => delay.start(listener, step, payload),
+            }
+            if listener.turn.get() != turn {
+                break;
+            }
+        }
+        listener.tracer.end_listener();
+    }
+
+    /// Whether the listener responds. If so it is spent or cooling down from now on, so that its
+    /// own responses cannot set it off again.
+    #[inline(never)]
+    fn admit(&self, listener: &Listener<C>, payload: &dyn Value) -> bool {
+        let Some(library) = listener.library.upgrade() else { return false };
+        let refuse = |reason| {
+            listener.tracer.silent(&listener.name, reason);
+            false
+        };
+        let Some(filter) = self.filter.as_ref().filter(|_| !listener.is_blocked.get()) else {
+            let is_suspended = library.is_suspended.get();
+            return refuse(if is_suspended { Silence::Suspended } else { Silence::Blocked });
+        };
+        if listener.is_spent.get() {
+            return refuse(Silence::Spent);
+        }
+        if let Some(failed) = filter.conditions.iter().find(|it| !it.holds(payload)) {
+            if listener.tracer.is_on() {
+                failed.explain(listener, payload);
+            }
+            return false;
+        }
+        if let Some(cooldown) = filter.cooldown {
+            if library.clock.now() < listener.ready_at.get() {
+                return refuse(Silence::CoolingDown(library.clock.until(listener.ready_at.get())));
+            }
+            listener.ready_at.set(library.clock.now().saturating_add(nanos(cooldown)));
+        }
+        listener.is_spent.set(filter.is_once);
+        true
+    }
+
+    /// Gives `listener` as much of this state as the plan allows for.
+    pub fn limit(&self, listener: &Listener<C>, now: u64, is_spent: bool, cooldown_left: Duration) {
+        let filter = self.filter.as_ref();
+        let cooldown = filter.and_then(|it| it.cooldown).unwrap_or_default();
+        listener.is_spent.set(is_spent && filter.is_some_and(|it| it.is_once));
+        listener.ready_at.set(now.saturating_add(nanos(cooldown_left.min(cooldown))));
+    }
+
+    /// Whether it works on a signal of `new`, given that it does on one of `old`.
+    pub fn can_move(&self, old: &PayloadType<C>, new: &PayloadType<C>) -> bool {
+        let mut conditions = self.filter.iter().flat_map(|filter| &filter.conditions);
+        old.name == new.name
+            || !conditions.any(Condition::tests_payload)
+                && self.steps.iter().all(|step| step.accepts(new))
+    }
+
+    /// The delayed responses, each with its position.
+    pub fn delays(&self) -> impl Iterator<Item = (usize, &Delay<C>)> {
+        self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.delay.as_deref()?)))
+    }
+
+    /// In the order of [`delays`](Self::delays).
+    pub fn delay_keys(&self) -> Vec<ResponseKey<'_>> {
+        self.delays().map(|(at, delay)| (&*self.steps[at].action, delay.with())).collect()
+    }
+
+    pub fn pending_delays(&self) -> usize {
+        self.delays().map(|(_, delay)| delay.queue.len()).sum()
+    }
+
+    /// Tells the queues whose they are.
+    pub fn attach(&self, listener: &Rc<Listener<C>>) {
+        self.delays().for_each(|(at, delay)| delay.queue.attach(Rc::downgrade(listener), at));
+    }
+
+    /// Takes over the queues of those of `old`'s delayed responses that it still has, and closes
+    /// the others.
+    pub fn inherit(&mut self, old: &Self, library: &Core<C>, payload: &PayloadType<C>) {
+        let positions = Vec::from_iter(self.delays().map(|(at, _)| at));
+        if old.delays().next().is_none() {
+            return;
+        }
+        let heirs = pair_up(&old.delay_keys(), &self.delay_keys());
+        for ((_, old), heir) in old.delays().zip(heirs) {
+            let Some(step) = heir.map(|heir| &mut self.steps[positions[heir]]) else {
+                old.queue.close(&library.clock);
+                continue;
+            };
+            old.queue.retain(&library.clock, |pending| step.can_resume(pending.payload(), payload));
+            step.delay.iter_mut().for_each(|delay| delay.queue = old.queue.clone());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Telling observers what happens. While there are any, each signal has a first and a last handler
+//! that report here.
+
+use std::{
+    cell::{Cell, RefCell},
+    fmt::Debug,
+    panic::Location,
+    rc::{Rc, Weak},
+    time::Duration,
+};
+
+use carrot_signals::Subscription;
+
+use super::{
+    callbacks::{Added, Callback, Callbacks, Owner},
+    library::Core,
+};
+use crate::{SignalLibrary, Silence, Trace};
+
+type Observer = dyn Fn(&Trace<'_>);
+
+#[derive(Default)]
+pub(super) struct Tracer {
+    observers: Callbacks<Observer>,
+    is_on: Cell<bool>,
+    /// The dispatches under way, each with the listener that was responding when it began.
+    dispatches: RefCell<Vec<(u64, Option<Rc<str>>)>>,
+    /// The listener that is responding, in the innermost dispatch or after a delay.
+    listener: Cell<Option<Rc<str>>>,
+    last_id: Cell<u64>,
+    /// Who is sending the dispatch that is about to begin.
+    emitter: Cell<Option<Rc<str>>>,
+    location: Cell<Option<&'static Location<'static>>>,
+}
+
+/// Forgets the sender of a dispatch that never began, as in a runaway.
+pub(super) struct Sent<'a>(&'a Tracer);
+
+impl Drop for Sent<'_> {
+    fn drop(&mut self) {
+        self.0.emitter.set(None);
+        self.0.location.set(None);
+    }
+}
+
+impl Tracer {
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.is_on.get()
+    }
+
+    pub fn sent_by(
+        &self,
+        emitter: Option<&Rc<str>>,
+        location: Option<&'static Location<'static>>,
+    ) -> Sent<'_> {
+        self.emitter.set(emitter.cloned());
+        self.location.set(location);
+        Sent(self)
+    }
+
+    pub fn begin_dispatch(&self, signal: &Rc<str>, value: &dyn Debug) {
+        self.last_id.update(|id| id + 1);
+        let (id, parent) = (self.last_id.get(), self.dispatch());
+        let (emitter, listener) = (self.emitter.take(), self.listener.take());
+        self.dispatches.borrow_mut().push((id, listener.clone()));
+        let (emitter, listener, location) =
+            (emitter.as_ref(), listener.as_ref(), self.location.take());
+        self.tell(&Trace::Dispatch { id, parent, signal, value, emitter, listener, location });
+    }
+
+    pub fn end_dispatch(&self) {
+        self.listener.set(self.dispatches.borrow_mut().pop().and_then(|(_, listener)| listener));
+    }
+
+    #[inline]
+    pub fn action(&self, listener: &Rc<str>, action: &Rc<str>, value: &dyn Debug, called: bool) {
+        if self.is_on() {
+            self.listener.set(Some(listener.clone()));
+            self.tell(&Trace::Action {
+                dispatch: self.dispatch(),
+                listener,
+                action,
+                value,
+                called,
+            });
+        }
+    }
+
+    #[inline]
+    pub fn delayed(&self, listener: &Rc<str>, action: &Rc<str>, delay: Duration) {
+        if self.is_on() {
+            self.tell(&Trace::Delayed { dispatch: self.dispatch(), listener, action, delay });
+        }
+    }
+
+    #[inline]
+    pub fn silent(&self, listener: &Rc<str>, reason: Silence<'_>) {
+        if self.is_on() {
+            self.tell(&Trace::Silent { dispatch: self.dispatch(), listener, reason });
+        }
+    }
+
+    #[inline]
+    pub fn end_listener(&self) {
+        if self.is_on() {
+            std::hint::cold_path();
+            self.listener.set(None);
+        }
+    }
+
+    fn dispatch(&self) -> Option<u64> {
+        self.dispatches.borrow().last().map(|(id, _)| *id)
+    }
+
+    #[cold]
+    fn tell(&self, trace: &Trace<'_>) {
+        for observer in self.observers.snapshot().iter().filter(|it| !it.is_blocked.get()) {
+            (observer.function)(trace);
+        }
+    }
+}
+
+struct Observed<C: 'static>(Rc<Tracer>, Weak<Core<C>>);
+
+impl<C> Owner for Observed<C> {
+    type Function = Observer;
+
+    fn callbacks(&self) -> &Callbacks<Observer> {
+        &self.0.observers
+    }
+
+    fn changed(&self) {
+        let Self(tracer, library) = self;
+        let is_on = !tracer.observers.is_empty();
+        if tracer.is_on.replace(is_on) != is_on {
+            tracer.dispatches.borrow_mut().clear();
+            tracer.listener.set(None);
+            let Some(library) = library.upgrade() else { return };
+            library.slots(|_| true).iter().for_each(|slot| slot.renew_helpers());
+        }
+    }
+}
+
+impl<C> SignalLibrary<C> {
+    /// Calls `observer` before each dispatch and each response, and when a listener stays silent,
+    /// until the guard is dropped.
+    ///
+    /// The first observer adds handlers to every signal and the last takes them away, so a library
+    /// that nobody observes pays only for testing a flag.
+    pub fn observe(&self, observer: impl Fn(&Trace<'_>) + 'static) -> Subscription {
+        let owner = Observed(self.0.tracer.clone(), Rc::downgrade(&self.0));
+        self.0.guards.add(Added::new(owner, Callback::new(observer)))
+    }
+}
