@@ -6,6 +6,8 @@ mod check;
 mod diagnostic;
 mod error;
 mod files;
+#[cfg(feature = "link")]
+pub mod link;
 mod literal;
 mod live;
 mod payload;

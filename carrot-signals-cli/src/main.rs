@@ -10,6 +10,8 @@ mod graph;
 mod list;
 mod output;
 mod rename;
+mod send;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -32,6 +34,10 @@ enum Command {
     /// Edit and try out the wiring in a window
     #[cfg(feature = "edit")]
     Edit(folder::Folder),
+    /// Print what the running game dispatches, and why
+    Trace(trace::Arguments),
+    /// Dispatch a signal in the running game
+    Send(send::Arguments),
     /// Complete a rename or a save that was interrupted
     Finish(rename::FinishArguments),
 }
@@ -44,6 +50,8 @@ fn main() -> ExitCode {
         Command::Rename(arguments) => rename::run(&arguments),
         #[cfg(feature = "edit")]
         Command::Edit(folder) => edit::run(&folder),
+        Command::Trace(arguments) => trace::run(&arguments),
+        Command::Send(arguments) => send::run(&arguments),
         Command::Finish(arguments) => rename::finish(&arguments),
     };
     outcome.unwrap_or_else(|error| {

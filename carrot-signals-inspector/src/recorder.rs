@@ -146,6 +146,7 @@ impl Recording {
                 Lamp::Asset(Kind::Listener, listener.clone()),
                 Lamp::Action { listener: listener.clone(), action: name },
             ],
+            _ => return,
         };
         self.glow.extend(lamps.map(|lamp| (lamp, 1.0)));
     }

@@ -6,6 +6,7 @@ use crate::{Literal, syntax::Span};
 
 /// The three kinds of asset. Each has its own set of names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "probe", derive(serde::Serialize, serde::Deserialize))]
 pub enum Kind {
     /// Something that happens.
     Signal,

@@ -7,13 +7,14 @@ use std::{
 };
 
 use carrot_signals::Subscription;
+use serde::{Deserialize, Serialize};
 
-use crate::{SignalLibrary, Trace};
+use crate::{SignalLibrary, Trace, printable};
 
 const VALUE_BYTES: usize = 120;
 
-/// One thing that happened.
-#[derive(Clone, Debug, PartialEq)]
+/// One thing that happened. It displays as one line that is safe to write to a terminal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// How many dispatches enclose it.
     pub depth: usize,
@@ -26,17 +27,36 @@ pub struct Line {
 }
 
 impl Line {
-    /// The name and the value, as in `damage(25)`.
-    pub fn call(&self) -> String {
-        match self.value.as_str() {
-            "()" => format!("{}()", self.name),
-            value => format!("{}({value})", self.name),
+    /// A line that tells of the log itself, or of the game as a whole.
+    pub fn note(text: String) -> Self {
+        Self { depth: 0, name: Rc::default(), value: text, event: Event::Note }
+    }
+
+    /// The line that stands for `count` others.
+    pub fn dropped(count: u64) -> Self {
+        let lines = if count == 1 { "line was" } else { "lines were" };
+        let text = format!("{count} {lines} dropped: the game wrote faster than they were read");
+        Self { event: Event::Dropped(count), ..Self::note(text) }
+    }
+
+    /// The name and the value, as in `damage(25)`, or the text of a note.
+    pub fn subject(&self) -> String {
+        match (&self.event, self.value.as_str()) {
+            (Event::Note | Event::Dropped(_), text) => text.into(),
+            (_, "()") => format!("{}()", self.name),
+            (_, value) => format!("{}({value})", self.name),
         }
     }
 }
 
-/// What a [`Line`] tells of. It displays as the words that follow the [call](Line::call).
-#[derive(Clone, Debug, PartialEq)]
+impl Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(format!("{} {}", self.subject(), self.event).trim_end()))
+    }
+}
+
+/// What a [`Line`] tells of. It displays as the words that follow the [subject](Line::subject).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// A signal was dispatched.
     Dispatch(Cause),
@@ -47,10 +67,14 @@ pub enum Event {
         /// False if the game has no action that fits, as in a dry run.
         was_called: bool,
     },
+    /// This many lines are missing here.
+    Dropped(u64),
+    /// Something else that the reader should know, such as a reload.
+    Note,
 }
 
 /// What led to a dispatch.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     /// The emitter that sent it.
     pub emitter: Option<Rc<str>>,
@@ -68,6 +92,7 @@ impl Display for Event {
             Self::Dispatch(cause) => Display::fmt(cause, f),
             Self::Action { listener, was_called: true } => write!(f, "called by {listener}"),
             Self::Action { listener, .. } => write!(f, "would be called by {listener}"),
+            Self::Dropped(_) | Self::Note => Ok(()),
         }
     }
 }
@@ -76,7 +101,7 @@ impl Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.listener {
             Some(listener) => write!(f, "from listener {listener}")?,
-            None if self.is_requested => f.write_str("from the inspector")?,
+            None if self.is_requested => f.write_str("from a tool")?,
             None => f.write_str("from code")?,
         }
         if let Some(emitter) = &self.emitter {

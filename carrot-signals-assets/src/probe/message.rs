@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Diagnostic, Kind};
 
 /// Names one asset.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AssetId {
     /// Its kind.
     pub kind: Kind,
@@ -29,7 +31,7 @@ impl AssetId {
 }
 
 /// Something that a tool wants of the game.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Report on this signal from now on, or on none.
     Watch(Option<Watch>),
@@ -53,7 +55,7 @@ pub enum Request {
 }
 
 /// The signal that a tool is looking at.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Watch {
     /// Its name.
     pub signal: Rc<str>,
@@ -62,7 +64,7 @@ pub struct Watch {
 }
 
 /// A part of the game's state that has changed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
     /// Every asset that the files do not declare.
     Coded(Vec<CodedAsset>),
@@ -73,7 +75,7 @@ pub enum Update {
 }
 
 /// An asset that the game has and the files do not declare.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CodedAsset {
     /// Which it is.
     pub id: AssetId,
@@ -86,7 +88,7 @@ pub struct CodedAsset {
 }
 
 /// How the library stands.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     /// Whether the wiring runs.
     pub is_playing: bool,
@@ -97,7 +99,7 @@ pub struct Status {
 }
 
 /// How a signal stands.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SignalStatus {
     /// Its name.
     pub name: Rc<str>,
@@ -112,7 +114,7 @@ pub struct SignalStatus {
 }
 
 /// The handlers that one place in the code added to a signal.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subscribers {
     /// The file and line.
     pub place: String,
@@ -123,7 +125,7 @@ pub struct Subscribers {
 }
 
 /// How the listeners with one id stand.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListenerStatus {
     /// Which they are.
     pub id: AssetId,

@@ -4,11 +4,13 @@
 //! these from a library in the same process, and the link carries the same to another process, so a
 //! tool is written once for both.
 
+mod filter;
 mod line;
 mod message;
 mod serve;
 mod survey;
 
+pub use filter::Filter;
 pub use line::{Cause, Event, Line};
 pub use message::{
     AssetId, CodedAsset, ListenerStatus, Request, SignalStatus, Status, Subscribers, Update, Watch,

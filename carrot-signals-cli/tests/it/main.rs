@@ -4,6 +4,7 @@ mod checking;
 #[cfg(feature = "edit")]
 mod editing;
 mod interruption;
+mod linking;
 mod renaming;
 mod showing;
 mod support;

@@ -72,7 +72,7 @@ fn entry_line(ui: &mut Ui, Entry { frame, line }: &Entry, indent: usize) {
     const DEEPEST_INDENT: usize = 8;
     cell(ui, 84.0, RichText::new(format!("frame {frame}")).weak());
     ui.add_space(14.0 * indent.min(DEEPEST_INDENT) as f32);
-    let call = RichText::new(line.call()).monospace();
+    let call = RichText::new(line.subject()).monospace();
     ui.label(if matches!(line.event, Event::Dispatch(_)) { call.strong() } else { call });
     ui.weak(line.event.to_string());
 }

@@ -79,7 +79,7 @@ fn history_tells_frame_value_and_cause() {
     rig.click("Problems 0");
 
     assert_eq!(rig.named("damage("), ["25)", "7)", "0)"]);
-    assert_eq!(rig.named("from "), ["code, through emitter spikes", "code", "the inspector"]);
+    assert_eq!(rig.named("from "), ["code, through emitter spikes", "code", "a tool"]);
     assert_eq!(rig.named("frame ")[0], frame.to_string());
     rig.open("signal", "game_over");
     assert_eq!(rig.named("from "), ["listener doom, through emitter bell, during damage"; 3]);

@@ -1,0 +1,213 @@
+//! The game's end of the link.
+
+use std::{
+    fmt,
+    io::{self, Write},
+    iter, mem,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use interprocess::local_socket::{Listener, traits::Listener as _};
+
+use super::{LinkError, Peer, address::Address, channel::Channel, guest::Guest, protocol::ToTool};
+use crate::{Report, SignalLibrary, Watcher, probe::Line};
+
+pub(super) const MAX_TOOLS: usize = 8;
+/// Looking for a new tool is a system call, which would be most of an idle poll.
+const ACCEPT_INTERVAL: Duration = Duration::from_millis(100);
+/// How long a tool may take to greet the game, or to read why it is sent away.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// How long a link that is dropped waits for its last lines to be written.
+const LAST_WORDS: Duration = Duration::from_millis(100);
+
+/// Lets `carrot edit`, `carrot trace` and `carrot send` attach to a library, and reloads the library
+/// when its folder changes. Made by [`SignalLibrary::link`].
+///
+/// A tool that misbehaves is sent away, or misses lines, and one line on stderr says so. The game
+/// never waits for it. While no tool is attached the library is not observed, and no thread is added
+/// to the watcher's.
+#[must_use = "no tool can attach unless the link is polled"]
+pub struct Link<C: 'static = ()> {
+    library: SignalLibrary<C>,
+    watcher: Watcher<C>,
+    address: Address,
+    listener: Listener,
+    next_accept: Instant,
+    /// Tools that have yet to greet the game, and those that are being sent away, with deadlines.
+    arriving: Vec<(Channel, Instant)>,
+    leaving: Vec<(Channel, Instant)>,
+    guests: Vec<Guest<C>>,
+    frame: u64,
+    last_problem: Option<LinkError>,
+}
+
+impl<C> SignalLibrary<C> {
+    /// Opens a local socket through which this user's tools find the game by `folder`. It also does
+    /// the work of [`watch`](Self::watch), so that the edits they save take effect.
+    ///
+    /// ```no_run
+    /// # let library = carrot_signals_assets::SignalLibrary::new();
+    /// library.load_dir("assets/signals")?;
+    /// let mut link = library.link("assets/signals")?;
+    /// loop {
+    ///     link.poll();
+    ///     // The rest of the frame.
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the folder is missing, another running game has linked it, or the system refuses.
+    pub fn link(&self, folder: impl AsRef<Path>) -> Result<Link<C>, LinkError> {
+        Link::open(self, Address::of(folder.as_ref())?)
+    }
+}
+
+impl Link {
+    /// Serves the attached tools, and returns what [`Watcher::poll`] would. Call it once a frame.
+    pub fn poll(&mut self) -> Option<Result<Report, Report>> {
+        self.poll_with(&mut ())
+    }
+}
+
+impl<C> Link<C> {
+    pub(super) fn open(library: &SignalLibrary<C>, address: Address) -> Result<Self, LinkError> {
+        Ok(Self {
+            library: library.clone(),
+            listener: address.listen()?,
+            watcher: library.watch(&address.folder)?,
+            address,
+            next_accept: Instant::now(),
+            arriving: Vec::new(),
+            leaving: Vec::new(),
+            guests: Vec::new(),
+            frame: 0,
+            last_problem: None,
+        })
+    }
+
+    /// [`poll`](Link::poll), lending `context` to whatever a tool dispatches. If a handler panics
+    /// in such a dispatch, the tool is told and the game carries on.
+    pub fn poll_with(&mut self, context: &mut C) -> Option<Result<Report, Report>> {
+        self.frame += 1;
+        let reloaded = self.watcher.poll();
+        if let Some(outcome) = &reloaded {
+            let line = Line::note(describe(outcome));
+            self.guests.iter().for_each(|guest| guest.log(&line));
+        }
+        let now = Instant::now();
+        if now >= self.next_accept {
+            self.next_accept = now + ACCEPT_INTERVAL;
+            self.accept(now);
+        }
+        if !self.arriving.is_empty() {
+            self.admit(now);
+        }
+        self.serve(now, context);
+        reloaded
+    }
+
+    /// How many tools are attached.
+    pub fn tool_count(&self) -> usize {
+        self.guests.len()
+    }
+
+    /// The last thing that went wrong with a tool, as it was written to stderr.
+    pub fn last_problem(&self) -> Option<&LinkError> {
+        self.last_problem.as_ref()
+    }
+
+    fn accept(&mut self, now: Instant) {
+        self.leaving.retain(|(it, end)| now < *end && !it.is_flushed_within(Duration::ZERO));
+        // Any more wait in the system's backlog, where they cost the game nothing.
+        let room = (2 * MAX_TOOLS).saturating_sub(self.arriving.len() + self.leaving.len());
+        let streams: Vec<_> = iter::from_fn(|| self.listener.accept().ok()).take(room).collect();
+        for stream in streams {
+            match Channel::open(stream, Peer::Tool) {
+                Ok(channel) => self.arriving.push((channel, now + PATIENCE)),
+                Err(error) => self.complain(self.address.failure(error)),
+            }
+        }
+    }
+
+    fn admit(&mut self, now: Instant) {
+        for (mut channel, deadline) in mem::take(&mut self.arriving) {
+            let problem = match (channel.fetch(), channel.is_greeted()) {
+                // Such as a second game, looking to see whether this one is running.
+                (Err(LinkError::Lost(_)), false) => continue,
+                (Err(problem), _) => problem,
+                (Ok(()), true) if self.guests.len() == MAX_TOOLS => LinkError::TooManyTools,
+                (Ok(()), true) => {
+                    self.guests.push(Guest::new(channel, &self.library, self.frame, now));
+                    continue;
+                }
+                (Ok(()), false) if now >= deadline => LinkError::Stalled(Peer::Tool),
+                (Ok(()), false) => {
+                    self.arriving.push((channel, deadline));
+                    continue;
+                }
+            };
+            channel.close(&[], &ToTool::Goodbye(Some(problem.to_string())));
+            self.leaving.push((channel, now + PATIENCE));
+            self.complain(problem);
+        }
+    }
+
+    fn serve(&mut self, now: Instant, context: &mut C) {
+        let mut position = 0;
+        while let Some(guest) = self.guests.get_mut(position) {
+            match guest.serve(self.frame, now, context) {
+                Ok(()) => {
+                    position += 1;
+                    if guest.is_behind() {
+                        self.complain(LinkError::Stalled(Peer::Tool));
+                    }
+                }
+                Err(LinkError::Closed(_)) => drop(self.guests.remove(position)),
+                Err(problem) => {
+                    let channel = self.guests.remove(position).dismiss(Some(problem.to_string()));
+                    self.leaving.push((channel, now + PATIENCE));
+                    self.complain(problem);
+                }
+            }
+        }
+    }
+
+    /// Once, however often a tool repeats itself.
+    fn complain(&mut self, problem: LinkError) {
+        if self.last_problem.as_ref().map(mem::discriminant) != Some(mem::discriminant(&problem)) {
+            _ = writeln!(io::stderr(), "carrot link: {problem}");
+        }
+        self.last_problem = Some(problem);
+    }
+}
+
+fn describe(reloaded: &Result<Report, Report>) -> String {
+    match reloaded.as_ref().err().and_then(|report| report.errors().next()) {
+        None => "the game reloaded its files".into(),
+        Some(error) => {
+            let place = error.location.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
+            format!("the game kept its last good wiring: {place}{}", error.message)
+        }
+    }
+}
+
+impl<C> Drop for Link<C> {
+    fn drop(&mut self) {
+        let channels: Vec<_> = self.guests.drain(..).map(|guest| guest.dismiss(None)).collect();
+        let deadline = Instant::now() + LAST_WORDS;
+        for channel in channels {
+            channel.is_flushed_within(deadline.saturating_duration_since(Instant::now()));
+        }
+    }
+}
+
+impl<C> fmt::Debug for Link<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Link")
+            .field("folder", &self.address.folder)
+            .field("tool_count", &self.tool_count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! `carrot trace`
+
+use std::{
+    io::{self, BufWriter, ErrorKind, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use carrot_signals_assets::{
+    link::{News, Remote},
+    probe::{Filter, Line},
+};
+
+use crate::output::complain;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The asset folder that the game has linked
+    dir: PathBuf,
+    /// Print only the lines that have each of these words, and none of those that start with a minus
+    #[arg(allow_hyphen_values = true)]
+    filter: Vec<String>,
+}
+
+/// Runs until it is interrupted, or its reader has had enough.
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let filter = Filter::new(&arguments.filter.join(" "));
+    let mut remote = Remote::new(&arguments.dir)?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut written = Ok(());
+    while written.is_ok() {
+        remote.wait();
+        remote.poll(|news| {
+            let state = match news {
+                News::Line(frame, line) if written.is_ok() && filter.accepts(line) => {
+                    return written = writeln!(out, "{frame:>7}  {}", indented(line));
+                }
+                News::Attached | News::Resumed => "attached".into(),
+                News::Problem(problem) => format!("waiting: {problem}"),
+                _ => return,
+            };
+            // So that it comes after the lines before it. A failure shows again below.
+            _ = out.flush();
+            complain(format_args!("{state}\n"));
+        });
+        written = written.and_then(|()| out.flush());
+    }
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ExitCode::SUCCESS),
+        failure => failure.map(|()| ExitCode::SUCCESS).context("cannot write the output"),
+    }
+}
+
+pub fn indented(line: &Line) -> String {
+    const DEEPEST_INDENT: usize = 16;
+    format!("{:1$}{line}", "", 2 * line.depth.min(DEEPEST_INDENT))
+}
