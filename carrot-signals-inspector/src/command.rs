@@ -1,15 +1,15 @@
 //! What the panels ask for. Commands run after drawing, so game code never finds anything borrowed.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use carrot_signals_assets::probe::Request;
-use carrot_signals_assets::{Documents, Error, Field, Kind, Severity, finish_save};
+use carrot_signals_assets::{Conflict, Documents, Error, Field, Kind, Severity, Side};
 use egui::{Context, ViewportCommand};
 
 use crate::Inspector;
 use crate::draft::Draft;
 use crate::index::AssetId;
-use crate::state::{NewAsset, Question};
+use crate::state::{AfterSave, Focus, NewAsset, Question};
 use crate::value::Value;
 
 /// A change to the selected asset, which it is handed so that a rename can move the selection.
@@ -20,11 +20,14 @@ pub(crate) enum Command {
     StartCreating(NewAsset),
     Create(NewAsset),
     Edit(Edit),
+    Duplicate,
+    AskToDelete,
+    Delete,
+    Focus(Focus),
     Undo,
     Redo,
-    Save,
-    SaveAndQuit,
-    Overwrite(Vec<PathBuf>),
+    Save(AfterSave),
+    Resolve(Conflict, Side, AfterSave),
     FinishSave,
     AskToReload,
     Reload,
@@ -49,18 +52,19 @@ impl<C: 'static> Inspector<C> {
                 self.state.abandon_typing();
                 self.report(result);
             }
+            Command::Duplicate => self.duplicate(),
+            Command::AskToDelete => self.ask_to_delete(),
+            Command::Delete => self.delete(),
+            Command::Focus(focus) => self.state.focus = Some(focus),
             Command::Undo | Command::Redo if self.state.typing.take().is_some() => {}
             Command::Undo => self.travel(Draft::undo),
             Command::Redo => self.travel(Draft::redo),
-            Command::Save => self.save(&[]),
-            Command::Overwrite(paths) => self.save(&paths),
-            Command::SaveAndQuit => {
-                self.save(&[]);
-                if !self.has_unsaved_edits() {
-                    egui.send_viewport_cmd(ViewportCommand::Close);
-                }
+            Command::Save(then) => self.save(then, egui),
+            Command::Resolve(conflict, winner, then) => {
+                self.resolve(&conflict, winner);
+                self.save(then, egui);
             }
-            Command::FinishSave => self.finish_save(),
+            Command::FinishSave => self.finish_save(egui),
             Command::AskToReload if self.has_unsaved_edits() => {
                 self.state.question = Some(Question::Reload);
             }
@@ -101,11 +105,16 @@ impl<C: 'static> Inspector<C> {
         edit: impl FnOnce(&mut Documents, &mut AssetId) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Some(old) = self.state.selection.clone() else { return Ok(()) };
-        let mut id = old.clone();
-        self.draft.edit(&self.library, Some(old.clone()), |files| edit(files, &mut id))?;
+        let (mut files, mut id) = (self.draft.documents.clone(), old.clone());
+        edit(&mut files, &mut id)?;
+        if id != old {
+            self.draft.catalogue.check_rename(id.kind, &id.name)?;
+        }
+        self.draft.step_to(files, Some(old.clone()), &self.library);
         if id.kind == Kind::Signal && id != old {
             self.state.copy_test_values(&old.name, &id.name);
         }
+        self.state.reveals_selection |= id != old;
         self.state.selection = Some(id);
         self.state.notice = None;
         Ok(())
@@ -114,26 +123,66 @@ impl<C: 'static> Inspector<C> {
     fn create(&mut self, form: NewAsset) {
         let NewAsset { kind, name, file, target, .. } = &form;
         let (name, file) = (name.trim(), Path::new(&**file));
-        let result =
-            self.draft.edit(&self.library, self.state.selection.clone(), |files| match kind {
-                Kind::Signal => files.add_signal(file, name, target),
-                Kind::Listener => files.add_listener(file, name, target),
-                Kind::Emitter => {
-                    files.add_emitter(file, name, target)?;
-                    let payload = files.signal(target).map(|signal| signal.payload.clone());
-                    let value = payload.and_then(|payload| Value::initial_ron(&payload));
-                    files.set(*kind, name, Field::Value(value.as_deref()))
-                }
-            });
+        let mut files = self.draft.documents.clone();
+        let result = match kind {
+            Kind::Signal => files.add_signal(file, name, target),
+            Kind::Listener => files.add_listener(file, name, target),
+            Kind::Emitter => files.add_emitter(file, name, target).and_then(|()| {
+                let value = self.index.payload_of(target).and_then(|it| Value::initial_ron(it));
+                files.set(*kind, name, Field::Value(value.as_deref()))
+            }),
+        };
         match result {
             Ok(()) => {
+                self.draft.step_to(files, self.state.selection.clone(), &self.library);
                 self.state.notice = None;
-                self.state.search.clear();
+                self.state.filter.search.clear();
                 self.state.select(Some(AssetId::new(*kind, name)));
             }
             Err(error) => {
                 self.state.new_asset = Some(NewAsset { refusal: Some(error.to_string()), ..form });
             }
+        }
+    }
+
+    /// Selects the copy, ready to be named.
+    fn duplicate(&mut self) {
+        let index = &self.index;
+        let Some(original) = self.state.selection.clone() else { return };
+        let mut names = (2..).map(|number| format!("{}_{number}", original.name));
+        let name = names.find(|it| index.get(&AssetId::new(original.kind, &**it)).is_none());
+        let result = self.edit_selection(|files, id| {
+            id.name = name.unwrap_or_default().into();
+            files.duplicate(id.kind, &original.name, &id.name)
+        });
+        self.state.focus = result.is_ok().then_some(Focus::Name);
+        self.report(result);
+    }
+
+    fn ask_to_delete(&mut self) {
+        // Text that went in just now may have renamed it.
+        self.index.update(&self.connection.game, &self.draft, &mut self.state);
+        let Some(id) = self.state.selection.clone() else { return };
+        match self.index.users.others(&id) {
+            users if users.is_empty() => self.delete(),
+            users => self.state.question = Some(Question::Delete { id, users }),
+        }
+    }
+
+    /// Selects a neighbour, so that the keys carry on from the same place in the list.
+    fn delete(&mut self) {
+        let Some(id) = self.state.selection.clone() else { return };
+        let listed = Vec::from_iter(self.index.listed(id.kind));
+        let at = listed.iter().position(|it| **it == id);
+        let neighbour =
+            at.and_then(|at| listed.get(at + 1).or(listed[..at].last())).map(|&it| it.clone());
+        match self.edit_selection(|files, id| files.remove(id.kind, &id.name)) {
+            Ok(()) => {
+                self.state.select(neighbour);
+                self.state.notice =
+                    Some((Severity::Note, format!("Deleted the {} {}", id.kind, id.name)));
+            }
+            Err(error) => self.state.fail(error),
         }
     }
 
@@ -143,46 +192,6 @@ impl<C: 'static> Inspector<C> {
         self.draft.apply(&self.library);
         self.state.notice = None;
         self.state.select(selection);
-    }
-
-    /// `expendable` are the files whose changes on disk the user has agreed to lose.
-    fn save(&mut self, expendable: &[PathBuf]) {
-        let files = &mut self.draft.documents;
-        let outcome = match files.save() {
-            Err(Error::ChangedOnDisk(paths)) if paths.iter().all(|it| expendable.contains(it)) => {
-                files.overwrite()
-            }
-            outcome => outcome,
-        };
-        match outcome {
-            Ok(saved) => {
-                let message = format!("Saved {}", crate::panels::list_paths(&saved));
-                self.state.notice = (!saved.is_empty()).then_some((Severity::Note, message));
-                self.draft.check_disk();
-                if self.draft.differs_from_live {
-                    self.draft.apply(&self.library);
-                }
-            }
-            Err(Error::ChangedOnDisk(paths)) => {
-                self.state.question = Some(Question::Overwrite(paths));
-            }
-            Err(error @ Error::InterruptedSave { .. }) => {
-                self.draft.problems.interrupted_save = Some(error.to_string());
-                self.state.fail("Not saved: press Finish the save, above");
-            }
-            Err(error) => self.state.fail(format!("Not saved: {error}")),
-        }
-    }
-
-    /// Also saves the edits made since, so that the folder can be read afresh without losing them.
-    fn finish_save(&mut self) {
-        if let Some(Err(error)) = self.draft.documents.root().map(finish_save) {
-            return self.state.fail(error);
-        }
-        self.save(&[]);
-        if !self.has_unsaved_edits() {
-            self.reload();
-        }
     }
 
     fn report(&mut self, result: Result<(), Error>) {

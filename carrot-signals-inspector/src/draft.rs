@@ -1,10 +1,10 @@
 //! The files as edited, and how they stand towards the running library and the disk.
 
 use std::collections::{HashMap, VecDeque};
-use std::path::PathBuf;
 
 use carrot_signals_assets::{
-    Catalogue, Code, Diagnostic, Documents, Error, Report, Severity, SignalLibrary, Snapshot,
+    Catalogue, Code, Conflict, Diagnostic, Documents, Error, Report, Severity, SignalLibrary,
+    Snapshot,
 };
 
 use crate::index::AssetId;
@@ -20,13 +20,17 @@ pub(crate) struct Draft {
     pub problems: Problems,
     /// Whether the library runs other wiring than these documents describe.
     pub differs_from_live: bool,
-    pub changed_on_disk: Vec<PathBuf>,
+    /// The files whose changes on the disk could not be merged.
+    pub conflicts: Vec<Conflict>,
+    /// Whether the folder may have changes that are yet to be merged.
+    pub is_behind_disk: bool,
     /// What a reload goes back to when there is no folder to read.
     original: Documents,
     undo: VecDeque<Step>,
     redo: VecDeque<Step>,
     library_revision: Option<u64>,
     loaded_revision: Option<u64>,
+    catalogue_revision: u64,
 }
 
 impl Draft {
@@ -38,14 +42,19 @@ impl Draft {
         let catalogue = library.catalogue();
         let mut needs_check = catalogue != self.catalogue;
         self.catalogue = catalogue;
+        self.catalogue_revision += u64::from(needs_check);
 
         let loaded = library.documents();
         if self.loaded_revision.replace(loaded.revision()) != Some(loaded.revision()) {
+            let is_same = self.has_same_text(&loaded);
+            let is_from_our_folder =
+                self.documents.root().is_some_and(|it| loaded.root() == Some(it))
+                    && !loaded.is_modified();
             self.differs_from_live =
-                !library.is_current() || is_unsaved && !self.has_same_text(&loaded);
-            if is_unsaved {
-                self.check_disk();
-            } else {
+                !library.is_current() || (is_unsaved || is_from_our_folder) && !is_same;
+            if is_from_our_folder {
+                self.is_behind_disk = true;
+            } else if !is_unsaved {
                 self.adopt(loaded);
                 needs_check = true;
             }
@@ -60,12 +69,29 @@ impl Draft {
         self.apply(library);
     }
 
-    pub fn check_disk(&mut self) {
-        self.changed_on_disk = self.documents.changed_on_disk();
+    /// Changes with the documents and with the catalogue.
+    pub fn revision(&self) -> (u64, u64) {
+        (self.documents.revision(), self.catalogue_revision)
+    }
+
+    /// Returns whether anything was taken up.
+    pub fn merge_from_disk<C>(&mut self, library: &SignalLibrary<C>) -> Result<bool, Error> {
+        self.is_behind_disk = false;
+        self.conflicts.clear();
+        let before = self.documents.revision();
+        self.conflicts = self.documents.merge_from_disk()?;
+        let has_changed = self.documents.revision() != before;
+        // A hot reload puts the disk's wiring in the place of the edits.
+        if has_changed
+            || !self.has_same_text(&library.documents())
+                && library.documents().root() == self.documents.root()
+        {
+            self.apply(library);
+        }
+        Ok(has_changed)
     }
 
     pub fn reload<C>(&mut self, library: &SignalLibrary<C>) -> Result<(), Error> {
-        self.changed_on_disk.clear();
         let documents = match self.documents.root() {
             Some(folder) => Documents::open(folder)?,
             None => self.original.clone(),
@@ -86,25 +112,23 @@ impl Draft {
         self.apply(library);
     }
 
-    /// Makes one undoable step of `edit`, whole or not at all.
-    pub fn edit<C>(
+    /// Makes one undoable step to `edited`, if its text is any different.
+    pub fn step_to<C>(
         &mut self,
-        library: &SignalLibrary<C>,
+        edited: Documents,
         selection: Option<AssetId>,
-        edit: impl FnOnce(&mut Documents) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut edited = self.documents.clone();
-        edit(&mut edited)?;
-        if !self.has_same_text(&edited) {
+        library: &SignalLibrary<C>,
+    ) {
+        let is_step = !self.has_same_text(&edited);
+        let before = std::mem::replace(&mut self.documents, edited);
+        if is_step {
             if self.undo.len() == UNDO_STEPS {
                 self.undo.pop_front();
             }
-            self.undo.push_back((self.documents.snapshot(), selection));
+            self.undo.push_back((before.snapshot(), selection));
             self.redo.clear();
-            self.documents = edited;
             self.apply(library);
         }
-        Ok(())
     }
 
     pub fn can_undo(&self) -> bool {
@@ -125,6 +149,8 @@ impl Draft {
 
     /// Rewires the library, which keeps its last good wiring if the documents have errors.
     pub fn apply<C>(&mut self, library: &SignalLibrary<C>) {
+        // An edit or an undo may have settled one.
+        self.is_behind_disk |= !self.conflicts.is_empty();
         let outcome = library.load(&self.documents);
         self.differs_from_live = outcome.is_err();
         self.loaded_revision = Some(library.documents().revision());
@@ -133,33 +159,36 @@ impl Draft {
     }
 
     fn adopt(&mut self, documents: Documents) {
-        // Undoing past someone else's change would quietly revert it. The echo of our own save,
-        // which a watcher reloads, is no such change.
-        if !self.has_same_text(&documents) {
-            self.undo.clear();
-            self.redo.clear();
-        }
-        self.changed_on_disk.clear();
+        self.undo.clear();
+        self.redo.clear();
+        self.conflicts.clear();
         self.original = documents.clone();
         self.documents = documents;
     }
 
     fn has_same_text(&self, other: &Documents) -> bool {
-        let ours = self.documents.files().map(|file| (file.path(), file.text()));
-        let theirs = other.files().map(|file| (file.path(), file.text()));
-        self.documents.root() == other.root() && ours.eq(theirs)
+        has_same_text(&self.documents, other)
     }
 }
 
+fn has_same_text(a: &Documents, b: &Documents) -> bool {
+    let [ours, theirs] = [a, b].map(|it| it.files().map(|file| (file.path(), file.text())));
+    a.root() == b.root() && ours.eq(theirs)
+}
+
+/// Passes over steps that another program's changes have left without effect.
 fn travel(
     documents: &mut Documents,
     selection: &mut Option<AssetId>,
     from: &mut VecDeque<Step>,
     to: &mut VecDeque<Step>,
 ) {
-    if let Some((snapshot, selected)) = from.pop_back() {
-        to.push_back((documents.snapshot(), std::mem::replace(selection, selected)));
+    let before = documents.clone();
+    while let Some((snapshot, selected)) = from.pop_back() {
         documents.restore(&snapshot);
+        if !has_same_text(documents, &before) {
+            return to.push_back((before.snapshot(), std::mem::replace(selection, selected)));
+        }
     }
 }
 

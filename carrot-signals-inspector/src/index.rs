@@ -4,66 +4,22 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use carrot_signals_assets::Kind;
 pub(crate) use carrot_signals_assets::probe::AssetId;
-use carrot_signals_assets::probe::CodedAsset;
-use carrot_signals_assets::{Documents, Kind, Literal, ResponseDef};
 
+pub(crate) use crate::asset::{Asset, Source};
 use crate::draft::Draft;
 use crate::game::Game;
-use crate::state::State;
+use crate::state::{Filter, State};
+use crate::users::Users;
 use crate::wiring::Wiring;
 
-#[derive(Clone)]
-pub(crate) enum Source {
-    File(Rc<str>),
-    Code,
-    /// A signal that the game holds and the files lack.
-    Missing,
-}
-
-pub(crate) struct Asset {
-    pub id: AssetId,
-    pub source: Source,
-    /// A signal's payload, or the signal of a listener or emitter.
-    pub target: Rc<str>,
-    pub description: Option<Rc<str>>,
-    pub is_enabled: bool,
-    pub group: Option<Rc<str>>,
-    pub responses: Vec<ResponseDef>,
-    pub value: Option<Literal>,
-}
-
-impl Asset {
-    fn new(kind: Kind, name: Rc<str>, source: Source, target: Rc<str>) -> Self {
-        Self {
-            id: AssetId::new(kind, name),
-            source,
-            target,
-            description: None,
-            is_enabled: true,
-            group: None,
-            responses: Vec::new(),
-            value: None,
-        }
-    }
-
-    fn coded(coded: &CodedAsset) -> Self {
-        let CodedAsset { id, target, description, is_missing } = coded.clone();
-        let source = if is_missing { Source::Missing } else { Source::Code };
-        let plain = Self::new(id.kind, id.name.clone(), source, target);
-        Self { id, description, ..plain }
-    }
-
-    pub fn is_authored(&self) -> bool {
-        matches!(self.source, Source::File(_))
-    }
-
-    fn matches(&self, words: &[&str]) -> bool {
-        let texts = [Some(&self.id.name), Some(&self.target), self.description.as_ref()];
-        let texts = texts.into_iter().flatten().chain(&self.group);
-        let texts = texts.chain(self.responses.iter().map(|response| &response.action));
-        words.iter().all(|word| texts.clone().any(|text| text.to_lowercase().contains(word)))
-    }
+/// A line of the list.
+#[derive(Clone, Copy)]
+pub(crate) enum Row<A> {
+    /// Names the source of this asset, and counts those found there.
+    Heading(A, usize),
+    Asset(A),
 }
 
 /// The assets from one source. A game may make and drop listeners every frame, which must not
@@ -74,8 +30,9 @@ struct Layer {
     assets: Vec<Asset>,
     positions: HashMap<AssetId, usize>,
     counts: [usize; Kind::ALL.len()],
-    search: Option<String>,
-    found: [Vec<usize>; Kind::ALL.len()],
+    filter: Option<Filter>,
+    found: [usize; Kind::ALL.len()],
+    rows: [Vec<Row<usize>>; Kind::ALL.len()],
 }
 
 impl Layer {
@@ -89,18 +46,33 @@ impl Layer {
         Self { assets, ..layer }
     }
 
-    fn search(&mut self, search: &str) {
-        if self.search.as_deref() == Some(search) {
+    fn apply(&mut self, filter: &Filter) {
+        if self.filter.as_ref() == Some(filter) {
             return;
         }
-        self.search = Some(search.to_owned());
-        let search = search.to_lowercase();
+        self.filter = Some(filter.clone());
+        let search = filter.search.to_lowercase();
         let words: Vec<&str> = search.split_whitespace().collect();
-        self.found.iter_mut().for_each(Vec::clear);
-        for (position, asset) in self.assets.iter().enumerate() {
-            if asset.matches(&words) {
-                self.found[slot(asset.id.kind)].push(position);
+        for kind in Kind::ALL {
+            let all = self.assets.iter().enumerate();
+            let mut found: Vec<_> =
+                all.filter(|(_, it)| it.id.kind == kind && it.matches(&words)).collect();
+            found.sort_by_key(|(_, asset)| &asset.source);
+            let mut rows = Vec::new();
+            for group in found.chunk_by(|(_, a), (_, b)| a.source == b.source) {
+                rows.push(Row::Heading(group[0].0, group.len()));
+                if !filter.is_folded(&group[0].1.source) {
+                    rows.extend(group.iter().map(|(position, _)| Row::Asset(*position)));
+                }
             }
+            (self.found[slot(kind)], self.rows[slot(kind)]) = (found.len(), rows);
+        }
+    }
+
+    fn row(&self, row: &Row<usize>) -> Row<&Asset> {
+        match *row {
+            Row::Heading(position, count) => Row::Heading(&self.assets[position], count),
+            Row::Asset(position) => Row::Asset(&self.assets[position]),
         }
     }
 }
@@ -112,6 +84,9 @@ pub(crate) struct Index {
     pub groups: BTreeSet<Rc<str>>,
     /// Around the selected signal, or the signal of the selected listener or emitter.
     pub wiring: Option<Wiring>,
+    /// Of the selected asset.
+    pub users: Users,
+    users_of: Option<(AssetId, (u64, u64))>,
 }
 
 impl Index {
@@ -120,7 +95,7 @@ impl Index {
         let files = &draft.documents;
         let files_changed = self.authored.revision != Some(files.revision());
         if files_changed {
-            self.authored = Layer::new(files.revision(), authored_assets(files));
+            self.authored = Layer::new(files.revision(), Asset::all_in(files));
             self.groups = files.listeners().filter_map(|listener| listener.group.clone()).collect();
         }
         let has_changed = files_changed || self.coded.revision != Some(game.coded_revision);
@@ -130,8 +105,13 @@ impl Index {
             self.coded = Layer::new(game.coded_revision, coded.map(Asset::coded).collect());
             self.wiring = None;
         }
-        self.authored.search(&state.search);
-        self.coded.search(&state.search);
+        if let Some(asset) =
+            state.selection.as_ref().filter(|_| state.reveals_selection).and_then(|id| self.get(id))
+        {
+            state.filter.folded.remove(&asset.source);
+        }
+        self.authored.apply(&state.filter);
+        self.coded.apply(&state.filter);
 
         if let Some(id) = state.selection.as_mut().filter(|id| self.get(id).is_none()) {
             // The game may have moved it to another signal.
@@ -139,6 +119,12 @@ impl Index {
             coded
                 .find(|it| (it.kind, &it.name) == (id.kind, &id.name))
                 .inspect(|it| id.clone_from(it));
+        }
+        let users_of = state.selection.clone().map(|id| (id, draft.revision()));
+        if self.users_of != users_of {
+            self.users =
+                users_of.as_ref().map(|(id, _)| Users::of(id, self, draft)).unwrap_or_default();
+            self.users_of = users_of;
         }
         has_changed
     }
@@ -174,16 +160,25 @@ impl Index {
         self.layers().iter().map(|layer| layer.counts[slot(kind)]).sum()
     }
 
-    /// The assets that match the search.
-    pub fn found(&self, kind: Kind) -> impl Iterator<Item = &Asset> {
-        let [authored, coded] = self
-            .layers()
-            .map(|layer| layer.found[slot(kind)].iter().map(|&position| &layer.assets[position]));
+    /// The assets that match the search, under their files.
+    pub fn rows(&self, kind: Kind) -> impl Iterator<Item = Row<&Asset>> {
+        let [authored, coded] =
+            self.layers().map(|it| it.rows[slot(kind)].iter().map(|row| it.row(row)));
         authored.chain(coded)
     }
 
+    /// Those of the rows that are assets.
+    pub fn listed(&self, kind: Kind) -> impl Iterator<Item = &AssetId> {
+        self.rows(kind)
+            .filter_map(|row| if let Row::Asset(asset) = row { Some(&asset.id) } else { None })
+    }
+
+    pub fn row_count(&self, kind: Kind) -> usize {
+        self.layers().iter().map(|layer| layer.rows[slot(kind)].len()).sum()
+    }
+
     pub fn found_count(&self, kind: Kind) -> usize {
-        self.layers().iter().map(|layer| layer.found[slot(kind)].len()).sum()
+        self.layers().iter().map(|layer| layer.found[slot(kind)]).sum()
     }
 
     fn layers(&self) -> [&Layer; 2] {
@@ -193,29 +188,4 @@ impl Index {
 
 fn slot(kind: Kind) -> usize {
     kind as usize
-}
-
-fn authored_assets(documents: &Documents) -> Vec<Asset> {
-    let mut assets = Vec::new();
-    for file in documents.files() {
-        let source = Source::File(file.path().to_string_lossy().into());
-        let asset = |kind, name: &Rc<str>, target: &Rc<str>| {
-            Asset::new(kind, name.clone(), source.clone(), target.clone())
-        };
-        assets.extend(file.signals().iter().map(|signal| Asset {
-            description: Some(signal.description.clone()),
-            ..asset(Kind::Signal, &signal.name, &signal.payload)
-        }));
-        assets.extend(file.listeners().iter().map(|listener| Asset {
-            is_enabled: listener.enabled,
-            group: listener.group.clone(),
-            responses: listener.responses.clone(),
-            ..asset(Kind::Listener, &listener.name, &listener.signal)
-        }));
-        assets.extend(file.emitters().iter().map(|emitter| Asset {
-            value: emitter.value.clone(),
-            ..asset(Kind::Emitter, &emitter.name, &emitter.signal)
-        }));
-    }
-    assets
 }

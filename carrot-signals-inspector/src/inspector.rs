@@ -24,7 +24,7 @@ pub struct Inspector<C: 'static = ()> {
     pub(crate) draft: Draft,
     pub(crate) recorder: Recorder,
     pub(crate) state: State,
-    index: Index,
+    pub(crate) index: Index,
     is_open: bool,
 }
 
@@ -159,10 +159,10 @@ impl<C: 'static> Inspector<C> {
         }
     }
 
-    /// Reads the folder to see whether another program changed it. The panels then take up the
-    /// change or, if edits are unsaved, point it out. A game that polls a watcher need not call this.
+    /// Has the panels read the folder when they are next drawn, and merge what another program has
+    /// changed there with any unsaved edits. A game that polls a watcher need not call this.
     pub fn check_disk(&mut self) {
-        self.draft.check_disk();
+        self.draft.is_behind_disk = self.draft.documents.root().is_some();
     }
 
     /// Loads the files as edited into `library`, and inspects that from now on. The selection, the
@@ -178,8 +178,13 @@ impl<C: 'static> Inspector<C> {
     fn follow_library(&mut self) {
         let is_unsaved = self.has_unsaved_edits();
         self.draft.follow(&self.library, is_unsaved);
-        if !is_unsaved && !self.draft.changed_on_disk.is_empty() {
-            self.reload();
+        // Not under a field that is being typed in, or under a question.
+        let is_busy = self.state.typing.is_some() || self.state.question.is_some();
+        if self.draft.is_behind_disk
+            && !is_busy
+            && let Err(error) = self.take_up_disk()
+        {
+            self.state.fail(error);
         }
         self.connection.refresh();
         if self.index.update(&self.connection.game, &self.draft, &mut self.state) {

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod asset;
 mod command;
 mod connection;
 mod draft;
@@ -9,7 +10,9 @@ mod index;
 mod inspector;
 mod panels;
 mod recorder;
+mod saving;
 mod state;
+mod users;
 mod value;
 mod wiring;
 

@@ -1,12 +1,11 @@
 //! What the panels remember between frames. None of it is ever saved.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use carrot_signals_assets::{Documents, Error, Kind, Severity};
+use carrot_signals_assets::{Conflict, Documents, Error, Kind, Severity, Side};
 
-use crate::index::AssetId;
+use crate::index::{AssetId, Source};
 use crate::value::Value;
 
 pub(crate) struct State {
@@ -14,7 +13,13 @@ pub(crate) struct State {
     /// Set until the list has scrolled to a new selection.
     pub reveals_selection: bool,
     pub listed_kind: Kind,
-    pub search: String,
+    pub filter: Filter,
+    /// Whether the search field has the focus.
+    pub is_searching: bool,
+    /// The field that is to take the focus when it is next drawn.
+    pub focus: Option<Focus>,
+    /// The signal whose picture leaves nothing out.
+    pub expanded: Option<Rc<str>>,
     pub new_asset: Option<NewAsset>,
     pub typing: Option<Typing>,
     /// By signal and payload, so that a retyped signal starts afresh.
@@ -34,7 +39,10 @@ impl Default for State {
             selection: None,
             reveals_selection: false,
             listed_kind: Kind::Signal,
-            search: String::new(),
+            filter: Filter::default(),
+            is_searching: false,
+            focus: None,
+            expanded: None,
             new_asset: None,
             typing: None,
             test_values: HashMap::new(),
@@ -76,6 +84,32 @@ impl State {
     }
 }
 
+/// Which assets the list shows.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Filter {
+    pub search: String,
+    pub folded: HashSet<Source>,
+}
+
+impl Filter {
+    /// A search shows all that it finds.
+    pub fn is_folded(&self, source: &Source) -> bool {
+        self.search.trim().is_empty() && self.folded.contains(source)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Focus {
+    Search,
+    Name,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum AfterSave {
+    Stay,
+    Quit,
+}
+
 /// The form for an asset that does not exist yet.
 #[derive(Clone)]
 pub(crate) struct NewAsset {
@@ -109,5 +143,6 @@ impl Typing {
 pub(crate) enum Question {
     Quit,
     Reload,
-    Overwrite(Vec<PathBuf>),
+    Conflict { conflict: Conflict, difference: Vec<(Option<Side>, String)>, then: AfterSave },
+    Delete { id: AssetId, users: Vec<String> },
 }

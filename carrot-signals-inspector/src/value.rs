@@ -103,11 +103,13 @@ impl Value {
 pub(crate) struct Interaction {
     pub changed: bool,
     pub has_focus: bool,
+    pub first_field: Option<egui::Id>,
 }
 
 impl Interaction {
     fn note(&mut self, response: &Response) {
         self.changed |= response.changed();
         self.has_focus |= response.has_focus();
+        self.first_field.get_or_insert(response.id);
     }
 }

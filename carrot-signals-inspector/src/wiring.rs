@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::time::Duration;
 
-use carrot_signals_assets::{Kind, ListenerDef};
+use carrot_signals_assets::{Kind, ListenerDef, ResponseDef};
 
 use crate::draft::Draft;
 use crate::game::Game;
@@ -13,6 +14,7 @@ pub(crate) struct Wiring {
     pub signal: Rc<str>,
     /// That of the game's listeners when this was made.
     pub revision: u64,
+    /// Then the listeners that forward to it.
     pub emitters: Vec<AssetId>,
     /// In the order of the files, which is that of their responses, and then the game's.
     pub listeners: Vec<WiredListener>,
@@ -27,12 +29,15 @@ pub(crate) struct WiredAction {
     pub name: Rc<str>,
     /// What it works on, if it is built in.
     pub target: Option<AssetId>,
+    pub delay: Option<Duration>,
 }
 
 impl Wiring {
     pub fn new(signal: &Rc<str>, index: &Index, draft: &Draft, game: &Game) -> Self {
         let emitters = index.all(Kind::Emitter).filter(|it| it.target == *signal);
-        let emitters = emitters.map(|it| it.id.clone()).collect();
+        let forwards = |it: &ResponseDef| it.target() == Some((Kind::Signal, signal));
+        let relays = index.all(Kind::Listener).filter(|it| it.responses.iter().any(forwards));
+        let emitters = emitters.chain(relays).map(|it| it.id.clone()).collect();
         let authored = draft.documents.listeners().filter(|it| it.signal == *signal);
         let mut listeners: Vec<_> = authored.map(WiredListener::authored).collect();
 
@@ -41,7 +46,8 @@ impl Wiring {
         for live in game.listeners.iter().filter(|it| it.signal == *signal) {
             if !listed.contains(&live.id) {
                 let actions = live.actions.iter().cloned();
-                let actions = actions.map(|name| WiredAction { name, target: None }).collect();
+                let actions =
+                    actions.map(|name| WiredAction { name, target: None, delay: None }).collect();
                 listeners.push(WiredListener { id: live.id.clone(), actions });
             }
         }
@@ -54,6 +60,7 @@ impl WiredListener {
         let actions = listener.responses.iter().map(|response| WiredAction {
             name: response.action.clone(),
             target: response.target().map(|(kind, name)| AssetId::new(kind, name)),
+            delay: response.delay,
         });
         Self { id: AssetId::new(Kind::Listener, listener.name.clone()), actions: actions.collect() }
     }

@@ -41,6 +41,9 @@ pub struct Documents {
 }
 
 impl Documents {
+    /// How the name of every signal file ends.
+    pub const SUFFIX: &str = folder::SUFFIX;
+
     /// Reads every `*.signals.ron` under `folder`, which may have none.
     ///
     /// # Errors

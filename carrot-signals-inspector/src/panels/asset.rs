@@ -3,12 +3,16 @@
 use std::rc::Rc;
 
 use carrot_signals_assets::{Documents, Error, Kind, Severity};
-use egui::{Button, Key, RichText, Ui};
+use egui::{Button, Id, Key, RichText, Ui};
 
 use super::Panels;
-use super::widgets::{compact, describe, place, remark, right_aligned, row, section};
+use super::widgets::{
+    compact, describe, focus_text, lines, place, remark, right_aligned, row, section, short_area,
+};
+use crate::command::Command;
 use crate::index::{Asset, AssetId, Source};
-use crate::state::Typing;
+use crate::state::{Focus, Typing};
+use crate::users::WIRED;
 use crate::value::Value;
 
 impl Panels<'_> {
@@ -22,9 +26,9 @@ impl Panels<'_> {
         ui.push_id(&asset.id, |ui| {
             self.heading(ui, asset);
             self.problems(ui, asset, None);
-            if asset.is_authored() {
+            if let Some(file) = asset.file() {
                 let name = Value::Text(asset.id.name.to_string());
-                self.field(ui, "Name", name, |files, id, name| {
+                let field = self.field(ui, "Name", name, |files, id, name| {
                     let name = name.as_text().trim();
                     if name != &*id.name {
                         files.rename(id.kind, &id.name, name)?;
@@ -32,12 +36,22 @@ impl Panels<'_> {
                     }
                     Ok(())
                 });
+                if self.state.focus.take_if(|it| *it == Focus::Name).is_some() {
+                    field.into_iter().for_each(|field| focus_text(ui.ctx(), field, &asset.id.name));
+                }
+                if let Some(new) =
+                    row(ui, "File", |ui| self.pick_file(ui, file)).filter(|it| it != file)
+                {
+                    self.state.reveals_selection = true;
+                    self.edit(move |files, id| files.move_to(id.kind, &id.name, &*new));
+                }
             }
             match asset.id.kind {
                 Kind::Signal => self.signal_fields(ui, asset),
                 Kind::Listener => self.listener_fields(ui, asset),
                 Kind::Emitter => self.emitter_fields(ui, asset),
             }
+            self.users(ui, asset);
             let Some(wiring) = &self.index.wiring else { return };
             section(ui, "Wiring");
             let subscribers =
@@ -49,6 +63,28 @@ impl Panels<'_> {
                 section(ui, "History");
                 self.history(ui, &wiring.signal);
             }
+        });
+    }
+
+    /// A signal's own listeners and emitters are left to its wiring, below.
+    fn users(&mut self, ui: &mut Ui, asset: &Asset) {
+        let users = &self.index.users;
+        let assets: Vec<_> = users.assets.iter().filter(|(_, verb)| *verb != WIRED).collect();
+        let is_unused = assets.is_empty() && !users.is_looked_up;
+        if !asset.is_authored() && asset.id.kind != Kind::Signal
+            || is_unused && asset.id.kind == Kind::Signal
+        {
+            return;
+        }
+        section(ui, if asset.id.kind == Kind::Signal { "Also used by" } else { "Used by" });
+        if users.is_looked_up {
+            ui.label("The game's code asks for it by name.");
+        } else if is_unused {
+            ui.weak("Nothing in the files refers to it.");
+        }
+        lines(ui, short_area("users"), assets.len(), |ui, at| {
+            self.link(ui, &assets[at].0);
+            ui.weak(assets[at].1);
         });
     }
 
@@ -69,14 +105,15 @@ impl Panels<'_> {
     fn heading(&mut self, ui: &mut Ui, asset: &Asset) {
         let kind = asset.id.kind;
         let source = match &asset.source {
-            Source::File(file) => format!("{kind} in {file}"),
+            Source::File(_) => kind.to_string(),
             Source::Code => format!("{kind} made in code"),
             Source::Missing => format!("{kind} that the game holds and the files lack"),
         };
         ui.horizontal(|ui| {
             right_aligned(ui, |ui| {
-                if asset.is_authored() && ui.button("Delete").clicked() {
-                    self.edit(|files, id| files.remove(id.kind, &id.name));
+                if asset.is_authored() {
+                    self.button(ui, "Delete", true, Command::AskToDelete);
+                    self.button(ui, "Duplicate", true, Command::Duplicate);
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -98,13 +135,14 @@ impl Panels<'_> {
     }
 
     /// A form line whose text goes into the files, through `commit`, when the field is left.
+    /// Returns its first text field.
     pub(super) fn field(
         &mut self,
         ui: &mut Ui,
         label: &str,
         saved: Value,
         commit: impl Fn(&mut Documents, &mut AssetId, &Value) -> Result<(), Error> + 'static,
-    ) {
+    ) -> Option<Id> {
         let field = ui.scope_id().with(label);
         let ours = self.state.typing.as_ref().filter(|typing| typing.field == field);
         let mut value = ours.map_or(saved, |typing| typing.value.clone());
@@ -134,6 +172,7 @@ impl Panels<'_> {
             }
             _ => {}
         }
+        interaction.first_field
     }
 
     /// Returns whether it was clicked. `obstacle` disables it, and is shown as the reason.

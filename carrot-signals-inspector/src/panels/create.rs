@@ -6,7 +6,7 @@ use egui::{Button, RichText, Ui};
 use super::Panels;
 use super::widgets::{entered, remark, row};
 use crate::command::Command;
-use crate::index::Source;
+use crate::index::Asset;
 use crate::state::NewAsset;
 
 const FIRST_FILE: &str = "main.signals.ron";
@@ -16,10 +16,8 @@ impl Panels<'_> {
     pub(super) fn blank_form(&self, kind: Kind) -> NewAsset {
         let selected = self.state.selection.as_ref().and_then(|id| self.index.get(id));
         let first_file = self.draft.documents.files().next().map(|it| it.path().to_string_lossy());
-        let file = match selected.map(|asset| &asset.source) {
-            Some(Source::File(file)) => file.clone(),
-            _ => first_file.as_deref().unwrap_or(FIRST_FILE).into(),
-        };
+        let file = selected.and_then(Asset::file).cloned();
+        let file = file.unwrap_or_else(|| first_file.as_deref().unwrap_or(FIRST_FILE).into());
         let target = match (kind, &self.index.wiring) {
             (Kind::Signal, _) => NO_PAYLOAD.into(),
             (_, Some(wiring)) => wiring.signal.clone(),

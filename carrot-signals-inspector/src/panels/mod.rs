@@ -46,6 +46,9 @@ impl Panels<'_> {
         if !is_covered && ui.input(|input| input.pointer.any_pressed()) {
             self.state.has_keyboard = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }
+        // With the whole window to themselves, they have nobody to share the keys with.
+        self.state.has_keyboard |=
+            ui.max_rect().expand(16.0).contains_rect(ui.ctx().content_rect());
         if let Some(typing) = &mut self.state.typing {
             // Its field sets this again, if it is still drawn.
             typing.has_focus = false;

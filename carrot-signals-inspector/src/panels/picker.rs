@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use carrot_signals_assets::{BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, Kind};
+use carrot_signals_assets::{BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, Documents, Kind};
 use egui::{ComboBox, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 
 use super::Panels;
@@ -27,6 +27,8 @@ impl<'a> Choice<'a> {
 enum Names {
     Listed,
     Any,
+    /// Any, and it is given the suffix.
+    Files,
 }
 
 impl Panels<'_> {
@@ -79,7 +81,7 @@ impl Panels<'_> {
 
     pub(super) fn pick_file(&mut self, ui: &mut Ui, current: &str) -> Option<Rc<str>> {
         let paths = self.draft.documents.files().filter_map(|file| file.path().to_str());
-        self.pick(ui, "File", current, Names::Any, paths.map(Choice::plain))
+        self.pick(ui, "File", current, Names::Files, paths.map(Choice::plain))
     }
 
     /// `choices` is walked only while the list is open.
@@ -114,7 +116,7 @@ impl Panels<'_> {
     ) -> Option<Rc<str>> {
         let mut found: Vec<_> = choices.collect();
         ui.set_width(240.0);
-        let hint = if names == Names::Any { "Find, or type a new name" } else { "Find" };
+        let hint = if names != Names::Listed { "Find, or type a new name" } else { "Find" };
         let search = TextEdit::singleline(&mut self.state.picker_search).hint_text(hint);
         let search = ui.add(search).accessible_name("Find");
         let was_entered = entered(&search);
@@ -125,16 +127,17 @@ impl Panels<'_> {
             ui.checkbox(&mut self.state.picker_shows_all, "Show other types");
         }
         // egui sizes a popup when it opens, so leave room for all that it may come to list.
-        let most = found.len() + usize::from(names == Names::Any);
+        let most = found.len() + usize::from(names != Names::Listed);
         let height = most.clamp(1, LINES_IN_VIEW) as f32 * line_pitch(ui);
 
         let typed = self.state.picker_search.trim();
         let wanted = typed.to_lowercase();
         found.retain(|choice| wanted.is_empty() || choice.name.to_lowercase().contains(&wanted));
+        let typed = &*if names == Names::Files { with_suffix(typed) } else { typed.into() };
         let is_new = !typed.is_empty() && found.iter().all(|choice| choice.name != typed);
         // Whoever types a whole name means it, whatever its type.
         found.retain(|choice| choice.fits || self.state.picker_shows_all || choice.name == typed);
-        if names == Names::Any && is_new {
+        if names != Names::Listed && is_new {
             found.push(Choice { name: typed, detail: "new", fits: true });
         }
 
@@ -153,4 +156,12 @@ impl Panels<'_> {
         }
         chosen.map(Rc::from)
     }
+}
+
+/// Completes the suffix, however much of it was typed.
+fn with_suffix(typed: &str) -> String {
+    let stem = [".ron", ".signals", ".signal", "."]
+        .iter()
+        .fold(typed, |it, end| it.strip_suffix(end).unwrap_or(it));
+    if stem.is_empty() { String::new() } else { format!("{stem}{}", Documents::SUFFIX) }
 }

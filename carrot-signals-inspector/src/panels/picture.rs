@@ -12,7 +12,7 @@ use super::widgets::{GLOW, small_size};
 use crate::command::Command;
 use crate::index::AssetId;
 use crate::recorder::Lamp;
-use crate::wiring::{WiredAction, Wiring};
+use crate::wiring::{WiredAction, WiredListener, Wiring};
 
 const COLUMNS: [(&str, Color32); 4] = [
     ("emitter", Color32::from_rgb(110, 185, 120)),
@@ -25,8 +25,10 @@ const SIGNAL: usize = 1;
 const LISTENERS: usize = 2;
 const ACTIONS: usize = 3;
 
-/// Beyond this a fan is cut short; the lists under the picture hold the rest.
+/// Beyond this a fan is cut short, until the picture is expanded.
 const WIDEST_FAN: usize = 6;
+/// In a tall picture the signal stays near the top, where it is seen.
+const CENTRED_ROWS: f32 = 14.0;
 const ROW_HEIGHT: f32 = 28.0;
 const CAPTION_HEIGHT: f32 = 18.0;
 const WIRE_LENGTH: f32 = 34.0;
@@ -39,6 +41,8 @@ struct Node {
     asset: Option<AssetId>,
     glow: f32,
     is_dim: bool,
+    /// Whether a click expands the picture, or cuts it short again.
+    is_toggle: bool,
     /// The node nearer the signal that it is wired to.
     wired_to: Option<usize>,
 }
@@ -68,7 +72,10 @@ impl Panels<'_> {
                 wire(ui, place(left), place(right), node);
             }
         }
-        for (position, node) in nodes.iter().enumerate() {
+        // With a margin, so that a screen reader can scroll on to the next.
+        for (position, node) in
+            nodes.iter().enumerate().filter(|(_, it)| ui.is_rect_visible(place(it).expand(400.0)))
+        {
             self.node(ui, place(node), position, node);
         }
     }
@@ -82,19 +89,20 @@ impl Panels<'_> {
             glow: self.recording.glow(&Lamp::of(id)),
             ..node(column, id.name.to_string())
         };
+        let is_expanded = self.state.expanded.as_ref() == Some(&wiring.signal);
+        let widest = if is_expanded { usize::MAX } else { WIDEST_FAN };
+        let toggle = |column, text| Node { is_toggle: true, ..node(column, text) };
         let rest = |column, count: usize| {
-            let more = count.checked_sub(WIDEST_FAN).filter(|more| *more > 0)?;
-            Some(Node { is_dim: true, ..node(column, format!("{more} more")) })
+            (count > widest).then(|| toggle(column, format!("show {} more", count - widest)))
         };
 
         let signal = asset(SIGNAL, &AssetId::new(Kind::Signal, wiring.signal.clone()));
         let signal_glow = signal.glow;
         let mut nodes = vec![Node { wired_to: None, ..signal }];
         let mut row = 0.0;
-        for listener in wiring.listeners.iter().take(WIDEST_FAN) {
-            let is_dim = self.silence(listener, &wiring.signal).is_some();
+        for (listener, is_dim) in self.live_first(wiring).into_iter().take(widest) {
             let shown =
-                listener.actions.iter().take(WIDEST_FAN).map(|WiredAction { name, target }| {
+                listener.actions.iter().take(widest).map(|WiredAction { name, target, delay }| {
                     let lamp =
                         Lamp::Action { listener: listener.id.name.clone(), action: name.clone() };
                     let text = match target {
@@ -103,6 +111,9 @@ impl Panels<'_> {
                         }
                         None => name.to_string(),
                     };
+                    let wait =
+                        delay.map(|it| format!("+{} s ", it.as_secs_f32())).unwrap_or_default();
+                    let text = wait + &text;
                     Node {
                         asset: target.clone(),
                         glow: self.recording.glow(&lamp),
@@ -122,12 +133,13 @@ impl Panels<'_> {
         }
         let code =
             has_subscribers.then(|| Node { glow: signal_glow, ..node(LISTENERS, "code".into()) });
+        let fewer = is_expanded.then(|| toggle(LISTENERS, "show fewer".into()));
         let others: Vec<_> =
-            rest(LISTENERS, wiring.listeners.len()).into_iter().chain(code).collect();
+            rest(LISTENERS, wiring.listeners.len()).into_iter().chain(code).chain(fewer).collect();
         let right_rows = row + others.len() as f32;
         nodes.extend(stack(others, row));
 
-        let emitters = wiring.emitters.iter().take(WIDEST_FAN).map(|id| asset(EMITTERS, id));
+        let emitters = wiring.emitters.iter().take(widest).map(|id| asset(EMITTERS, id));
         let glow = self.recording.glow(&Lamp::Code(wiring.signal.clone()));
         let code = Node { glow, is_dim: glow == 0.0, ..node(EMITTERS, "code".into()) };
         let senders: Vec<_> =
@@ -135,15 +147,32 @@ impl Panels<'_> {
 
         let left_rows = senders.len() as f32;
         let rows = right_rows.max(left_rows);
-        nodes.iter_mut().for_each(|node| node.row += (rows - right_rows) / 2.0);
-        nodes[0].row = (rows - 1.0) / 2.0;
-        nodes.extend(stack(senders, (rows - left_rows) / 2.0));
+        let top = |height: f32| (rows.min(CENTRED_ROWS) - height).max(0.0) / 2.0;
+        nodes.iter_mut().for_each(|node| node.row += top(right_rows));
+        nodes[0].row = top(1.0);
+        nodes.extend(stack(senders, top(left_rows)));
         (nodes, rows)
+    }
+
+    /// Each with whether it is switched off. The selected one is never among those cut off.
+    fn live_first<'w>(&self, wiring: &'w Wiring) -> Vec<(&'w WiredListener, bool)> {
+        let is_off = |it| self.silence(it, &wiring.signal).is_some();
+        let mut listeners: Vec<_> = wiring.listeners.iter().map(|it| (it, is_off(it))).collect();
+        listeners.sort_by_key(|(_, is_off)| *is_off);
+        let selected =
+            listeners.iter().position(|(it, _)| Some(&it.id) == self.state.selection.as_ref());
+        if let Some(at) = selected
+            .filter(|at| *at >= WIDEST_FAN && self.state.expanded.as_ref() != Some(&wiring.signal))
+        {
+            listeners[WIDEST_FAN - 1..=at].rotate_right(1);
+        }
+        listeners
     }
 
     fn node(&mut self, ui: &Ui, rect: Rect, position: usize, node: &Node) {
         let (noun, color) = COLUMNS[node.column];
-        let sense = if node.asset.is_some() { Sense::click() } else { Sense::hover() };
+        let is_button = node.asset.is_some() || node.is_toggle;
+        let sense = if is_button { Sense::click() } else { Sense::hover() };
         let response = ui.interact(rect, ui.scope_id().with(("node", position)), sense);
         response.widget_info(|| {
             let state = if node.glow > 0.0 { "firing" } else { "idle" };
@@ -152,14 +181,20 @@ impl Panels<'_> {
 
         let visuals = ui.visuals();
         let is_selected = node.asset.is_some() && node.asset == self.state.selection;
-        let is_hovered = node.asset.is_some() && response.hovered();
+        let is_hovered = is_button && response.hovered();
         let color = color.gamma_multiply(if node.is_dim { 0.4 } else { 1.0 });
         let fill = color.gamma_multiply(0.14).lerp_to_gamma(GLOW.gamma_multiply(0.6), node.glow);
         let thickness = if is_selected || is_hovered { 2.0 } else { 1.0 };
         let outline = Stroke::new(thickness, color.lerp_to_gamma(GLOW, node.glow));
         ui.painter().rect(rect, 5.0, fill, outline, StrokeKind::Inside);
 
-        let ink = if node.is_dim { visuals.weak_text_color() } else { visuals.strong_text_color() };
+        let ink = if node.is_toggle {
+            visuals.hyperlink_color
+        } else if node.is_dim {
+            visuals.weak_text_color()
+        } else {
+            visuals.strong_text_color()
+        };
         let wrap = Some(TextWrapMode::Truncate);
         let text = WidgetText::from(&node.text).into_galley(
             ui,
@@ -169,7 +204,11 @@ impl Panels<'_> {
         );
         let response = if text.elided { response.on_hover_text(&node.text) } else { response };
         ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
-        if response.clicked() {
+        if response.clicked() && node.is_toggle {
+            let signal = self.index.wiring.as_ref().map(|it| it.signal.clone());
+            self.state.expanded = signal.filter(|it| self.state.expanded.as_ref() != Some(it));
+            ui.ctx().request_repaint();
+        } else if response.clicked() {
             self.commands.extend(node.asset.clone().map(Command::Select));
         }
     }

@@ -1,38 +1,31 @@
 //! The questions asked before anyone's work is lost.
 
-use egui::{Context, Frame, Id, Modal, RichText};
+use carrot_signals_assets::{Side, printable};
+use egui::{Color32, Context, Frame, Id, Label, Modal, RichText, ScrollArea, Ui};
 
-use super::widgets::list_paths;
+use super::widgets::{counted, list_paths, list_some};
 use crate::command::Command;
 use crate::draft::Draft;
-use crate::state::{Question, State};
+use crate::state::{AfterSave, Question, State};
 
 pub(crate) fn ask(egui: &Context, state: &mut State, draft: &Draft) -> Option<Command> {
-    let (title, detail, answers) = match state.question.as_ref()? {
-        Question::Quit => {
-            let save = draft.documents.root().map(|_| ("Save and quit", Command::SaveAndQuit));
-            let answers = save.into_iter().chain([("Discard and quit", Command::DiscardAndQuit)]);
-            ("Quit with unsaved edits?", unsaved(draft), answers.collect())
-        }
-        Question::Reload => {
-            ("Discard your edits?", unsaved(draft), vec![("Discard and reload", Command::Reload)])
-        }
-        Question::Overwrite(paths) => (
-            "Files changed on disk",
-            format!("Something else changed {}.\n{}", list_paths(paths), unsaved(draft)),
-            vec![
-                ("Overwrite theirs", Command::Overwrite(paths.clone())),
-                ("Discard mine", Command::Reload),
-            ],
-        ),
-    };
+    let question = state.question.as_ref()?;
+    let (title, detail, answers) = wording(question, draft);
     let mut chosen = None;
     let frame = Frame::popup(&egui.global_style()).inner_margin(16);
     let modal = Modal::new(Id::unique("carrot-signals-question")).frame(frame).show(egui, |ui| {
-        ui.set_width(360.0);
+        let is_wide = matches!(question, Question::Conflict { .. });
+        ui.set_width(if is_wide {
+            (egui.content_rect().width() - 80.0).clamp(360.0, 860.0)
+        } else {
+            360.0
+        });
         ui.heading(RichText::new(title).strong());
         ui.add_space(4.0);
         ui.label(detail);
+        if let Question::Conflict { difference, .. } = question {
+            show_difference(ui, difference);
+        }
         ui.add_space(8.0);
         ui.horizontal(|ui| {
             for (label, command) in answers {
@@ -48,6 +41,61 @@ pub(crate) fn ask(egui: &Context, state: &mut State, draft: &Draft) -> Option<Co
         state.question = None;
     }
     chosen
+}
+
+fn wording(question: &Question, draft: &Draft) -> (String, String, Vec<(&'static str, Command)>) {
+    match question {
+        Question::Quit => {
+            let save =
+                draft.documents.root().map(|_| ("Save and quit", Command::Save(AfterSave::Quit)));
+            let answers = save.into_iter().chain([("Discard and quit", Command::DiscardAndQuit)]);
+            ("Quit with unsaved edits?".into(), unsaved(draft), answers.collect())
+        }
+        Question::Reload => {
+            let answers = vec![("Discard and reload", Command::Reload)];
+            ("Discard your edits?".into(), unsaved(draft), answers)
+        }
+        Question::Conflict { conflict, then, .. } => {
+            let mut detail = "It collides with your edits in the lines below. Your choice decides \
+                              only those, and Undo brings back what it drops."
+                .to_owned();
+            if draft.conflicts.len() > 1 {
+                detail +=
+                    &format!(" Then there is {} more.", counted(draft.conflicts.len() - 1, "file"));
+            }
+            let answer = |side| Command::Resolve(conflict.clone(), side, *then);
+            let answers =
+                vec![("Keep mine", answer(Side::Mine)), ("Use theirs", answer(Side::Theirs))];
+            (format!("Something else changed {}", conflict.path().display()), detail, answers)
+        }
+        Question::Delete { id, users } => {
+            let detail = format!("It is still used by {}.", list_some(users.iter().cloned()));
+            let answers = vec![("Delete anyway", Command::Delete)];
+            (format!("Delete the {} {}?", id.kind, id.name), detail, answers)
+        }
+    }
+}
+
+fn show_difference(ui: &mut Ui, difference: &[(Option<Side>, String)]) {
+    const MOST_LINES: usize = 1000;
+    ui.add_space(6.0);
+    let area = ScrollArea::vertical().max_height(ui.ctx().content_rect().height() / 2.0);
+    area.auto_shrink([false, true]).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for (side, line) in difference.iter().take(MOST_LINES) {
+            let (mark, tint) = match side {
+                Some(Side::Mine) => ("mine", Color32::from_rgb(110, 185, 120)),
+                Some(Side::Theirs) => ("theirs", Color32::from_rgb(95, 160, 225)),
+                None => ("", Color32::TRANSPARENT),
+            };
+            let line = format!("{mark:7}{}", printable(&line.replace('\t', "    ")));
+            let text = RichText::new(line).monospace().background_color(tint.gamma_multiply(0.25));
+            ui.add(Label::new(if side.is_some() { text.strong() } else { text.weak() }).wrap());
+        }
+        if difference.len() > MOST_LINES {
+            ui.weak(format!("and {} more", counted(difference.len() - MOST_LINES, "line")));
+        }
+    });
 }
 
 fn unsaved(draft: &Draft) -> String {

@@ -5,8 +5,9 @@ use carrot_signals_assets::probe::Request;
 use egui::{Button, RichText, ScrollArea, Ui};
 
 use super::Panels;
-use super::widgets::{GLOW, counted, list_paths, right_aligned, severity_color};
+use super::widgets::{GLOW, counted, list_some, right_aligned, severity_color};
 use crate::command::Command;
+use crate::state::AfterSave;
 
 impl Panels<'_> {
     pub(super) fn toolbar(&mut self, ui: &mut Ui) {
@@ -57,7 +58,7 @@ impl Panels<'_> {
         self.button(ui, "Undo", is_typing || self.draft.can_undo(), Command::Undo);
         self.button(ui, "Redo", !is_typing && self.draft.can_redo(), Command::Redo);
         ui.separator();
-        self.button(ui, "Save", is_unsaved && folder.is_some(), Command::Save);
+        self.button(ui, "Save", is_unsaved && folder.is_some(), Command::Save(AfterSave::Stay));
         self.button(ui, "Reload", true, Command::AskToReload);
         if is_unsaved {
             ui.colored_label(GLOW, "Unsaved edits");
@@ -81,9 +82,10 @@ impl Panels<'_> {
     pub(super) fn status(&mut self, ui: &mut Ui) {
         let Self { draft, state, game, .. } = self;
         let mut messages: Vec<_> = state.notice.iter().cloned().collect();
-        if !draft.changed_on_disk.is_empty() {
-            let files = list_paths(&draft.changed_on_disk);
-            messages.push((Severity::Warning, format!("Changed on disk meanwhile: {files}")));
+        if !draft.conflicts.is_empty() {
+            let files = list_some(draft.conflicts.iter().map(|it| it.path().display().to_string()));
+            let message = format!("Your edits collide with changes on disk in {files}: Save asks");
+            messages.push((Severity::Warning, message));
         }
         if draft.problems.errors > 0 {
             let errors = counted(draft.problems.errors, "error");

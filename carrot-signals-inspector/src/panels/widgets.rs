@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use carrot_signals_assets::{Diagnostic, Severity};
+use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align, Button, Color32, InnerResponse, Key, Label, Layout, Response, RichText, ScrollArea,
-    TextStyle, Ui, Visuals, vec2,
+    Align, Button, Color32, Context, Id, InnerResponse, Key, Label, Layout, Response, RichText,
+    ScrollArea, TextEdit, TextStyle, TextWrapMode, Ui, Visuals, WidgetText, vec2,
 };
 
 /// The colour of whatever has just fired.
@@ -18,12 +19,14 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 pub fn list_paths(paths: &[PathBuf]) -> String {
-    const SHOWN: usize = 5;
-    let mut names: Vec<_> = paths.iter().take(SHOWN).map(|it| it.display().to_string()).collect();
-    if paths.len() > SHOWN {
-        names.push(format!("{} more", paths.len() - SHOWN));
-    }
-    names.join(", ")
+    list_some(paths.iter().map(|it| it.display().to_string()))
+}
+
+/// The first few, and a count of the rest.
+pub fn list_some(mut names: impl ExactSizeIterator<Item = String>) -> String {
+    let mut shown: Vec<_> = names.by_ref().take(5).collect();
+    shown.extend((names.len() > 0).then(|| format!("{} more", names.len())));
+    shown.join(", ")
 }
 
 /// Weak text carries facts here, and errors are whole sentences, which are hard to read in pure red.
@@ -95,7 +98,7 @@ pub fn right_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> Inn
 /// Lines of one height, of which only those in view are laid out.
 pub fn lines(ui: &mut Ui, area: ScrollArea, count: usize, mut line: impl FnMut(&mut Ui, usize)) {
     area.show_rows(ui, ui.spacing().interact_size.y, count, |ui, visible| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         for position in visible {
             ui.horizontal(|ui| line(ui, position));
         }
@@ -107,18 +110,57 @@ pub fn line_pitch(ui: &Ui) -> f32 {
     ui.spacing().interact_size.y + ui.spacing().item_spacing.y
 }
 
-/// A line of a list to choose from.
+/// A line of a list to choose from. The detail has only the room that the name leaves, and both show
+/// whole under the pointer.
 pub fn list_button(
     ui: &mut Ui,
     is_selected: bool,
     name: impl Into<RichText>,
     detail: &str,
 ) -> Response {
-    let visuals = ui.visuals();
-    let ink = if is_selected { visuals.selection.stroke.color } else { visuals.weak_text_color() };
-    let button = Button::selectable(is_selected, name.into()).truncate();
-    let button = button.right_text(RichText::new(detail).size(small_size(ui)).color(ink));
-    ui.add(button.min_size(vec2(ui.available_width(), 0.0)))
+    const GAP: f32 = 12.0;
+    let (name, width) = (name.into(), ui.available_width());
+    let padding = ui.spacing().button_padding.x;
+    let fitted = |text: RichText, room| {
+        WidgetText::from(text).into_galley(
+            ui,
+            Some(TextWrapMode::Truncate),
+            room,
+            TextStyle::Button,
+        )
+    };
+    let shown_name = fitted(name.clone(), width - 2.0 * padding);
+    let room = width - 2.0 * padding - shown_name.size().x - GAP;
+    let shown_detail =
+        (room > 3.0 * GAP).then(|| fitted(RichText::new(detail).size(small_size(ui)), room));
+    let is_cut =
+        shown_name.elided || shown_detail.as_ref().map_or(!detail.is_empty(), |it| it.elided);
+
+    let whole = is_cut.then(|| format!("{}\n{detail}", name.text()));
+    let button = Button::selectable(is_selected, name).truncate().right_text("");
+    let response = ui.add(button.min_size(vec2(width, 0.0)));
+    if let Some(detail) = shown_detail {
+        let visuals = ui.visuals();
+        let ink =
+            if is_selected { visuals.selection.stroke.color } else { visuals.weak_text_color() };
+        let corner =
+            response.rect.right_center() - vec2(padding + detail.size().x, detail.size().y / 2.0);
+        ui.painter().galley(corner, detail, ink);
+    }
+    match whole {
+        Some(whole) => response.on_hover_text(whole),
+        None => response,
+    }
+}
+
+/// Gives a text field the focus, with all its text selected.
+pub fn focus_text(egui: &Context, field: Id, text: &str) {
+    egui.memory_mut(|memory| memory.request_focus(field));
+    let mut state = TextEdit::load_state(egui, field).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(egui, field);
+    egui.request_repaint();
 }
 
 /// For captions, where egui's own small text is hard to read.

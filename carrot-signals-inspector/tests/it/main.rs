@@ -2,6 +2,7 @@
 
 mod dispatching;
 mod editing;
+mod organising;
 mod rig;
 mod saving;
 mod watching;

@@ -31,26 +31,31 @@ fn hot_reload(rig: &mut Rig) {
 }
 
 #[test]
-fn a_file_changed_on_disk_is_overwritten_only_when_asked() {
+fn a_collision_is_shown_and_overwritten_only_when_asked() {
     let mut rig = edited();
     fs::write(rig.path(), theirs()).unwrap();
     rig.click("Save");
     rig.assert_shows("Something else changed main.signals.ron");
+    let line = |text: String| vec![text.lines().nth(4).unwrap().to_owned()];
+    assert_eq!((rig.named("theirs "), rig.named("mine   ")), (line(theirs()), line(mine())));
     rig.click("Cancel");
     assert_eq!((rig.file(), description(&rig)), (theirs(), "Mine".into()));
 
     rig.click("Save");
-    rig.click("Overwrite theirs");
+    rig.click("Keep mine");
     assert_eq!(rig.file(), mine());
 }
 
 #[test]
-fn a_conflict_can_be_settled_their_way() {
+fn a_collision_can_be_settled_their_way_and_that_can_be_undone() {
     let mut rig = edited();
     fs::write(rig.path(), theirs()).unwrap();
     rig.click("Save");
-    rig.click("Discard mine");
+    rig.click("Use theirs");
     assert_eq!((rig.file(), description(&rig)), (theirs(), "Theirs".into()));
+    rig.click("Undo");
+    rig.click("Save");
+    assert_eq!(rig.file(), mine());
 }
 
 #[test]
@@ -59,22 +64,39 @@ fn a_hot_reload_spares_unsaved_edits() {
     fs::write(rig.path(), theirs()).unwrap();
     hot_reload(&mut rig);
     assert_eq!(description(&rig), "Mine");
-    rig.assert_shows("Changed on disk meanwhile: main.signals.ron");
+    rig.assert_shows("collide with changes on disk in main.signals.ron");
     rig.click("Save");
     assert_eq!(rig.file(), theirs());
 }
 
 #[test]
-fn undo_survives_the_reload_of_our_save_but_never_reverts_theirs() {
+fn a_hot_reload_is_merged_and_the_game_runs_both() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("listener", "health_bar");
+    rig.choose("Add response", "ui.credits");
+    fs::write(rig.path(), WIRING.replace("25", "7")).unwrap();
+    hot_reload(&mut rig);
+    rig.library.emitter("spikes").unwrap().dispatch_with(rig.world());
+    assert_eq!(rig.take_calls(), ["hud.show 7", "ui.credits ()"]);
+}
+
+#[test]
+fn undo_survives_reloads_but_never_reverts_theirs() {
     let mut rig = edited();
     rig.click("Save");
     hot_reload(&mut rig);
-    assert!(!rig.is_disabled("Undo"));
+    fs::write(rig.path(), mine().replace("25", "7")).unwrap();
+    hot_reload(&mut rig);
+    rig.click("Undo");
+    rig.click("Save");
+    assert_eq!(rig.file(), WIRING.replace("25", "7"));
 
+    rig.click("Redo");
+    rig.click("Save");
     fs::write(rig.path(), theirs()).unwrap();
     hot_reload(&mut rig);
+    rig.click("Undo");
     assert_eq!(description(&rig), "Theirs");
-    assert!(rig.is_disabled("Undo"));
 }
 
 #[test]
@@ -227,25 +249,50 @@ fn assets_loaded_from_strings_can_be_tried_out_but_not_saved() {
     assert_eq!(rig.take_calls(), ["hud.show 2"]);
 }
 
-#[test]
-fn overwriting_covers_only_the_files_that_the_question_named() {
+const WON: &str = r#"(signals: [(name: "won", description: "Old")])"#;
+
+/// Returns the second file.
+fn edited_in_two_files() -> (Rig, std::path::PathBuf) {
     let mut rig = Rig::new(WIRING);
     let other = rig.folder.path().join("more.signals.ron");
-    fs::write(&other, r#"(signals: [(name: "won")])"#).unwrap();
+    fs::write(&other, WON).unwrap();
     hot_reload(&mut rig);
     for signal in ["damage", "won"] {
         rig.open("signal", signal);
         rig.enter("Description", "Mine");
     }
-    fs::write(rig.path(), theirs()).unwrap();
-    rig.click("Save");
-    fs::write(&other, "// Theirs").unwrap();
-    rig.click("Overwrite theirs");
-    assert_eq!(fs::read_to_string(&other).unwrap(), "// Theirs");
+    (rig, other)
+}
 
-    rig.assert_shows("Something else changed main.signals.ron, more.signals.ron");
-    rig.click("Overwrite theirs");
+#[test]
+fn a_comment_added_meanwhile_is_saved_along_with_edits_in_two_files() {
+    let (mut rig, other) = edited_in_two_files();
+    fs::write(&other, format!("// Theirs\n{WON}")).unwrap();
+    rig.click("Save");
     assert_eq!(rig.file(), mine());
+    assert_eq!(
+        fs::read_to_string(&other).unwrap(),
+        format!("// Theirs\n{}", WON.replace("Old", "Mine"))
+    );
+}
+
+#[test]
+fn each_file_is_asked_about_by_itself_even_one_that_changes_during_the_question() {
+    let (mut rig, other) = edited_in_two_files();
+    fs::write(rig.path(), theirs()).unwrap();
+    assert!(!rig.try_to_quit());
+    rig.click("Save and quit");
+    fs::write(&other, WON.replace("Old", "Theirs")).unwrap();
+    rig.click("Keep mine");
+    rig.assert_shows("Something else changed more.signals.ron");
+    assert!(rig.file() == theirs() && !rig.was_sent(&ViewportCommand::Close));
+
+    rig.click("Use theirs");
+    assert_eq!(
+        (rig.file(), fs::read_to_string(&other).unwrap()),
+        (mine(), WON.replace("Old", "Theirs"))
+    );
+    assert!(rig.was_sent(&ViewportCommand::Close));
 }
 
 #[test]

@@ -1,0 +1,185 @@
+//! Finding one's way in a project of several files, and rearranging it.
+
+use std::fs;
+
+use carrot_signals_assets::Documents;
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+
+use crate::rig::{Rig, WIRING, library};
+
+const CAVE: &str = r#"(
+    signals: [(name: "bats", payload: "int", initial: 0)],
+    listeners: [
+        // Only the first time.
+        (name: "echo", signal: "said", when: [(signal: "bats", above: 0)], responses: [
+            (action: "audio.play", with: "drip"),
+            (action: "carrot.emit", with: "spikes"),
+            (action: "carrot.disable", with: "echo"),
+        ]), // Spooky.
+    ],
+)
+"#;
+
+fn project() -> Rig {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.signals.ron"), WIRING).unwrap();
+    fs::write(folder.path().join("cave.signals.ron"), CAVE).unwrap();
+    Rig::on_folder(folder)
+}
+
+fn name(rig: &Rig) -> String {
+    rig.widget("Name").value().unwrap()
+}
+
+fn key(rig: &mut Rig, key: Key) {
+    rig.press(Modifiers::NONE, key);
+}
+
+#[test]
+fn the_list_groups_by_file_and_folds() {
+    let mut rig = project();
+    assert_eq!(rig.named("file "), ["cave", "main"]);
+    assert_eq!(rig.named("signal "), ["bats", "damage", "game_over", "healed", "said"]);
+    rig.click("file main");
+    assert_eq!(rig.named("signal "), ["bats"]);
+    rig.open("listener", "echo");
+    rig.click("idle signal said");
+    assert_eq!(rig.named("signal ").len(), 5, "the selection's file is unfolded");
+}
+
+#[test]
+fn the_search_finds_files_and_values() {
+    let mut rig = project();
+    rig.click("Listeners 2");
+    for (search, found) in
+        [("cave", "echo"), ("main.signals.ron", "health_bar"), ("DRIP", "echo"), ("bats", "echo")]
+    {
+        rig.type_in("Search", search);
+        assert_eq!(rig.named("listener "), [found], "{search}");
+    }
+}
+
+#[test]
+fn keys_find_move_copy_rename_and_delete() {
+    let mut rig = project();
+    rig.open("signal", "bats");
+    for (arrow, expected) in
+        [(Key::ArrowDown, "damage"), (Key::ArrowDown, "game_over"), (Key::ArrowUp, "damage")]
+    {
+        key(&mut rig, arrow);
+        assert_eq!(name(&rig), expected);
+    }
+    key(&mut rig, Key::ArrowRight);
+    key(&mut rig, Key::ArrowDown);
+    assert_eq!(name(&rig), "echo");
+
+    rig.press(Modifiers::COMMAND, Key::F);
+    rig.widget("Search").type_text("health");
+    rig.window.run();
+    key(&mut rig, Key::ArrowDown);
+    key(&mut rig, Key::Enter);
+    rig.press(Modifiers::COMMAND, Key::D);
+    assert_eq!(name(&rig), "health_bar_2");
+    key(&mut rig, Key::Enter);
+    key(&mut rig, Key::F2);
+    rig.widget("Name").type_text("health_ring");
+    key(&mut rig, Key::Enter);
+    key(&mut rig, Key::ArrowUp);
+    key(&mut rig, Key::Delete);
+    assert_eq!(name(&rig), "health_ring");
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(rig.file(), WIRING.replace("health_bar", "health_ring"));
+}
+
+#[test]
+fn an_asset_moves_to_a_new_file_which_gets_its_suffix() {
+    for typed in ["level/deep", "level/deep.ron", "level/deep.signals.ron"] {
+        let mut rig = project();
+        rig.open("listener", "echo");
+        rig.click("File");
+        rig.enter("Find", typed);
+        rig.click("Save");
+        let read = |path| fs::read_to_string(rig.folder.path().join(path)).unwrap();
+        let entry = &CAVE[CAVE.find("        // Only").unwrap()..CAVE.rfind("    ],").unwrap()];
+        assert_eq!(
+            read("level/deep.signals.ron"),
+            format!("(\n    version: 1,\n    listeners: [\n{entry}    ],\n)\n")
+        );
+        assert_eq!(read("cave.signals.ron"), CAVE.replace(entry, ""));
+    }
+}
+
+#[test]
+fn a_new_file_may_not_differ_from_another_only_in_case() {
+    let mut rig = project();
+    rig.open("signal", "damage");
+    rig.click("File");
+    rig.type_in("Find", "Cave");
+    rig.click("choose Cave.signals.ron");
+    rig.assert_shows("same as cave.signals.ron");
+    assert!(!rig.inspector().has_unsaved_edits());
+}
+
+#[test]
+fn each_page_lists_what_refers_to_it() {
+    let mut rig = project();
+    for (kind, asset, verb) in [
+        ("signal", "bats", "tests it"),
+        ("emitter", "spikes", "fires it"),
+        ("listener", "echo", "disables it"),
+    ] {
+        rig.open(kind, asset);
+        rig.assert_shows(verb);
+        rig.window.get_by_role_and_label(egui::Role::Link, "echo").click();
+        rig.window.run();
+        assert_eq!(name(&rig), "echo");
+    }
+}
+
+#[test]
+fn deleting_asks_first_if_something_else_refers_to_it() {
+    let mut rig = project();
+    rig.open("signal", "damage");
+    rig.click("Delete");
+    rig.assert_shows("still used by the listener health_bar, the emitter spikes");
+    rig.click("Cancel");
+    assert!(!rig.inspector().has_unsaved_edits());
+    rig.click("Delete");
+    rig.click("Delete anyway");
+
+    rig.open("listener", "echo");
+    rig.click("Delete");
+    rig.click("Save");
+    let saved = Documents::open(rig.folder.path()).unwrap();
+    assert!(saved.signal("damage").is_none() && saved.listener("echo").is_none());
+}
+
+#[test]
+fn a_signal_is_not_renamed_onto_one_that_the_game_makes() {
+    let library = library();
+    let _made = library.create_signal::<i32>("struck", "").unwrap();
+    let mut rig = Rig::with_library(library, WIRING);
+    rig.open("signal", "damage");
+    rig.enter("Name", "struck");
+    rig.assert_shows("the game makes a signal named `struck`");
+    rig.click("Save");
+    assert_eq!(rig.file(), WIRING);
+}
+
+#[test]
+fn the_picture_shows_live_listeners_first_and_expands() {
+    let listener = |n| format!(r#"(name: "l{n}", signal: "s", enabled: {}),"#, n >= 6);
+    let listeners: String = (0..14).map(listener).collect();
+    let mut rig = Rig::new(&format!(r#"(signals: [(name: "s")], listeners: [{listeners}])"#));
+    rig.open("signal", "s");
+    assert_eq!(rig.named("idle listener "), ["l6", "l7", "l8", "l9", "l10", "l11", "show 8 more"]);
+    rig.click("idle listener show 8 more");
+    assert_eq!(
+        rig.named("idle listener ")[6..],
+        ["l12", "l13", "l0", "l1", "l2", "l3", "l4", "l5", "show fewer"]
+    );
+    rig.click("idle listener show fewer");
+    rig.open("listener", "l3");
+    assert_eq!(rig.named("idle listener ")[5..], ["l3", "show 8 more"]);
+}
