@@ -9,7 +9,7 @@ use std::{
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Kind, ValueShape, files::Source, payload::canonical};
+use crate::{Error, Kind, ValueShape, files::Source, payload::canonical, syntax::conflict_markers};
 
 /// What a game offers to its files and needs from them, each sorted by name. Made by
 /// [`SignalLibrary::catalogue`](crate::SignalLibrary::catalogue).
@@ -30,6 +30,8 @@ pub struct Catalogue {
     pub shapes: BTreeMap<String, ValueShape>,
     /// The game's own payloads that wiring can delay, remember and compare.
     pub storable: BTreeSet<String>,
+    /// How deeply the game lets dispatches nest.
+    pub max_depth: Option<usize>,
     /// What the game's code asks of the files. A catalogue of version 1 does not say.
     pub uses: Option<Uses>,
 }
@@ -45,13 +47,15 @@ pub struct Uses {
     pub reserved: BTreeMap<String, String>,
     /// The signals whose remembered value it reads, which need an `initial`.
     pub remembered: BTreeSet<String>,
+    /// The signals that it makes only after it has loaded, which files can neither use nor declare.
+    pub made_late: BTreeSet<String>,
     /// The listeners that it looks up.
     pub listeners: BTreeSet<String>,
     /// The emitters that it looks up.
     pub emitters: BTreeSet<String>,
     /// The groups that it enables or declares.
     pub groups: BTreeSet<String>,
-    /// Whether it has taken the clock, which `delay` and `cooldown` need.
+    /// Whether it takes the clock before it loads, which `delay` and `cooldown` need.
     pub clock: bool,
 }
 
@@ -82,7 +86,7 @@ impl Catalogue {
     /// # Errors
     /// If the game makes a signal of that name: the two could never be told apart again.
     pub fn check_rename(&self, kind: Kind, new: &str) -> Result<(), Error> {
-        match kind == Kind::Signal && self.signals.iter().any(|it| it.name == new) {
+        match kind == Kind::Signal && (self.signals.iter().any(|it| it.name == new) || self.uses.as_ref().is_some_and(|it| it.made_late.contains(new))) {
             true => Err(Error::MadeByGame(new.into())),
             false => Ok(()),
         }
@@ -128,7 +132,12 @@ impl Catalogue {
         {
             return Err(Error::NewerCatalogue(version));
         }
-        ron.from_str(text).map_err(|error| Error::BadValue(format!("not a catalogue: {error}")))
+        ron.from_str(text).map_err(|error| {
+            Error::BadValue(match conflict_markers(text).is_empty() {
+                true => format!("not a catalogue: {error}"),
+                false => "it has a merge conflict; export it again from the merged game".into(),
+            })
+        })
     }
 
     /// The text of a catalogue file.
@@ -158,6 +167,7 @@ impl Default for Catalogue {
             descriptions: BTreeMap::new(),
             shapes: BTreeMap::new(),
             storable: BTreeSet::new(),
+            max_depth: None,
             uses: None,
         }
     }

@@ -1,46 +1,36 @@
 //! Finding listeners and emitters that trigger each other without end.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::Site;
-use crate::{
-    Code, Diagnostic, Document, Documents, Kind, ListenerDef, ResponseDef, Severity,
-    files::BuiltIn, text::shown,
-};
+use super::{conditions::refuses, relays::{Relay, Relays, immediate, route}};
+use crate::{Code, Diagnostic, Severity, files::BuiltIn, text::shown};
 
-/// A response that makes one signal dispatch another.
-struct Edge<'a> {
-    file: &'a Document,
-    listener: &'a ListenerDef,
-    response: usize,
-    to: usize,
-    /// Whether wiring that a loop could set off disables its listener.
-    is_braked: bool,
-}
-
-#[derive(Default)]
 struct Graph<'a> {
-    signals: HashMap<&'a str, usize>,
-    edges: Vec<Vec<Edge<'a>>>,
+    edges: Vec<Vec<&'a Relay<'a>>>,
     /// How many of each signal's edges lead to a loop.
     ways_on: Vec<usize>,
 }
 
-/// `signal_of` gives the signal of a listener or an emitter.
-pub(super) fn find<'a>(
-    documents: &'a Documents,
-    signal_of: impl Fn(Kind, &str) -> Option<&'a str>,
-) -> Vec<Diagnostic> {
-    let graph = Graph::new(documents, signal_of);
+pub(super) fn find(relays: &Relays) -> Vec<Diagnostic> {
+    let graph = Graph::new(relays);
     // The surest loops go first, so that a doubtful one through the same signal cannot hide them.
-    let passes: [fn(&Edge) -> bool; 4] = [
-        |it| !it.is_braked && it.listener.enabled && it.listener.group.is_none(),
-        |it| !it.is_braked && it.listener.enabled,
-        |it| !it.is_braked,
+    let passes: [fn(&Relay) -> bool; 4] = [
+        |it| !may_stop(it) && it.listener.enabled && it.listener.group.is_none(),
+        |it| !may_stop(it) && it.listener.enabled,
+        |it| !may_stop(it),
         |_| true,
     ];
     let mut is_reported = vec![false; graph.edges.len()];
     passes.into_iter().flat_map(|admits| graph.loops(admits, &mut is_reported)).collect()
+}
+
+fn may_stop(relay: &Relay) -> bool {
+    relay.is_braked || relay.listener.once || !relay.listener.when.is_empty()
+}
+
+/// No time passes within a dispatch, so a cooldown lets only one lap through.
+fn can_repeat(relay: &&Relay) -> bool {
+    relay.listener.cooldown.is_none() && (!relay.listener.once || relay.is_revived)
 }
 
 #[derive(Clone, Copy)]
@@ -58,71 +48,26 @@ struct Frame {
 }
 
 impl<'a> Graph<'a> {
-    fn new(documents: &'a Documents, signal_of: impl Fn(Kind, &str) -> Option<&'a str>) -> Self {
-        let emitted = |listener: &'a ListenerDef| {
-            let is_reached =
-                move |it: &&ResponseDef| it.target_of(BuiltIn::Disable) != Some(&listener.name);
-            let responses = listener.responses.iter().take_while(is_reached).enumerate();
-            let emitters =
-                responses.filter_map(|(at, it)| Some((at, it.target_of(BuiltIn::Emit)?)));
-            emitters.filter_map(|(at, it)| Some((at, signal_of(Kind::Emitter, it)?)))
-        };
-        // Wiring that a loop sets off can end it by disabling one of its listeners. That comes too late
-        // if it has already dispatched the listener's own signal.
-        let chained: HashSet<_> =
-            documents.listeners().flat_map(emitted).map(|(_, it)| it).collect();
-        let mut braked = HashSet::default();
-        for listener in documents.listeners().filter(|it| chained.contains(&*it.signal)) {
-            let mut dispatched = HashSet::default();
-            for response in &listener.responses {
-                let signal = response.target().and_then(|(kind, name)| signal_of(kind, name));
-                match response.target_of(BuiltIn::Disable) {
-                    Some(name) if name == &*listener.name || dispatched.contains(&signal) => {}
-                    Some(name) => _ = braked.insert(name),
-                    None => dispatched.extend(response.target_of(BuiltIn::Emit).map(|_| signal)),
-                }
-            }
-        }
-
-        let mut graph = Self::default();
-        for file in documents.files() {
-            for listener in file.listeners() {
-                for (response, signal) in emitted(listener) {
-                    let is_braked = braked.contains(&*listener.name);
-                    let (from, to) = (graph.node(&listener.signal), graph.node(signal));
-                    graph.edges[from].push(Edge { file, listener, response, to, is_braked });
-                }
-            }
-        }
-        graph.count_ways_on();
-        graph
-    }
-
-    /// Peels off the dead ends.
-    fn count_ways_on(&mut self) {
-        let mut sources = vec![Vec::new(); self.edges.len()];
-        for (from, edges) in self.edges.iter().enumerate() {
+    fn new(Relays(relays): &'a Relays) -> Self {
+        let edges: Vec<Vec<_>> = relays.iter().map(|it| it.iter().filter(can_repeat).collect()).collect();
+        let mut sources = vec![Vec::new(); edges.len()];
+        for (from, edges) in edges.iter().enumerate() {
             edges.iter().for_each(|edge| sources[edge.to].push(from));
         }
-        self.ways_on = self.edges.iter().map(Vec::len).collect();
-        let mut ends: Vec<_> = (0..sources.len()).filter(|it| self.ways_on[*it] == 0).collect();
+        // Peels off the dead ends.
+        let mut ways_on: Vec<_> = edges.iter().map(Vec::len).collect();
+        let mut ends: Vec<_> = (0..sources.len()).filter(|it| ways_on[*it] == 0).collect();
         while let Some(end) = ends.pop() {
             for &source in &sources[end] {
-                self.ways_on[source] -= 1;
-                ends.extend((self.ways_on[source] == 0).then_some(source));
+                ways_on[source] -= 1;
+                ends.extend((ways_on[source] == 0).then_some(source));
             }
         }
-    }
-
-    fn node(&mut self, signal: &'a str) -> usize {
-        *self.signals.entry(signal).or_insert_with(|| {
-            self.edges.push(Vec::new());
-            self.edges.len() - 1
-        })
+        Self { edges, ways_on }
     }
 
     /// Depth first, without recursion. No signal is in two reported loops, which keeps this linear.
-    fn loops(&self, admits: fn(&Edge) -> bool, is_reported: &mut [bool]) -> Vec<Diagnostic> {
+    fn loops(&self, admits: fn(&Relay) -> bool, is_reported: &mut [bool]) -> Vec<Diagnostic> {
         let mut visits = vec![Visit::Pending; self.edges.len()];
         let (mut path, mut found) = (Vec::<Frame>::new(), Vec::new());
         for start in 0..self.edges.len() {
@@ -135,7 +80,7 @@ impl<'a> Graph<'a> {
                         path.push(Frame { signal, edges_taken: 0, fresh_from });
                     }
                     Some((_, Visit::OnPath(position))) if position >= fresh_from => {
-                        let edge = |it: &Frame| &self.edges[it.signal][it.edges_taken - 1];
+                        let edge = |it: &Frame| self.edges[it.signal][it.edges_taken - 1];
                         let edges: Vec<_> = path[position..].iter().map(edge).collect();
                         // With a second way round, there may be a loop that the brake misses.
                         let is_lone = edges.iter().all(|it| self.ways_on[it.to] == 1);
@@ -161,34 +106,32 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// Whether each lap disables one of the loop's listeners. Enabling that again is no use, since it
-/// could only rejoin its signal once the loop has ended.
-fn stops_itself(edges: &[&Edge]) -> bool {
-    let members: HashSet<_> = edges.iter().map(|it| &*it.listener.name).collect();
-    let mut on_the_way = edges.iter().flat_map(|it| &it.listener.responses[..it.response]);
-    on_the_way.any(|it| it.target_of(BuiltIn::Disable).is_some_and(|name| members.contains(name)))
+/// Whether each lap disables one of the loop's listeners for good, or sends one a value that it refuses.
+fn stops_itself(edges: &[&Relay]) -> bool {
+    let stoppable: HashSet<_> = edges.iter().filter(|it| !it.is_revived).map(|it| &*it.listener.name).collect();
+    let mut on_the_way = edges.iter().flat_map(|it| immediate(it.listener).take_while(|(at, _)| *at < it.response));
+    let mut handovers = edges.iter().zip(edges.iter().cycle().skip(1));
+    on_the_way.any(|(_, it)| it.target_of(BuiltIn::Disable).is_some_and(|name| stoppable.contains(name)))
+        || handovers.any(|(from, to)| from.sends.is_some_and(|(payload, value)| refuses(to.listener, payload, value)))
 }
 
-fn describe(edges: &[&Edge]) -> Diagnostic {
-    const SHOWN: usize = 8;
-    let (first, last) = (edges[0], edges[edges.len() - 1]);
-    let mut route: Vec<_> = edges.iter().take(SHOWN).map(|it| shown(&it.listener.signal)).collect();
-    route.extend((edges.len() > SHOWN).then(|| format!("{} more", edges.len() - SHOWN)));
-    route.push(shown(&first.listener.signal));
-
+fn describe(edges: &[&Relay]) -> Diagnostic {
     let groups: HashSet<_> = edges.iter().filter_map(|edge| edge.listener.group.as_ref()).collect();
-    let mut help = "remove one of the `carrot.emit` responses on the way";
-    let (severity, when) = if edges.iter().any(|it| it.is_braked) {
+    let mut help = "remove one of the responses on the way, or give it a `delay` to make a timer";
+    let when = if edges.iter().any(|it| it.is_braked) {
         help = "leave one way round, on which a listener disables another before it emits";
-        (Severity::Warning, " unless a `carrot.disable` comes in time")
+        " unless a `carrot.disable` comes in time"
+    } else if edges.iter().any(|it| !it.listener.when.is_empty()) {
+        " unless a condition ends it"
+    } else if edges.iter().any(|it| it.listener.once) {
+        " if a `carrot.enable` keeps making its `once` ready"
     } else if groups.len() > 1 || edges.iter().any(|it| !it.listener.enabled) {
-        (Severity::Warning, " if all its listeners are on at once")
+        " if all its listeners are on at once"
     } else {
-        (Severity::Error, "")
+        ""
     };
-    let Edge { file, listener, response, .. } = *last;
-    let site = Site { file, kind: Kind::Listener, name: &listener.name, response: Some(response) };
-    let message = format!("this wiring loops for ever{when}: {}", route.join(" -> "));
-    let problem = site.error(listener.responses[response].with_at, Code::Loop, message);
-    problem.severity(severity).help(help)
+    let (route, start) = (route(edges), shown(&edges[0].listener.signal));
+    let message = format!("this wiring loops for ever{when}: {route} -> {start}");
+    let severity = if when.is_empty() { Severity::Error } else { Severity::Warning };
+    edges[edges.len() - 1].error(Code::Loop, message).severity(severity).help(help)
 }

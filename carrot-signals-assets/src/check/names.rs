@@ -33,7 +33,7 @@ pub(super) struct Declaration<'a> {
     pub file: &'a Document,
     /// Its place among the file's assets of its kind.
     pub index: u32,
-    name_at: Span,
+    pub name_at: Span,
 }
 
 impl<'a> Names<'a, Declaration<'a>> {

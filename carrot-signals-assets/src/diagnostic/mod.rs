@@ -8,6 +8,7 @@ pub(crate) use locate::Lines;
 pub use locate::Location;
 pub use report::Report;
 pub(crate) use suggest::Suggester;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Kind, text::shown};
 
@@ -58,10 +59,28 @@ pub enum Code {
     UnknownAction,
     /// The game has no such payload type.
     UnknownPayload,
-    /// The game holds something that the files lack.
+    /// The game holds or asks for something that the files lack.
     Missing,
-    /// The files give another payload to a signal that the game holds.
+    /// The files give another payload to a signal that the game uses.
     Retyped,
+    /// A file has the markers of a merge conflict.
+    MergeConflict,
+    /// A file or a link is passed over, though it looks meant to be read.
+    Ignored,
+    /// A chain of relays nests too deeply.
+    TooDeep,
+    /// A listener's conditions can never all hold.
+    NeverHolds,
+    /// The value is needed of a signal that has no `initial`.
+    NotRemembered,
+    /// The game's type cannot be delayed, remembered or compared.
+    NotStorable,
+    /// The files need time, and the game has not taken the clock.
+    NoClock,
+    /// Two names are different, though they look the same.
+    LookAlike,
+    /// A signal, a listener or a group can never do anything.
+    DeadWiring,
     /// Only the game can check this.
     Unchecked,
 }
@@ -132,5 +151,12 @@ impl Diagnostic {
 
     pub(crate) fn suggest(self, name: Option<&str>) -> Self {
         Self { help: name.map(|name| format!("did you mean {}?", shown(name))), ..self }
+    }
+
+    /// [`suggest`](Self::suggest), for a name that may look just like the `slip`.
+    pub(crate) fn suggest_for(self, slip: &str, name: Option<&str>) -> Self {
+        let Some(twin) = name.filter(|name| name.nfkc().eq(slip.nfkc())) else { return self.suggest(name) };
+        let (slip, twin) = (shown(&slip.escape_default().to_string()), shown(&twin.escape_default().to_string()));
+        self.help(format!("the two differ only in Unicode form, {slip} here and {twin} there; copy one over the other"))
     }
 }

@@ -1,5 +1,7 @@
 //! "Did you mean", without comparing every slip with every name.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// How many names on each side of a slip are tried, in each of the two orders.
 const REACH: usize = 12;
 const MOST_EDITS: usize = 3;
@@ -48,7 +50,10 @@ impl<'a> Suggester<'a> {
 }
 
 fn key(name: &str) -> Vec<char> {
-    name.chars().flat_map(char::to_lowercase).collect()
+    match name.is_ascii() {
+        true => name.chars().map(|it| it.to_ascii_lowercase()).collect(),
+        false => name.nfkc().flat_map(char::to_lowercase).collect(),
+    }
 }
 
 fn edits_within(limit: usize, mut a: &[char], mut b: &[char]) -> Option<usize> {

@@ -11,7 +11,7 @@ use crate::{
     ListenerDef, Literal, ResponseDef, SignalDef, Subject,
     diagnostic::Suggester,
     payload::{NO_PAYLOAD, canonical},
-    syntax::{Flaw, Item, Shape, Span, Tree, unix_newlines},
+    syntax::{Flaw, Item, Shape, Span, Tree, conflict_markers, unix_newlines},
     text::{listed, printable, shown, shown_path},
 };
 
@@ -23,6 +23,16 @@ const MAX_NAME_BYTES: usize = 1024;
 const MOST_SECONDS: f64 = 1e9;
 
 pub(super) fn contents(file: &Document) -> Contents {
+    // Both sides are in the text, so any other problem would only be a symptom.
+    let conflict = |marker| {
+        Diagnostic::error(Code::MergeConflict, "this marks a merge conflict that has not been resolved")
+            .at(file.locate(marker))
+            .help("keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines")
+    };
+    let problems = Vec::from_iter(conflict_markers(file.text()).into_iter().take(MOST_PROBLEMS).map(conflict));
+    if !problems.is_empty() {
+        return Contents { problems, is_partial: true, ..Contents::default() };
+    }
     match Tree::new(file.text()) {
         Ok(tree) => Parser::new(file, &tree).read(Parser::file),
         Err(flaw) => {

@@ -48,6 +48,22 @@ impl Flaw {
     }
 }
 
+/// The first marker of each conflict that version control has left, outside strings and comments.
+pub(crate) fn conflict_markers(text: &str) -> Vec<Span> {
+    const MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
+    if !MARKERS.iter().any(|marker| text.contains(marker)) {
+        return Vec::new();
+    }
+    let tree = Tree::new(text).unwrap_or_else(|_| Tree::salvage(text));
+    let starts_line = |word: &Span| matches!(text[..word.start as usize].bytes().next_back(), None | Some(b'\n' | b'\r'));
+    let mut last = None;
+    let starts_conflict = |word: &Span| {
+        let Some(marker) = MARKERS.iter().position(|it| tree.slice(*word).starts_with(it)) else { return false };
+        last.replace(marker).is_none_or(|last| last >= marker)
+    };
+    tree.words().filter(starts_line).filter(starts_conflict).collect()
+}
+
 /// A string that spans lines means the same however the file ends its lines.
 pub(crate) fn unix_newlines(text: &str) -> Cow<'_, str> {
     if text.contains('\r') {
