@@ -31,9 +31,9 @@ impl Folder {
     }
 
     /// Shows as much as could be read, since a picture helps to find a mistake, and then any errors.
-    pub fn show(&self, render: impl FnOnce(&Documents) -> String) -> Result<ExitCode> {
+    pub fn show(&self, render: impl FnOnce(&Documents) -> Result<String>) -> Result<ExitCode> {
         let (documents, report) = self.check()?;
-        print(render(&documents))?;
+        print(render(&documents)?)?;
         if report.has_errors() { Err(report.into()) } else { Ok(ExitCode::SUCCESS) }
     }
 }

@@ -4,6 +4,8 @@ use carrot_signals_assets::{
     Documents, EmitterDef, Kind, ListenerDef, ResponseDef, SignalDef, printable, quote,
 };
 
+use crate::wording::{self, joined};
+
 /// One long name must not widen every line.
 const WIDEST_COLUMN: usize = 32;
 
@@ -21,26 +23,29 @@ pub fn render(documents: &Documents) -> String {
 }
 
 fn signal(signal: &SignalDef) -> String {
-    match &*signal.description {
-        "" => signal.payload.to_string(),
-        description => format!("{:6}  {}", signal.payload, quote(description)),
+    let description = (!signal.description.is_empty()).then(|| quote(&signal.description));
+    match joined([wording::initial(signal), description], "  ") {
+        Some(rest) => format!("{:6}  {rest}", signal.payload),
+        None => signal.payload.to_string(),
     }
 }
 
 fn listener(listener: &ListenerDef) -> String {
-    let group = listener.group.as_ref().map(|it| format!(", in group {it}")).unwrap_or_default();
-    let state = if listener.enabled { "" } else { ", disabled" };
-    let responses: Vec<_> = listener.responses.iter().map(response).collect();
-    let responses = if responses.is_empty() { "no responses".into() } else { responses.join(", ") };
-    format!("on {}{group}{state}: {responses}", listener.signal)
+    let group = listener.group.as_ref().map(|it| format!("in group {it}"));
+    let state = (!listener.enabled).then(|| "disabled".into());
+    let when = joined(listener.when.iter().map(|it| Some(it.to_string())), " and ").map(|it| format!("when {it}"));
+    let terms = [group, state, when].into_iter().flatten().chain(wording::limits(listener));
+    let terms: String = terms.map(|term| format!(", {term}")).collect();
+    let responses = joined(listener.responses.iter().map(response), ", ");
+    format!("on {}{terms}: {}", listener.signal, responses.as_deref().unwrap_or("no responses"))
 }
 
-fn response(response: &ResponseDef) -> String {
-    let with = response.with.as_ref().map(|it| format!(" with {}", it.text())).unwrap_or_default();
-    format!("{}{with}", response.action)
+fn response(response: &ResponseDef) -> Option<String> {
+    let with = response.with.as_ref().map(|it| format!("with {}", it.text()));
+    joined([Some(response.action.to_string()), with, wording::delay(response)], " ")
 }
 
 fn emitter(emitter: &EmitterDef) -> String {
-    let value = emitter.value.as_ref().map(|it| format!(": {}", it.text())).unwrap_or_default();
+    let value = wording::sent(emitter).map(|it| format!(": {it}")).unwrap_or_default();
     format!("to {}{value}", emitter.signal)
 }

@@ -7,11 +7,13 @@ mod check;
 mod edit;
 mod folder;
 mod graph;
+mod json;
 mod list;
 mod output;
 mod rename;
 mod send;
 mod trace;
+mod wording;
 
 use std::process::ExitCode;
 
@@ -24,7 +26,7 @@ use clap::Parser;
 #[command(after_help = "Exits with 0 when all is well, 1 on errors and 2 on a wrong call.")]
 enum Command {
     /// Report every problem in the files
-    Check(folder::Folder),
+    Check(check::Arguments),
     /// List the signals, listeners and emitters
     List(folder::Folder),
     /// Print the wiring as a Mermaid or DOT graph
@@ -44,8 +46,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Check(folder) => check::run(&folder),
-        Command::List(folder) => folder.show(list::render),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::List(folder) => folder.show(|documents| Ok(list::render(documents))),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Rename(arguments) => rename::run(&arguments),
         #[cfg(feature = "edit")]

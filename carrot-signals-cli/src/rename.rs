@@ -91,7 +91,7 @@ fn kind_of(documents: &Documents, arguments: &Arguments) -> Result<Kind> {
         // The rename will fail, and this is the kind whose error says most.
         [] => {
             let has_similar = |kind: &Kind| {
-                let refusal = documents.clone().remove(*kind, &arguments.old);
+                let refusal = documents.file_of(*kind, &arguments.old);
                 matches!(refusal, Err(Error::NotFound { suggestion, .. }) if suggestion.get().is_some())
             };
             let renamed = kinds_named(&arguments.new).first().copied();

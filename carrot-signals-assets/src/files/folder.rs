@@ -10,7 +10,7 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Source, unfinished};
-use crate::{Code, Diagnostic, Error, text::shown_path};
+use crate::{Code, Diagnostic, Error, Severity, text::shown_path};
 
 pub(crate) const SUFFIX: &str = ".signals.ron";
 
@@ -40,6 +40,11 @@ fn list(root: &Path) -> Listing {
                 let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
                 listing.sources.insert(path.to_owned(), Source::read(entry.path()));
             }
+            Ok(entry) if !entry.file_type().is_dir() && is_near_miss(entry.file_name()) => {
+                let reason = format!("is not read, since its name does not end in `{SUFFIX}`");
+                let help = "rename it, or start its name with `~` to keep it as it is";
+                listing.problems.push(passed_over(entry.path(), &reason).help(help));
+            }
             Ok(_) => {}
             Err(error) => listing.problems.extend(problem(&error, root)),
         }
@@ -64,15 +69,42 @@ fn link(entry: &walkdir::Result<DirEntry>) -> Option<&Path> {
 fn problem(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
     let path = error.path().unwrap_or(root);
     let is_gone = error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound);
-    if error.depth() > 0 && path.file_name().is_some_and(is_hidden) || is_gone && !has_suffix(path)
-    {
+    if error.depth() > 0 && path.file_name().is_some_and(is_hidden) {
         return None;
     }
-    let reason = match error.io_error() {
+    let dead_link = fs::read_link(path).ok().filter(|_| is_gone);
+    let dead_link = dead_link.map(|to| format!("is a link to {}, which is not there", shown_path(&to)));
+    if is_gone && !has_suffix(path) {
+        // It may have been a folder of signal files.
+        return Some(passed_over(path, &dead_link?).help("mend the link or remove it"));
+    }
+    let reason = dead_link.unwrap_or_else(|| match error.io_error() {
         Some(error) => format!("cannot be read: {error}"),
         None => "is a symbolic link that loops back to a folder above it".into(),
-    };
+    });
     Some(Diagnostic::error(Code::Unreadable, format!("{} {reason}", shown_path(path))))
+}
+
+fn passed_over(path: &Path, reason: &str) -> Diagnostic {
+    Diagnostic::error(Code::Ignored, format!("{} {reason}", shown_path(path))).severity(Severity::Warning)
+}
+
+/// A name that was probably meant to end in the suffix. Backups and the files that engines keep beside
+/// each asset, such as `a.signals.ron.meta`, were not.
+fn is_near_miss(name: &OsStr) -> bool {
+    const MOST_EDITS: usize = 2;
+    let name = name.to_string_lossy().to_lowercase();
+    let (stem, extension) = name.trim_end_matches([' ', '.']).rsplit_once('.').unwrap_or_default();
+    let is_like_signals = |part: &str| strsim::osa_distance(part, "signals") <= MOST_EDITS;
+    match extension {
+        "ron" | "txt" | "rtf" => {
+            !stem.contains("catalogue")
+                && (stem.contains(".signal")
+                    || extension == "ron" && (stem.ends_with("signals") || stem.rsplit_once('.').is_some_and(|it| is_like_signals(it.1))))
+        }
+        "signal" | "signals" => true,
+        _ => stem.ends_with(".signals") && strsim::osa_distance(extension, "ron") <= 1,
+    }
 }
 
 /// Dot files, and the locks and backups whose names editors start with `~` or `#`.

@@ -1,6 +1,6 @@
 //! Where one asset names another.
 
-use crate::{Document, Kind, syntax::Span};
+use crate::{Document, Documents, Error, Kind, syntax::Span};
 
 /// One place where a listener or an emitter names an asset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,5 +36,16 @@ impl Document {
             to: (Kind::Signal, &it.signal),
             at: it.signal_at,
         }))
+    }
+}
+
+impl Documents {
+    /// The file that declares an asset.
+    ///
+    /// # Errors
+    /// If none does.
+    pub fn file_of(&self, kind: Kind, name: &str) -> Result<&Document, Error> {
+        let found = self.heads(kind).find(|(_, head)| head.name == name);
+        found.map(|(file, _)| file).ok_or_else(|| self.not_found(kind, name))
     }
 }

@@ -2,7 +2,7 @@
 
 use carrot_signals_assets::Kind;
 
-use super::{Edge, Graph};
+use super::wiring::{Edge, Graph};
 
 pub(super) fn render(graph: &Graph) -> String {
     let mut out = String::from("digraph signals {\n    rankdir=LR;\n");

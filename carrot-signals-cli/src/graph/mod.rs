@@ -2,13 +2,18 @@
 
 mod dot;
 mod mermaid;
+mod wiring;
 
-use std::{collections::HashMap, process::ExitCode};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
-use anyhow::Result;
-use carrot_signals_assets::{Documents, Kind, Literal, NO_PAYLOAD, printable};
+use anyhow::{Result, anyhow};
+use carrot_signals_assets::{Document, Documents, Error, Kind, printable};
+use wiring::Graph;
 
-use crate::folder::Folder;
+use crate::{folder::Folder, output::complain};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,6 +22,15 @@ pub struct Arguments {
     /// The graph's language
     #[arg(long, value_enum, default_value = "mermaid", ignore_case = true)]
     format: Format,
+    /// Draw only what is near this signal, listener, emitter or action
+    #[arg(long, value_name = "NAME")]
+    around: Option<String>,
+    /// How many arrows away is near
+    #[arg(long, value_name = "N", default_value_t = 2, requires = "around")]
+    depth: usize,
+    /// Draw only the wiring in this file, and what it names; may be repeated
+    #[arg(long)]
+    file: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -26,78 +40,49 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let render = match arguments.format {
-        Format::Mermaid => mermaid::render,
-        Format::Dot => dot::render,
+    arguments.folder.show(|documents| {
+        let graph = select(documents, arguments)?;
+        let Format::Mermaid = arguments.format else { return Ok(dot::render(&graph)) };
+        let text = mermaid::render(&graph);
+        if let Some(excess) = mermaid::excess(&graph, &text) {
+            let help = "draw a part with `--around NAME` or `--file FILE`, or use `--format dot`";
+            complain(format_args!("warning: {excess}\nhelp: {help}\n"));
+        }
+        Ok(text)
+    })
+}
+
+fn select<'a>(documents: &'a Documents, arguments: &Arguments) -> Result<Graph<'a>> {
+    let mut graph = Graph::of(documents, match &arguments.file[..] {
+        [] => documents.files().collect(),
+        paths => {
+            let wanted = paths.iter().map(|path| find_file(documents, &arguments.folder.dir, path));
+            let wanted = wanted.collect::<Result<Vec<_>>>()?;
+            documents.files().filter(|file| wanted.contains(&file.path())).collect()
+        }
+    });
+    if let Some(name) = &arguments.around {
+        graph = graph.around(name, arguments.depth).ok_or_else(|| not_drawn(documents, name))?;
+    }
+    Ok(graph)
+}
+
+/// `path` may start from the asset folder, or from where the command is run.
+fn find_file<'a>(documents: &'a Documents, folder: &Path, path: &Path) -> Result<&'a Path> {
+    let find = |place: &Path| {
+        let place = place.canonicalize().ok()?;
+        documents.files().map(Document::path).find(|it| folder.join(it).canonicalize().is_ok_and(|it| it == place))
     };
-    arguments.folder.show(|documents| render(&Graph::of(documents)))
+    find(&folder.join(path)).or_else(|| find(path)).ok_or_else(|| {
+        let [path, folder] = [path, folder].map(|it| printable(&it.to_string_lossy()).into_owned());
+        anyhow!("{path} is not one of the signal files in {folder}")
+    })
 }
 
-/// Nodes go by number, so a name is only ever a label. Labels hold no control characters.
-#[derive(Default)]
-struct Graph<'a> {
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
-    numbers: HashMap<(Option<Kind>, &'a str), usize>,
-}
-
-struct Node {
-    /// `None` for an action.
-    kind: Option<Kind>,
-    lines: Vec<String>,
-}
-
-struct Edge {
-    from: usize,
-    to: usize,
-    label: Option<String>,
-    is_dashed: bool,
-}
-
-impl<'a> Graph<'a> {
-    fn of(documents: &'a Documents) -> Self {
-        let mut graph = Self::default();
-        for signal in documents.signals() {
-            let node = graph.node(Some(Kind::Signal), &signal.name);
-            graph.annotate(node, Some(&*signal.payload).filter(|it| *it != NO_PAYLOAD));
-            graph.annotate(node, signal.description.lines());
-        }
-        for emitter in documents.emitters() {
-            let from = graph.node(Some(Kind::Emitter), &emitter.name);
-            let to = graph.node(Some(Kind::Signal), &emitter.signal);
-            graph.edge(from, to, emitter.value.as_ref().map(Literal::text), false);
-        }
-        for listener in documents.listeners() {
-            let signal = graph.node(Some(Kind::Signal), &listener.signal);
-            let node = graph.node(Some(Kind::Listener), &listener.name);
-            graph.annotate(node, listener.group.iter().map(|group| format!("group {group}")));
-            graph.edge(signal, node, (!listener.enabled).then_some("disabled"), !listener.enabled);
-            for response in &listener.responses {
-                let (to, label) = match response.target() {
-                    Some((kind, name)) => (graph.node(Some(kind), name), Some(&*response.action)),
-                    None => (
-                        graph.node(None, &response.action),
-                        response.with.as_ref().map(Literal::text),
-                    ),
-                };
-                graph.edge(node, to, label, matches!(response.target(), Some((Kind::Listener, _))));
-            }
-        }
-        graph
-    }
-
-    fn node(&mut self, kind: Option<Kind>, name: &'a str) -> usize {
-        *self.numbers.entry((kind, name)).or_insert_with(|| {
-            self.nodes.push(Node { kind, lines: vec![printable(name).into()] });
-            self.nodes.len() - 1
-        })
-    }
-
-    fn annotate(&mut self, node: usize, lines: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.nodes[node].lines.extend(lines.into_iter().map(|it| printable(it.as_ref()).into()));
-    }
-
-    fn edge(&mut self, from: usize, to: usize, label: Option<&str>, is_dashed: bool) {
-        self.edges.push(Edge { from, to, label: label.map(|it| printable(it).into()), is_dashed });
-    }
+fn not_drawn(documents: &Documents, name: &str) -> anyhow::Error {
+    let similar = Kind::ALL.into_iter().find_map(|kind| match documents.file_of(kind, name) {
+        Err(Error::NotFound { suggestion, .. }) => Some(format!("; did you mean `{}`?", printable(suggestion.get()?))),
+        _ => None,
+    });
+    anyhow!("nothing in this graph is named `{}`{}", printable(name), similar.unwrap_or_default())
 }

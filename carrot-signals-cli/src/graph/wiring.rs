@@ -1,0 +1,147 @@
+//! The wiring as nodes and edges, in no particular language.
+
+use std::collections::{HashMap, VecDeque};
+
+use carrot_signals_assets::{Document, Documents, Kind, ListenerDef, NO_PAYLOAD, printable};
+
+use crate::wording::{self, joined};
+
+/// A label must stay readable, and Graphviz refuses one of over 16 KB.
+const LONGEST_LINE: usize = 80;
+const MOST_LINES: usize = 6;
+
+/// Nodes go by number, so a name is only ever a label. Labels hold no control characters.
+#[derive(Default)]
+pub(super) struct Graph<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub edges: Vec<Edge>,
+}
+
+pub(super) struct Node<'a> {
+    /// `None` for an action.
+    pub kind: Option<Kind>,
+    name: &'a str,
+    pub lines: Vec<String>,
+}
+
+pub(super) struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub label: Option<String>,
+    pub is_dashed: bool,
+}
+
+impl<'a> Graph<'a> {
+    /// What `files` declare, and what that names.
+    pub fn of(documents: &'a Documents, files: Vec<&'a Document>) -> Self {
+        let mut builder = Builder::default();
+        for signal in files.iter().flat_map(|file| file.signals()) {
+            builder.node(Some(Kind::Signal), &signal.name);
+        }
+        for emitter in files.iter().flat_map(|file| file.emitters()) {
+            let from = builder.node(Some(Kind::Emitter), &emitter.name);
+            let to = builder.node(Some(Kind::Signal), &emitter.signal);
+            builder.edge(from, to, wording::sent(emitter), false);
+        }
+        files.iter().flat_map(|file| file.listeners()).for_each(|it| builder.listener(it));
+
+        for signal in documents.signals() {
+            let payload = (*signal.payload != *NO_PAYLOAD).then(|| signal.payload.to_string());
+            let facts = joined([payload, wording::initial(signal)], ", ");
+            let description = signal.description.lines().map(Into::into);
+            builder.annotate(Kind::Signal, &signal.name, facts.into_iter().chain(description));
+        }
+        for listener in documents.listeners() {
+            let group = listener.group.iter().map(|group| format!("group {group}"));
+            builder.annotate(Kind::Listener, &listener.name, group.chain(wording::limits(listener)));
+        }
+        builder.graph
+    }
+
+    /// What lies within `depth` edges, either way, of whatever is called `name`. No way leads on through
+    /// an action, since the listeners that share one have nothing else to do with each other.
+    pub fn around(self, name: &str, depth: usize) -> Option<Self> {
+        let mut neighbours = vec![Vec::new(); self.nodes.len()];
+        for Edge { from, to, .. } in &self.edges {
+            neighbours[*from].push(*to);
+            neighbours[*to].push(*from);
+        }
+        let mut is_near: Vec<_> = self.nodes.iter().map(|node| node.name == name).collect();
+        let mut queue: VecDeque<_> = (0..is_near.len()).filter(|it| is_near[*it]).map(|it| (it, 0)).collect();
+        queue.front()?;
+        while let Some((node, distance)) = queue.pop_front().filter(|(_, distance)| *distance < depth) {
+            for &next in &neighbours[node] {
+                if !std::mem::replace(&mut is_near[next], true) && self.nodes[next].kind.is_some() {
+                    queue.push_back((next, distance + 1));
+                }
+            }
+        }
+
+        let mut nodes = Vec::new();
+        let keep = |(node, is_near): (Node<'a>, bool)| {
+            is_near.then(|| {
+                nodes.push(node);
+                nodes.len() - 1
+            })
+        };
+        let numbers: Vec<_> = self.nodes.into_iter().zip(is_near).map(keep).collect();
+        let renumber = |edge: Edge| Some(Edge { from: numbers[edge.from]?, to: numbers[edge.to]?, ..edge });
+        Some(Self { nodes, edges: self.edges.into_iter().filter_map(renumber).collect() })
+    }
+}
+
+#[derive(Default)]
+struct Builder<'a> {
+    graph: Graph<'a>,
+    numbers: HashMap<(Option<Kind>, &'a str), usize>,
+}
+
+impl<'a> Builder<'a> {
+    fn listener(&mut self, listener: &'a ListenerDef) {
+        let signal = self.node(Some(Kind::Signal), &listener.signal);
+        let node = self.node(Some(Kind::Listener), &listener.name);
+        let state = (!listener.enabled).then(|| "disabled".into());
+        let on_payload = listener.when.iter().filter(|it| it.signal.is_none()).map(|it| Some(it.to_string()));
+        self.edge(signal, node, joined([state].into_iter().chain(on_payload), ", "), !listener.enabled);
+        for condition in &listener.when {
+            let Some(tested) = &condition.signal else { continue };
+            let tested = self.node(Some(Kind::Signal), tested);
+            self.edge(tested, node, Some(format!("if {} {}", condition.comparison, condition.value.text())), true);
+        }
+        for response in &listener.responses {
+            let (to, label) = match response.target() {
+                Some((kind, name)) => (self.node(Some(kind), name), Some(response.action.to_string())),
+                None => (self.node(None, &response.action), response.with.as_ref().map(|it| it.text().into())),
+            };
+            let is_switch = matches!(response.target(), Some((Kind::Listener, _)));
+            self.edge(node, to, joined([wording::delay(response), label], ", "), is_switch);
+        }
+    }
+
+    fn node(&mut self, kind: Option<Kind>, name: &'a str) -> usize {
+        *self.numbers.entry((kind, name)).or_insert_with(|| {
+            self.graph.nodes.push(Node { kind, name, lines: vec![line(name)] });
+            self.graph.nodes.len() - 1
+        })
+    }
+
+    fn annotate(&mut self, kind: Kind, name: &'a str, more: impl Iterator<Item = String>) {
+        let Some(node) = self.numbers.get(&(Some(kind), name)) else { return };
+        let lines = &mut self.graph.nodes[*node].lines;
+        lines.extend(more.take(MOST_LINES).map(|it| line(&it)));
+        if lines.len() > MOST_LINES {
+            lines.splice(MOST_LINES - 1.., ["…".into()]);
+        }
+    }
+
+    fn edge(&mut self, from: usize, to: usize, label: Option<String>, is_dashed: bool) {
+        self.graph.edges.push(Edge { from, to, label: label.as_deref().map(line), is_dashed });
+    }
+}
+
+fn line(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_LINE) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])),
+        None => printable(text).into(),
+    }
+}
