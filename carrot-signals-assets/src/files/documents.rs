@@ -13,7 +13,7 @@ use super::{
     folder::{self, Listing},
 };
 use crate::{
-    Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, SignalDef,
+    Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, Severity, SignalDef,
     check::{self, Game},
     text::shown_path,
 };
@@ -68,9 +68,12 @@ impl Documents {
         folder: &Path,
         listing: Result<Listing, impl fmt::Display>,
     ) -> Result<Self, Report> {
+        let is_error = |it: &Diagnostic| it.severity == Severity::Error;
+        let mut warnings = Vec::new();
         let problem = match listing.map(|listing| Self::of_listing(folder, listing)) {
-            Ok(found) if !found.files.is_empty() || !found.problems.is_empty() => return Ok(found),
-            Ok(_) => {
+            Ok(found) if !found.files.is_empty() || found.problems.iter().any(is_error) => return Ok(found),
+            Ok(found) => {
+                warnings = found.problems;
                 let folder = shown_path(folder);
                 Diagnostic::error(Code::NoFiles, format!("{folder} has no signal files"))
                     .help(format!("their names end in `{}`", folder::SUFFIX))
@@ -79,7 +82,7 @@ impl Documents {
                 Diagnostic::error(Code::Unreadable, format!("cannot read the folder {error}"))
             }
         };
-        Err(Report::new(None, vec![problem]))
+        Err(Report::new(None, [problem].into_iter().chain(warnings).collect()))
     }
 
     /// Takes each file as a name and a text. They can be edited but not saved.

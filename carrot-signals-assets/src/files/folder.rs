@@ -91,7 +91,7 @@ fn passed_over(path: &Path, reason: &str) -> Diagnostic {
 
 /// A name that was probably meant to end in the suffix. Backups and the files that engines keep beside
 /// each asset, such as `a.signals.ron.meta`, were not.
-fn is_near_miss(name: &OsStr) -> bool {
+pub(crate) fn is_near_miss(name: &OsStr) -> bool {
     const MOST_EDITS: usize = 2;
     let name = name.to_string_lossy().to_lowercase();
     let (stem, extension) = name.trim_end_matches([' ', '.']).rsplit_once('.').unwrap_or_default();

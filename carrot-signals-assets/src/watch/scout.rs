@@ -152,6 +152,7 @@ impl<W: notify::Watcher> Worker<W> {
         let is_sound = |it: &Listing| it.problems.iter().all(|it| it.severity != Severity::Error);
         !self.listing().is_some_and(is_sound)
             || folder::has_suffix(path)
+            || path.file_name().is_some_and(folder::is_near_miss)
             || self.real_paths.iter().any(|it| it.starts_with(path))
             || path.is_dir()
             || path.is_symlink()

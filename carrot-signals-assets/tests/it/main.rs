@@ -1,6 +1,8 @@
 //! The behaviour of signal assets, through the public API and real files.
 
+mod causes;
 mod checking;
+mod contract;
 #[cfg(feature = "edit")]
 mod crashes;
 #[cfg(feature = "edit")]

@@ -1,3 +1,7 @@
+use std::path::Path;
+
+use serde_json::{Value, json};
+
 use crate::support::{Project, WIRING};
 
 #[test]
@@ -50,4 +54,33 @@ fn a_wrong_call_exits_with_2_and_a_missing_folder_with_1() {
     }
     project.carrot(&["check", "gone"]).expect(1, &["cannot read the folder gone"]);
     project.carrot(&["finish", "gone"]).expect(1, &["error: gone: "]);
+}
+
+#[test]
+fn json_has_the_same_form_for_every_outcome() {
+    let project = Project::new(&WIRING.replace("25", "true"));
+    let check = |arguments: &[&str]| {
+        let run = project.carrot(&[&["check", "--format", "json"], arguments].concat());
+        assert_eq!(run.err, "");
+        (run.code, serde_json::from_str::<Value>(&run.out).unwrap())
+    };
+    let (code, report) = check(&["."]);
+    let file = Path::new(".").join("a.signals.ron");
+    let expected = json!({
+        "severity": "error",
+        "code": "WrongType",
+        "message": "this is not a value of type `int`: Expected integer",
+        "help": "one is written like `25`",
+        "location": { "file": file, "line": 10, "column": 58, "end_column": 62 },
+        "related": null,
+        "subject": { "kind": "emitter", "name": "spikes", "response": null },
+    });
+    assert_eq!((code, &report["errors"], &report["problems"][0]), (1, &json!(1), &expected));
+
+    for (call, cause) in [(&["gone"][..], "Unreadable"), (&[".", "--catalogue=gone"], "BadCatalogue")] {
+        let (code, report) = check(call);
+        assert_eq!((code, &report["errors"], &report["problems"][0]["code"]), (1, &json!(1), &json!(cause)));
+    }
+    project.write("a.signals.ron", "()");
+    assert_eq!(check(&["."]), (0, json!({ "errors": 0, "warnings": 0, "problems": [] })));
 }

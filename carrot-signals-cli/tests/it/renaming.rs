@@ -1,4 +1,4 @@
-use crate::support::{Project, WIRING};
+use crate::support::{LOGIC, Project, WIRING};
 
 #[test]
 fn a_rename_reaches_every_file_and_changes_nothing_else() {
@@ -37,4 +37,11 @@ fn a_refused_rename_writes_nothing() {
     project.write("b.signals.ron", r#"(emitters: [(name: "lava", signl: "damage")])"#);
     project.carrot(&["rename", ".", "damage", "hurt"]).expect(1, &["b.signals.ron:1:28"]);
     assert_eq!(project.read("a.signals.ron"), WIRING);
+}
+
+#[test]
+fn a_rename_reaches_conditions_and_forwards() {
+    let project = Project::new(LOGIC);
+    project.carrot(&["rename", ".", "keys", "gems"]).expect(0, &["3 references"]);
+    assert_eq!(project.read("a.signals.ron"), LOGIC.replace("keys", "gems"));
 }

@@ -1,4 +1,4 @@
-use crate::support::{Project, WIRING};
+use crate::support::{LOGIC, Project, WIRING};
 
 #[test]
 fn list_has_a_line_for_each_asset() {
@@ -60,4 +60,69 @@ fn files_with_errors_are_shown_as_far_as_they_go_and_fail() {
         (run.code, run.out.lines().count(), run.err.contains("a.signals.ron:10:58")),
         (1, 6, true)
     );
+}
+
+#[test]
+fn conditions_times_and_memory_are_shown() {
+    let project = Project::new(LOGIC);
+    let list = r#"signal    hp       int
+signal    keys     int     initially 0
+listener  gift     on hp, when below 20 and keys is 0, once, cooldown 0.2 s: carrot.forward with "keys" after 2 s
+emitter   pick_up  to keys: add 1
+"#;
+    assert_eq!(project.carrot(&["list", "."]).out, list);
+    let graph = r#"digraph signals {
+    rankdir=LR;
+    n0 [shape=ellipse, label="hp\nint"];
+    n1 [shape=ellipse, label="keys\nint, initially 0"];
+    n2 [shape=cds, label="pick_up"];
+    n3 [shape=box, label="gift\nonce\ncooldown 0.2 s"];
+    n2 -> n1 [label="add 1"];
+    n0 -> n3 [label="below 20"];
+    n1 -> n3 [label="if is 0"] [style=dashed];
+    n3 -> n1 [label="after 2 s, carrot.forward"];
+}
+"#;
+    assert_eq!(project.carrot(&["graph", ".", "--format=dot"]).out, graph);
+}
+
+#[test]
+fn graph_draws_a_neighbourhood_or_a_file() {
+    let project = Project::new(WIRING);
+    let other = r#"(listeners: [(name: "far", signal: "over", responses: [(action: "hud.show")])])"#;
+    project.write("b.signals.ron", other);
+    let graph = |options: &[&str]| project.carrot(&[&["graph", ".", "--format=dot"], options].concat());
+    let drawn = |options: &[&str]| {
+        let out = graph(options).out;
+        let labels = out.lines().filter(|it| it.contains("shape=")).map(|it| it.split(['"', '\\']).nth(1));
+        (Vec::from_iter(labels.flatten()).join(" "), out.matches("->").count())
+    };
+    assert_eq!(drawn(&["--around=bar", "--depth=0"]), ("bar".into(), 0));
+    assert_eq!(drawn(&["--around=bar", "--depth=1"]), ("damage quit bar hud.show".into(), 3));
+    assert_eq!(drawn(&["--around=bar"]), ("damage over spikes quit bar hud.show".into(), 5));
+    assert_eq!(drawn(&["--around=hud.show", "--depth=1"]), ("bar hud.show far".into(), 2));
+    assert_eq!(drawn(&["--file=b.signals.ron"]), ("over far hud.show".into(), 2));
+    graph(&["--around=damge"]).expect(1, &["did you mean `damage`?"]);
+    graph(&["--file=c.signals.ron"]).expect(1, &["not one of the signal files"]);
+    graph(&["--depth=1"]).expect(2, &["--around"]);
+}
+
+#[test]
+fn graph_warns_of_more_edges_than_mermaid_draws() {
+    let graph = |edges: usize, format: &str| {
+        let emitters: String = (0..edges).map(|n| format!(r#"(name: "{n}", signal: "s"),"#)).collect();
+        let project = Project::new(&format!(r#"(signals: [(name: "s")], emitters: [{emitters}])"#));
+        project.carrot(&["graph", ".", "--format", format])
+    };
+    graph(501, "mermaid").expect(0, &["warning: this graph has 501 edges", "--around"]);
+    assert_eq!((graph(500, "mermaid").err, graph(501, "dot").err), Default::default());
+}
+
+#[test]
+fn long_text_is_cut_to_what_graphviz_takes() {
+    for description in ["&".repeat(20_000), "line\n".repeat(4000)] {
+        let project = Project::new(&WIRING.replace("Hit points", &description));
+        let out = project.carrot(&["graph", ".", "--format=dot"]).out;
+        assert!(out.len() < 1500 && out.contains('…'), "{out}");
+    }
 }

@@ -17,6 +17,16 @@ pub const WIRING: &str = r#"// Mind the damage.
 )
 "#;
 
+/// Has every field that concerns time, conditions and memory.
+pub const LOGIC: &str = r#"(
+    signals: [(name: "hp", payload: "int"), (name: "keys", payload: "int", initial: 0)],
+    listeners: [
+        (name: "gift", signal: "hp", when: [(below: 20), (signal: "keys", is: 0)], once: true, cooldown: 0.2,
+            responses: [(action: "carrot.forward", with: "keys", delay: 2.0)]),
+    ],
+    emitters: [(name: "pick_up", signal: "keys", add: 1)],
+)"#;
+
 /// A folder in which the command is run.
 pub struct Project(pub TempDir);
 
