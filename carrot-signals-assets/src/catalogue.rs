@@ -86,7 +86,10 @@ impl Catalogue {
     /// # Errors
     /// If the game makes a signal of that name: the two could never be told apart again.
     pub fn check_rename(&self, kind: Kind, new: &str) -> Result<(), Error> {
-        match kind == Kind::Signal && (self.signals.iter().any(|it| it.name == new) || self.uses.as_ref().is_some_and(|it| it.made_late.contains(new))) {
+        match kind == Kind::Signal
+            && (self.signals.iter().any(|it| it.name == new)
+                || self.uses.as_ref().is_some_and(|it| it.made_late.contains(new)))
+        {
             true => Err(Error::MadeByGame(new.into())),
             false => Ok(()),
         }

@@ -100,6 +100,10 @@ pub(crate) fn canonical(payload: &str) -> &str {
     BUILT_IN_PAYLOADS.into_iter().find(|it| it.eq_ignore_ascii_case(payload)).unwrap_or(payload)
 }
 
+pub(crate) fn is_number(payload: &str) -> bool {
+    matches!(payload, "int" | "float")
+}
+
 /// How a built-in payload is written.
 pub(crate) fn example(payload: &str) -> Option<&'static str> {
     let examples = ["()", "25", "0.5", "\"text\"", "true", "7", "(1.0, 2.0)", "(1.0, 2.0, 3.0)"];

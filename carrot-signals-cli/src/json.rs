@@ -15,12 +15,21 @@ pub fn render(folder: &Path, outcome: Result<&Report, &anyhow::Error>) -> String
         })],
     };
     let count = |severity: &str| problems.iter().filter(|it| it["severity"] == severity).count();
-    format!("{}\n", json!({ "errors": count("error"), "warnings": count("warning"), "problems": problems }))
+    format!(
+        "{}\n",
+        json!({ "errors": count("error"), "warnings": count("warning"), "problems": problems })
+    )
 }
 
 fn problem(folder: &Path, problem: &Diagnostic) -> Value {
-    let related = problem.related.as_ref().map(|(caption, at)| json!({ "message": caption, "location": location(folder, at) }));
-    let subject = problem.subject.as_ref().map(|it| json!({ "kind": it.kind.to_string(), "name": it.name, "response": it.response }));
+    let related = problem
+        .related
+        .as_ref()
+        .map(|(caption, at)| json!({ "message": caption, "location": location(folder, at) }));
+    let subject = problem
+        .subject
+        .as_ref()
+        .map(|it| json!({ "kind": it.kind.to_string(), "name": it.name, "response": it.response }));
     json!({
         "severity": format!("{:?}", problem.severity).to_lowercase(),
         "code": format!("{:?}", problem.code),

@@ -33,7 +33,8 @@ fn signal(signal: &SignalDef) -> String {
 fn listener(listener: &ListenerDef) -> String {
     let group = listener.group.as_ref().map(|it| format!("in group {it}"));
     let state = (!listener.enabled).then(|| "disabled".into());
-    let when = joined(listener.when.iter().map(|it| Some(it.to_string())), " and ").map(|it| format!("when {it}"));
+    let when = joined(listener.when.iter().map(|it| Some(it.to_string())), " and ")
+        .map(|it| format!("when {it}"));
     let terms = [group, state, when].into_iter().flatten().chain(wording::limits(listener));
     let terms: String = terms.map(|term| format!(", {term}")).collect();
     let responses = joined(listener.responses.iter().map(response), ", ");

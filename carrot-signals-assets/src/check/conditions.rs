@@ -12,7 +12,12 @@ use crate::{
 };
 
 impl<'a> Checker<'a> {
-    pub(super) fn conditions(&mut self, site: Site<'a>, listener: &'a ListenerDef, own: Option<&'a str>) {
+    pub(super) fn conditions(
+        &mut self,
+        site: Site<'a>,
+        listener: &'a ListenerDef,
+        own: Option<&'a str>,
+    ) {
         // By the signal tested, with the first condition on it. `None` once they have been reported.
         let mut tested = HashMap::default();
         for condition in listener.when.iter().filter(|it| !it.value.text().is_empty()) {
@@ -27,16 +32,27 @@ impl<'a> Checker<'a> {
             self.out.push(if std::ptr::eq(*first, condition) {
                 site.error(span, Code::NeverHolds, format!("no {} is ever {text}", shown(payload)))
             } else {
-                site.error(span, Code::NeverHolds, format!("{text} can never hold together with the conditions before it"))
-                    .related("the first on the same value is here", site.file.locate(first.value_at))
-                    .help("all of a listener's conditions must hold; for \"either\", write two listeners")
+                site.error(
+                    span,
+                    Code::NeverHolds,
+                    format!("{text} can never hold together with the conditions before it"),
+                )
+                .related("the first on the same value is here", site.file.locate(first.value_at))
+                .help(
+                    "all of a listener's conditions must hold; for \"either\", write two listeners",
+                )
             });
             *so_far = None;
         }
     }
 
     /// The payload that a sound condition tests.
-    fn tested_type(&mut self, site: Site<'a>, condition: &'a ConditionDef, own: Option<&'a str>) -> Option<&'a str> {
+    fn tested_type(
+        &mut self,
+        site: Site<'a>,
+        condition: &'a ConditionDef,
+        own: Option<&'a str>,
+    ) -> Option<&'a str> {
         let (span, field) = (condition.value_at, condition.comparison.field());
         let payload = match &condition.signal {
             Some(signal) => self.payload_of(site, signal, condition.signal_at),
@@ -47,8 +63,11 @@ impl<'a> Checker<'a> {
             return None;
         };
         if payload == NO_PAYLOAD {
-            let problem = site.error(span, Code::WrongType, "this signal has no payload to compare");
-            self.out.push(problem.help("to test a remembering signal, write `(signal: \"its_name\", is: …)`"));
+            let problem =
+                site.error(span, Code::WrongType, "this signal has no payload to compare");
+            self.out.push(
+                problem.help("to test a remembering signal, write `(signal: \"its_name\", is: …)`"),
+            );
             return None;
         }
         match &condition.signal {
@@ -56,7 +75,10 @@ impl<'a> Checker<'a> {
             None => self.needs_storing(site, span, payload, "compared"),
         }
         if condition.comparison.needs_number() && !is_number(payload) {
-            let message = format!("`{field}` compares an `int` or a `float`, but this tests {}", shown(payload));
+            let message = format!(
+                "`{field}` compares an `int` or a `float`, but this tests {}",
+                shown(payload)
+            );
             self.out.push(site.error(span, Code::WrongType, message).help("use `is` or `is_not`"));
             return None;
         }
@@ -125,7 +147,11 @@ impl Candidates {
             "entity" => value.parse::<EntityId>().ok()?.0.to_string(),
             "vec2" => ranks(&<[f32; 2]>::from(value.parse::<Vec2>().ok()?)),
             "vec3" => ranks(&<[f32; 3]>::from(value.parse::<Vec3>().ok()?)),
-            _ if text.starts_with(char::is_alphabetic) && text.chars().all(|it| it.is_alphanumeric() || it == '_') => text.into(),
+            _ if text.starts_with(char::is_alphabetic)
+                && text.chars().all(|it| it.is_alphanumeric() || it == '_') =>
+            {
+                text.into()
+            }
             _ => return None,
         };
         let next = self.numbers.len() as i64;

@@ -44,7 +44,8 @@ impl<'a> Checker<'a> {
             let uses = wanted.places.len() + usize::from(wanted.by_game.is_some());
             // A lone slip in a file is more likely than one in the declaration.
             let is_outvoted = |near: &&str| {
-                (uses > 1 || wanted.by_game.is_some()) && use_counts.get(&(kind, *near)).is_none_or(|it| *it < uses)
+                (uses > 1 || wanted.by_game.is_some())
+                    && use_counts.get(&(kind, *near)).is_none_or(|it| *it < uses)
             };
             match near.filter(is_outvoted) {
                 Some(near) => out.extend(self.misspelt_declaration(kind, near, name, &wanted)),
@@ -58,8 +59,10 @@ impl<'a> Checker<'a> {
     pub(super) fn asked_for(&self) -> Vec<((Kind, &'a str), Severity)> {
         let Some(uses) = self.game.uses else { return Vec::new() };
         let reserved = uses.reserved.keys().map(|it| ((Kind::Signal, &**it), Severity::Warning));
-        let signals = uses.signals.keys().chain(&uses.remembered).filter(|it| !uses.made_late.contains(*it));
-        let needed = signals.map(|it| (Kind::Signal, &**it))
+        let signals =
+            uses.signals.keys().chain(&uses.remembered).filter(|it| !uses.made_late.contains(*it));
+        let needed = signals
+            .map(|it| (Kind::Signal, &**it))
             .chain(uses.listeners.iter().map(|it| (Kind::Listener, &**it)))
             .chain(uses.emitters.iter().map(|it| (Kind::Emitter, &**it)));
         reserved.chain(needed.map(|it| (it, Severity::Error))).collect()
@@ -75,36 +78,64 @@ impl<'a> Checker<'a> {
         counts
     }
 
-    fn misspelt_declaration(&self, kind: Kind, written: &str, meant: &str, wanted: &Wanted) -> Option<Diagnostic> {
+    fn misspelt_declaration(
+        &self,
+        kind: Kind,
+        written: &str,
+        meant: &str,
+        wanted: &Wanted,
+    ) -> Option<Diagnostic> {
         let declaration = self.declared(kind, written)?;
         let (users, code, severity) = match (wanted.by_game, wanted.places.len()) {
             (Some(severity), 0) => ("the game asks".into(), Code::Missing, severity),
             (Some(_), 1) => ("the game and 1 place ask".into(), Code::Dangling, Severity::Error),
-            (Some(_), count) => (format!("the game and {count} places ask"), Code::Dangling, Severity::Error),
+            (Some(_), count) => {
+                (format!("the game and {count} places ask"), Code::Dangling, Severity::Error)
+            }
             (None, count) => (format!("{count} places ask"), Code::Dangling, Severity::Error),
         };
-        let message = format!("this {kind} is named {}, but {users} for {}", shown(written), shown(meant));
+        let message =
+            format!("this {kind} is named {}, but {users} for {}", shown(written), shown(meant));
         let site = Site::new(declaration.file, kind, written);
         let problem = site.error(declaration.name_at, code, message).severity(severity);
-        let related = wanted.places.first().map(|(site, span)| ("the first is here", site.file.locate(*span)));
+        let related = wanted
+            .places
+            .first()
+            .map(|(site, span)| ("the first is here", site.file.locate(*span)));
         Some(Diagnostic { related, ..problem.suggest_for(written, Some(meant)) })
     }
 
-    fn undeclared(&self, kind: Kind, name: &str, near: Option<&str>, wanted: &Wanted) -> Vec<Diagnostic> {
-        let near = near.or_else(|| self.code_signals.closest(name).filter(|_| kind == Kind::Signal));
+    fn undeclared(
+        &self,
+        kind: Kind,
+        name: &str,
+        near: Option<&str>,
+        wanted: &Wanted,
+    ) -> Vec<Diagnostic> {
+        let near =
+            near.or_else(|| self.code_signals.closest(name).filter(|_| kind == Kind::Signal));
         let declare = format!("declare it under `{}`", kind.list());
-        let is_late = kind == Kind::Signal && self.game.uses.is_some_and(|it| it.made_late.contains(name));
+        let is_late =
+            kind == Kind::Signal && self.game.uses.is_some_and(|it| it.made_late.contains(name));
         let in_files = wanted.places.iter().map(|(site, span)| {
-            let problem = site.error(*span, Code::Dangling, format!("there is no {kind} named {}", shown(name)));
+            let problem = site.error(
+                *span,
+                Code::Dangling,
+                format!("there is no {kind} named {}", shown(name)),
+            );
             match is_late {
-                true => problem.help("the game makes it only after it loads, and must do so before"),
+                true => {
+                    problem.help("the game makes it only after it loads, and must do so before")
+                }
                 false => problem.suggest_for(name, near).help(&declare),
             }
         });
         let in_game = wanted.by_game.map(|severity| {
-            let message = format!("the game asks for the {kind} {}, which no file declares", shown(name));
+            let message =
+                format!("the game asks for the {kind} {}, which no file declares", shown(name));
             let problem = Diagnostic::error(Code::Missing, message).severity(severity);
-            let help = format!("{declare}, or change the game's code and export its catalogue again");
+            let help =
+                format!("{declare}, or change the game's code and export its catalogue again");
             problem.help(help).about(Subject::new(kind, name))
         });
         in_files.chain(in_game).collect()
@@ -113,7 +144,12 @@ impl<'a> Checker<'a> {
 
 /// What stands between two quotes and is not plainly a reference.
 fn possible_names(text: &str) -> impl Iterator<Item = &str> {
-    let is_reference = |before: &str| ["signal:", "with:"].iter().any(|it| before.trim_end().ends_with(it));
+    let is_reference =
+        |before: &str| ["signal:", "with:"].iter().any(|it| before.trim_end().ends_with(it));
     let pieces = text.split('"');
-    pieces.clone().zip(pieces.skip(1)).filter(move |(before, _)| !is_reference(before)).map(|(_, it)| it)
+    pieces
+        .clone()
+        .zip(pieces.skip(1))
+        .filter(move |(before, _)| !is_reference(before))
+        .map(|(_, it)| it)
 }

@@ -11,7 +11,8 @@ impl Checker<'_> {
             return;
         }
         let documents = self.documents;
-        let mut in_code: HashSet<_> = self.asked_for().into_iter().map(|(asset, _)| asset).collect();
+        let mut in_code: HashSet<_> =
+            self.asked_for().into_iter().map(|(asset, _)| asset).collect();
         in_code.extend(self.game.signals.keys().map(|name| (Kind::Signal, &**name)));
         let mut sent: HashSet<_> = documents.emitters().map(|it| &*it.signal).collect();
         let [mut heard, mut tested, mut enabled] = [(); 3].map(|()| HashSet::default());
@@ -20,7 +21,9 @@ impl Checker<'_> {
             tested.extend(listener.when.iter().filter_map(|it| it.signal.as_deref()));
             for response in &listener.responses {
                 sent.extend(response.target_of(BuiltIn::Forward));
-                enabled.extend(response.target_of(BuiltIn::Enable).filter(|it| *it != &*listener.name));
+                enabled.extend(
+                    response.target_of(BuiltIn::Enable).filter(|it| *it != &*listener.name),
+                );
             }
         }
 
@@ -28,23 +31,40 @@ impl Checker<'_> {
             let mut warn = |kind, name, span, what: &str, help: &str| {
                 if !in_code.contains(&(kind, name)) {
                     let message = format!("nothing {what} {kind} {}", shown(name));
-                    self.out.push(Site::new(file, kind, name).warning(span, Code::DeadWiring, message).help(help));
+                    self.out.push(
+                        Site::new(file, kind, name)
+                            .warning(span, Code::DeadWiring, message)
+                            .help(help),
+                    );
                 }
             };
             for signal in file.signals() {
                 let name = &*signal.name;
-                let (what, help) = match (sent.contains(name), heard.contains(name), tested.contains(name)) {
-                    (false, true, _) => ("sends the", "add an emitter, or have the game look it up"),
-                    (true, false, false) => ("hears the", "add a listener, or have the game look it up"),
-                    (false, false, false) => ("sends or hears the", "use it or remove it"),
-                    // One that is only tested is a setting.
-                    _ => continue,
-                };
+                let (what, help) =
+                    match (sent.contains(name), heard.contains(name), tested.contains(name)) {
+                        (false, true, _) => {
+                            ("sends the", "add an emitter, or have the game look it up")
+                        }
+                        (true, false, false) => {
+                            ("hears the", "add a listener, or have the game look it up")
+                        }
+                        (false, false, false) => ("sends or hears the", "use it or remove it"),
+                        // One that is only tested is a setting.
+                        _ => continue,
+                    };
                 warn(Kind::Signal, name, signal.name_at, what, help);
             }
-            for listener in file.listeners().iter().filter(|it| !it.enabled && !enabled.contains(&*it.name)) {
+            for listener in
+                file.listeners().iter().filter(|it| !it.enabled && !enabled.contains(&*it.name))
+            {
                 let help = "add a `carrot.enable` response, or have the game look it up";
-                warn(Kind::Listener, &listener.name, listener.name_at, "enables the disabled", help);
+                warn(
+                    Kind::Listener,
+                    &listener.name,
+                    listener.name_at,
+                    "enables the disabled",
+                    help,
+                );
             }
         }
     }

@@ -6,11 +6,20 @@ use crate::{Code, Diagnostic, Severity};
 pub(super) fn find(relays: &Relays, limit: usize) -> Option<Diagnostic> {
     // The game dispatches from inside its own handlers, which takes up some of the limit.
     let comfortable = limit / 2;
-    let longest = Some(longest_chain(relays, |_| true)).filter(|it| it.len() >= comfortable.max(1))?;
-    let sure = longest_chain(relays, |it| it.listener.enabled && it.listener.when.is_empty() && !it.is_braked);
-    let (chain, severity) = if sure.len() >= limit.max(1) { (sure, Severity::Error) } else { (longest, Severity::Warning) };
+    let longest =
+        Some(longest_chain(relays, |_| true)).filter(|it| it.len() >= comfortable.max(1))?;
+    let sure = longest_chain(relays, |it| {
+        it.listener.enabled && it.listener.when.is_empty() && !it.is_braked
+    });
+    let (chain, severity) = if sure.len() >= limit.max(1) {
+        (sure, Severity::Error)
+    } else {
+        (longest, Severity::Warning)
+    };
     let (depth, route) = (chain.len() + 1, route(&chain));
-    let message = format!("this starts a chain {depth} signals deep, and dispatches can nest only {limit} deep, with the game's own: {route}");
+    let message = format!(
+        "this starts a chain {depth} signals deep, and dispatches can nest only {limit} deep, with the game's own: {route}"
+    );
     let help = "shorten it, or give a response on the way a `delay`";
     Some(chain[0].error(Code::TooDeep, message).severity(severity).help(help))
 }

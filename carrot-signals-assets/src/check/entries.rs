@@ -26,7 +26,8 @@ impl<'a> Checker<'a> {
         }
         if let Some(coded) = self.game.payload_of(site.name).filter(|it| *it != payload) {
             let verb = if self.game.signals.contains_key(site.name) { "makes" } else { "uses" };
-            let message = format!("the game {verb} {} with the payload {}", shown(site.name), shown(coded));
+            let message =
+                format!("the game {verb} {} with the payload {}", shown(site.name), shown(coded));
             let problem = site.error(span, Code::Retyped, message);
             return self.out.push(problem.help("change it back, or change the game's code too"));
         }
@@ -34,13 +35,25 @@ impl<'a> Checker<'a> {
         } else if self.game.knowledge == Knowledge::Nothing {
             self.unchecked.payloads.insert(payload);
         } else {
-            let problem = site.error(span, Code::UnknownPayload, format!("unknown payload type {}", shown(payload)));
+            let problem = site.error(
+                span,
+                Code::UnknownPayload,
+                format!("unknown payload type {}", shown(payload)),
+            );
             let problem = problem.suggest_for(payload, self.payloads.closest(payload));
-            return self.out.push(problem.help("the game adds its own types with `register_payload`, before it loads"));
+            return self.out.push(
+                problem
+                    .help("the game adds its own types with `register_payload`, before it loads"),
+            );
         }
         if uses.is_some_and(|it| it.made_late.contains(site.name)) {
-            let message = format!("the game makes {} after it loads, and cannot if a file has", shown(site.name));
-            self.out.push(site.error(signal.name_at, Code::Duplicate, message).help("choose another name"));
+            let message = format!(
+                "the game makes {} after it loads, and cannot if a file has",
+                shown(site.name)
+            );
+            self.out.push(
+                site.error(signal.name_at, Code::Duplicate, message).help("choose another name"),
+            );
         }
         match &signal.initial {
             Some(_) if payload == NO_PAYLOAD => {
@@ -76,7 +89,9 @@ impl<'a> Checker<'a> {
                 if let Some(payload) = payload.filter(|_| passes_payload) {
                     self.needs_storing(site, response.delay_at, payload, "delayed");
                 }
-            } else if response.target_of(BuiltIn::Disable) == Some(site.name) && position + 1 < listener.responses.len() {
+            } else if response.target_of(BuiltIn::Disable) == Some(site.name)
+                && position + 1 < listener.responses.len()
+            {
                 let message = "this disables its own listener, so the later responses never run";
                 let problem = site.warning(response.action_at, Code::Unreachable, message);
                 self.out.push(problem.help("make it the last response"));
@@ -85,22 +100,37 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns whether the response passes the payload on.
-    fn built_in(&mut self, site: Site<'a>, built_in: BuiltIn, response: &'a ResponseDef, given: Option<&str>) -> bool {
+    fn built_in(
+        &mut self,
+        site: Site<'a>,
+        built_in: BuiltIn,
+        response: &'a ResponseDef,
+        given: Option<&str>,
+    ) -> bool {
         let (kind, span) = (built_in.target_kind(), response.with_at);
         match response.target() {
             None => {
-                let message = format!("`{}` needs the name of the {kind} to work on", built_in.name());
-                let code = if response.with.is_some() { Code::WrongType } else { Code::MissingField };
-                self.out.push(site.error(span, code, message).help(format!("write `with: \"my_{kind}\"`")));
+                let message =
+                    format!("`{}` needs the name of the {kind} to work on", built_in.name());
+                let code =
+                    if response.with.is_some() { Code::WrongType } else { Code::MissingField };
+                self.out.push(
+                    site.error(span, code, message).help(format!("write `with: \"my_{kind}\"`")),
+                );
             }
-            Some((Kind::Signal, name)) if !name.is_empty() => match (self.payload_of(site, name, span), given) {
-                (Some(NO_PAYLOAD) | None, _) | (_, None) => {}
-                (Some(taken), Some(given)) if taken == given => return true,
-                (Some(taken), Some(given)) => {
-                    let help = "to send a fixed value, use an emitter and `carrot.emit`";
-                    self.out.push(site.error(span, Code::WrongType, mismatch(name, taken, given)).help(help));
+            Some((Kind::Signal, name)) if !name.is_empty() => {
+                match (self.payload_of(site, name, span), given) {
+                    (Some(NO_PAYLOAD) | None, _) | (_, None) => {}
+                    (Some(taken), Some(given)) if taken == given => return true,
+                    (Some(taken), Some(given)) => {
+                        let help = "to send a fixed value, use an emitter and `carrot.emit`";
+                        self.out.push(
+                            site.error(span, Code::WrongType, mismatch(name, taken, given))
+                                .help(help),
+                        );
+                    }
                 }
-            },
+            }
             Some((_, name)) if self.declared(kind, name).is_some() => {}
             Some((_, name)) => self.dangling.add(kind, name, site, span),
         }
@@ -119,7 +149,8 @@ impl<'a> Checker<'a> {
             (Some(with), _) => _ = self.value(site, with, response.with_at, taken),
             (None, _) if **taken == *NO_PAYLOAD => {}
             (None, Some(given)) if **taken != *given => {
-                let problem = site.error(response.action_at, Code::WrongType, mismatch(action, taken, given));
+                let problem =
+                    site.error(response.action_at, Code::WrongType, mismatch(action, taken, given));
                 self.out.push(problem.help("give it a fixed value, using `with:`"));
             }
             (None, _) => return true,
@@ -137,7 +168,8 @@ impl<'a> Checker<'a> {
             Knowledge::Running if !action.starts_with("carrot.") => Severity::Warning,
             _ => Severity::Error,
         };
-        let problem = site.error(span, Code::UnknownAction, format!("unknown action {}", shown(action)));
+        let problem =
+            site.error(span, Code::UnknownAction, format!("unknown action {}", shown(action)));
         let problem = problem.severity(severity).suggest_for(action, self.actions.closest(action));
         self.out.push(problem.help("the game adds actions with `register_action`"));
     }
@@ -148,7 +180,9 @@ impl<'a> Checker<'a> {
         match (self.payload_of(site, &emitter.signal, emitter.signal_at), value) {
             (Some(payload), _) if emitter.add.is_some() && !is_number(payload) => {
                 let (signal, payload) = (shown(&emitter.signal), shown(payload));
-                let message = format!("`add` needs an `int` or a `float`, but the payload of {signal} is {payload}");
+                let message = format!(
+                    "`add` needs an `int` or a `float`, but the payload of {signal} is {payload}"
+                );
                 self.out.push(site.error(span, Code::WrongType, message));
             }
             (Some(payload), Some(value)) => {
@@ -168,10 +202,17 @@ impl<'a> Checker<'a> {
     }
 
     /// `None` if the signal or its payload is at fault, which is reported elsewhere.
-    pub(super) fn payload_of(&mut self, site: Site<'a>, signal: &'a str, span: Span) -> Option<&'a str> {
+    pub(super) fn payload_of(
+        &mut self,
+        site: Site<'a>,
+        signal: &'a str,
+        span: Span,
+    ) -> Option<&'a str> {
         let (game, declared) = (self.game, self.declared_signal(signal).map(|it| &*it.payload));
         let payload = match declared {
-            Some(_) => declared.filter(|it| game.payload_of(signal).is_none_or(|coded| coded == *it))?,
+            Some(_) => {
+                declared.filter(|it| game.payload_of(signal).is_none_or(|coded| coded == *it))?
+            }
             None => match game.signals.get(signal) {
                 Some(payload) => payload,
                 None if signal.is_empty() => return None,
@@ -181,11 +222,17 @@ impl<'a> Checker<'a> {
                 }
             },
         };
-        let may_exist = game.knowledge == Knowledge::Nothing || self.payloads.map.contains_key(payload);
+        let may_exist =
+            game.knowledge == Knowledge::Nothing || self.payloads.map.contains_key(payload);
         (!payload.is_empty() && may_exist).then_some(payload)
     }
 }
 
 fn mismatch(receiver: &str, taken: &str, given: &str) -> String {
-    format!("{} takes {}, but the signal's payload is {}", shown(receiver), shown(taken), shown(given))
+    format!(
+        "{} takes {}, but the signal's payload is {}",
+        shown(receiver),
+        shown(taken),
+        shown(given)
+    )
 }

@@ -55,15 +55,21 @@ impl<'a> Game<'a> {
     pub fn absent(catalogue: Option<&'a Catalogue>) -> Self {
         let pair = |it: &CatalogueEntry| (it.name.as_str().into(), canonical(&it.payload).into());
         let own = catalogue.iter().flat_map(|it| &it.payloads).map(String::as_str);
-        let described = catalogue.iter().flat_map(|it| &it.shapes).map(|(name, it)| (&**name, it.clone()));
-        let built_in = BUILT_IN_PAYLOADS.into_iter().filter_map(|it| Some((it, ValueShape::built_in(it)?)));
+        let described =
+            catalogue.iter().flat_map(|it| &it.shapes).map(|(name, it)| (&**name, it.clone()));
+        let built_in =
+            BUILT_IN_PAYLOADS.into_iter().filter_map(|it| Some((it, ValueShape::built_in(it)?)));
         let uses = catalogue.and_then(|it| it.uses.as_ref());
-        let is_unstorable = |name: &&str| uses.and(catalogue).is_some_and(|it| !it.storable.contains(*name));
+        let is_unstorable =
+            |name: &&str| uses.and(catalogue).is_some_and(|it| !it.storable.contains(*name));
         Self {
             knowledge: catalogue.map_or(Knowledge::Nothing, |_| Knowledge::Catalogue),
             payloads: own.clone().chain(BUILT_IN_PAYLOADS).map(Into::into).collect(),
             unstorable: own.filter(is_unstorable).map(Into::into).collect(),
-            readers: described.chain(built_in).map(|(name, it)| (name.into(), Reader::Shape(it))).collect(),
+            readers: described
+                .chain(built_in)
+                .map(|(name, it)| (name.into(), Reader::Shape(it)))
+                .collect(),
             actions: catalogue.iter().flat_map(|it| &it.actions).map(pair).collect(),
             signals: catalogue.iter().flat_map(|it| &it.signals).map(pair).collect(),
             has_clock: uses.map(|it| it.clock),

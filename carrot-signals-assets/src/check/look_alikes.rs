@@ -23,11 +23,20 @@ impl<'a> Checker<'a> {
     fn unicode_twins(&mut self, kind: Kind) {
         let mut seen = HashMap::default();
         for (file, head) in self.documents.heads(kind).filter(|(_, head)| !head.name.is_ascii()) {
-            let (first_file, first) = *seen.entry(String::from_iter(head.name.nfc())).or_insert((file, head));
+            let (first_file, first) =
+                *seen.entry(String::from_iter(head.name.nfc())).or_insert((file, head));
             if first.name != head.name {
-                let message = format!("two {kind}s look like {}, and differ only in Unicode form", shown(head.name));
-                let problem = Site::new(file, kind, head.name).warning(head.name_at, Code::LookAlike, message);
-                let problem = problem.related("the first is here", first_file.locate(first.name_at));
+                let message = format!(
+                    "two {kind}s look like {}, and differ only in Unicode form",
+                    shown(head.name)
+                );
+                let problem = Site::new(file, kind, head.name).warning(
+                    head.name_at,
+                    Code::LookAlike,
+                    message,
+                );
+                let problem =
+                    problem.related("the first is here", first_file.locate(first.name_at));
                 self.out.push(problem.help("rename or remove one of them"));
             }
         }
@@ -47,12 +56,20 @@ impl<'a> Checker<'a> {
             let ((site, span), usual) = (group.place, usual[&outline(group.name)]);
             if enabled.is_some() {
                 let message = format!("the game never enables the group {}", shown(group.name));
-                let problem = site.warning(span, Code::DeadWiring, message).suggest_for(group.name, known.closest(group.name));
-                self.out.push(problem.help("if it does so later, it can say so with `declare_group`"));
+                let problem = site
+                    .warning(span, Code::DeadWiring, message)
+                    .suggest_for(group.name, known.closest(group.name));
+                self.out
+                    .push(problem.help("if it does so later, it can say so with `declare_group`"));
             } else if usual.name != group.name {
-                let message = format!("{} and {} are different groups", shown(group.name), shown(usual.name));
-                let problem = site.warning(span, Code::LookAlike, message).suggest_for(group.name, Some(usual.name));
-                self.out.push(problem.related("the other is here", usual.place.0.file.locate(usual.place.1)));
+                let message =
+                    format!("{} and {} are different groups", shown(group.name), shown(usual.name));
+                let problem = site
+                    .warning(span, Code::LookAlike, message)
+                    .suggest_for(group.name, Some(usual.name));
+                self.out.push(
+                    problem.related("the other is here", usual.place.0.file.locate(usual.place.1)),
+                );
             }
         }
     }
@@ -63,7 +80,8 @@ impl<'a> Checker<'a> {
             for listener in file.listeners() {
                 let Some(name) = listener.group.as_deref() else { continue };
                 let at = *positions.entry(name).or_insert_with(|| {
-                    let place = (Site::new(file, Kind::Listener, &listener.name), listener.group_at);
+                    let place =
+                        (Site::new(file, Kind::Listener, &listener.name), listener.group_at);
                     groups.push(Group { name, place, members: 0 });
                     groups.len() - 1
                 });
@@ -76,5 +94,8 @@ impl<'a> Checker<'a> {
 
 /// A name without its letter case, its spacing and its Unicode form.
 fn outline(name: &str) -> String {
-    name.nfkc().filter(|it| !it.is_whitespace() && *it != '_').flat_map(char::to_lowercase).collect()
+    name.nfkc()
+        .filter(|it| !it.is_whitespace() && *it != '_')
+        .flat_map(char::to_lowercase)
+        .collect()
 }

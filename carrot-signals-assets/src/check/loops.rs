@@ -2,7 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::{conditions::refuses, relays::{Relay, Relays, immediate, route}};
+use super::{
+    conditions::refuses,
+    relays::{Relay, Relays, immediate, route},
+};
 use crate::{Code, Diagnostic, Severity, files::BuiltIn, text::shown};
 
 struct Graph<'a> {
@@ -49,7 +52,8 @@ struct Frame {
 
 impl<'a> Graph<'a> {
     fn new(Relays(relays): &'a Relays) -> Self {
-        let edges: Vec<Vec<_>> = relays.iter().map(|it| it.iter().filter(can_repeat).collect()).collect();
+        let edges: Vec<Vec<_>> =
+            relays.iter().map(|it| it.iter().filter(can_repeat).collect()).collect();
         let mut sources = vec![Vec::new(); edges.len()];
         for (from, edges) in edges.iter().enumerate() {
             edges.iter().for_each(|edge| sources[edge.to].push(from));
@@ -108,11 +112,16 @@ impl<'a> Graph<'a> {
 
 /// Whether each lap disables one of the loop's listeners for good, or sends one a value that it refuses.
 fn stops_itself(edges: &[&Relay]) -> bool {
-    let stoppable: HashSet<_> = edges.iter().filter(|it| !it.is_revived).map(|it| &*it.listener.name).collect();
-    let mut on_the_way = edges.iter().flat_map(|it| immediate(it.listener).take_while(|(at, _)| *at < it.response));
+    let stoppable: HashSet<_> =
+        edges.iter().filter(|it| !it.is_revived).map(|it| &*it.listener.name).collect();
+    let mut on_the_way =
+        edges.iter().flat_map(|it| immediate(it.listener).take_while(|(at, _)| *at < it.response));
     let mut handovers = edges.iter().zip(edges.iter().cycle().skip(1));
-    on_the_way.any(|(_, it)| it.target_of(BuiltIn::Disable).is_some_and(|name| stoppable.contains(name)))
-        || handovers.any(|(from, to)| from.sends.is_some_and(|(payload, value)| refuses(to.listener, payload, value)))
+    on_the_way
+        .any(|(_, it)| it.target_of(BuiltIn::Disable).is_some_and(|name| stoppable.contains(name)))
+        || handovers.any(|(from, to)| {
+            from.sends.is_some_and(|(payload, value)| refuses(to.listener, payload, value))
+        })
 }
 
 fn describe(edges: &[&Relay]) -> Diagnostic {

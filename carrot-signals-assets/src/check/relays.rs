@@ -24,7 +24,10 @@ pub(super) struct Relay<'a> {
 
 impl Relay<'_> {
     pub fn error(&self, code: Code, message: String) -> Diagnostic {
-        let site = Site { response: Some(self.response), ..Site::new(self.file, Kind::Listener, &self.listener.name) };
+        let site = Site {
+            response: Some(self.response),
+            ..Site::new(self.file, Kind::Listener, &self.listener.name)
+        };
         site.error(self.listener.responses[self.response].with_at, code, message)
     }
 }
@@ -34,7 +37,9 @@ pub(super) struct Relays<'a>(pub Vec<Vec<Relay<'a>>>);
 
 impl<'a> Relays<'a> {
     pub fn new(documents: &'a Documents, assets: &[Names<'a, Declaration<'a>>; 3]) -> Self {
-        let find = |kind: Kind, name: &str| assets[kind as usize].map.get(name).map(|it| (it.file, it.index as usize));
+        let find = |kind: Kind, name: &str| {
+            assets[kind as usize].map.get(name).map(|it| (it.file, it.index as usize))
+        };
         let dispatched = |response: &'a ResponseDef| match response.target()? {
             (Kind::Signal, signal) => Some((signal, None)),
             (Kind::Emitter, name) => {
@@ -44,19 +49,25 @@ impl<'a> Relays<'a> {
             (Kind::Listener, _) => None,
         };
         let relayed = |listener: &'a ListenerDef| {
-            let is_reached = move |(_, it): &(usize, &ResponseDef)| it.target_of(BuiltIn::Disable) != Some(&listener.name);
-            immediate(listener).take_while(is_reached).filter_map(|(at, it)| Some((at, dispatched(it)?)))
+            let is_reached = move |(_, it): &(usize, &ResponseDef)| {
+                it.target_of(BuiltIn::Disable) != Some(&listener.name)
+            };
+            immediate(listener)
+                .take_while(is_reached)
+                .filter_map(|(at, it)| Some((at, dispatched(it)?)))
         };
 
         // Wiring that a loop sets off can end it by disabling one of its listeners. That comes too late
         // if it has already dispatched the listener's own signal.
-        let chained: HashSet<_> = documents.listeners().flat_map(relayed).map(|(_, (it, _))| it).collect();
+        let chained: HashSet<_> =
+            documents.listeners().flat_map(relayed).map(|(_, (it, _))| it).collect();
         let (mut braked, mut revived) = (HashSet::default(), HashSet::default());
         for listener in documents.listeners().filter(|it| chained.contains(&*it.signal)) {
             let mut sent = HashSet::default();
             for (_, response) in immediate(listener) {
                 let is_in_time = |name: &&str| {
-                    let signal = find(Kind::Listener, name).map(|(file, at)| &*file.listeners()[at].signal);
+                    let signal =
+                        find(Kind::Listener, name).map(|(file, at)| &*file.listeners()[at].signal);
                     *name != &*listener.name && signal.is_none_or(|it| !sent.contains(it))
                 };
                 braked.extend(response.target_of(BuiltIn::Disable).filter(is_in_time));
@@ -75,9 +86,19 @@ impl<'a> Relays<'a> {
                             relays.len() - 1
                         })
                     });
-                    let payload = find(Kind::Signal, signal).map(|(file, at)| &*file.signals()[at].payload);
-                    let [is_braked, is_revived] = [&braked, &revived].map(|it| it.contains(&*listener.name));
-                    relays[from].push(Relay { file, listener, response, to, sends: payload.zip(value), is_braked, is_revived });
+                    let payload =
+                        find(Kind::Signal, signal).map(|(file, at)| &*file.signals()[at].payload);
+                    let [is_braked, is_revived] =
+                        [&braked, &revived].map(|it| it.contains(&*listener.name));
+                    relays[from].push(Relay {
+                        file,
+                        listener,
+                        response,
+                        to,
+                        sends: payload.zip(value),
+                        is_braked,
+                        is_revived,
+                    });
                 }
             }
         }

@@ -20,7 +20,13 @@ pub(super) struct Unchecked<'a> {
 
 impl<'a> Checker<'a> {
     /// Returns whether nothing was found wrong with it.
-    pub(super) fn value(&mut self, site: Site, value: &Literal, span: Span, payload: &'a str) -> bool {
+    pub(super) fn value(
+        &mut self,
+        site: Site,
+        value: &Literal,
+        span: Span,
+        payload: &'a str,
+    ) -> bool {
         let Some(reader) = self.game.readers.get(payload) else {
             let before = self.out.len();
             self.unchecked.payloads.insert(payload);
@@ -62,7 +68,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn needs_memory(&mut self, site: Site, span: Span, signal: &str, reader: &str) {
         if self.declared_signal(signal).is_none_or(|it| it.initial.is_none()) {
-            let message = format!("{reader} needs the value of {}, which has no `initial`", shown(signal));
+            let message =
+                format!("{reader} needs the value of {}, which has no `initial`", shown(signal));
             let help = "declare the signal with an `initial`, so that it remembers its value";
             self.out.push(site.error(span, Code::NotRemembered, message).help(help));
         }
@@ -72,7 +79,8 @@ impl<'a> Checker<'a> {
     pub(super) fn needs_clock(&mut self, site: Site, span: Span, field: &'static str) {
         if self.game.has_clock == Some(false) && self.unchecked.times.is_empty() {
             let message = format!("`{field}` needs time, and the game has not taken the clock");
-            let help = "the game must call `library.clock()` before it loads, and advance that each frame";
+            let help =
+                "the game must call `library.clock()` before it loads, and advance that each frame";
             self.out.push(site.error(span, Code::NoClock, message).help(help));
         }
         self.unchecked.times.insert(field);
@@ -82,18 +90,28 @@ impl<'a> Checker<'a> {
         const SHOWN: usize = 8;
         let (payloads, help) = match self.game.knowledge {
             Knowledge::Running => return,
-            Knowledge::Catalogue if self.game.uses.is_some() => {
-                ("all the rules of these types", "they read themselves in their own way; the game checks them as it loads")
+            Knowledge::Catalogue if self.game.uses.is_some() => (
+                "all the rules of these types",
+                "they read themselves in their own way; the game checks them as it loads",
+            ),
+            Knowledge::Catalogue => (
+                "the values of these types",
+                "export the game's catalogue again to have them checked",
+            ),
+            Knowledge::Nothing => {
+                ("these payload types", "export the game's catalogue to have them checked")
             }
-            Knowledge::Catalogue => ("the values of these types", "export the game's catalogue again to have them checked"),
-            Knowledge::Nothing => ("these payload types", "export the game's catalogue to have them checked"),
         };
         let Unchecked { actions, payloads: types, times } = &self.unchecked;
-        let times = self.game.has_clock.is_none().then_some(("that the game has the clock for", times));
-        for (what, names) in [("these actions", actions), (payloads, types)].into_iter().chain(times) {
+        let times =
+            self.game.has_clock.is_none().then_some(("that the game has the clock for", times));
+        for (what, names) in
+            [("these actions", actions), (payloads, types)].into_iter().chain(times)
+        {
             let more = (names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN));
             let list = listed(names.iter().take(SHOWN).map(|name| shown(name)).chain(more));
-            let note = Diagnostic::error(Code::Unchecked, format!("could not check {what}: {list}"));
+            let note =
+                Diagnostic::error(Code::Unchecked, format!("could not check {what}: {list}"));
             self.out.extend((!names.is_empty()).then(|| note.severity(Severity::Note).help(help)));
         }
     }

@@ -155,8 +155,11 @@ impl Diagnostic {
 
     /// [`suggest`](Self::suggest), for a name that may look just like the `slip`.
     pub(crate) fn suggest_for(self, slip: &str, name: Option<&str>) -> Self {
-        let Some(twin) = name.filter(|name| name.nfkc().eq(slip.nfkc())) else { return self.suggest(name) };
-        let (slip, twin) = (shown(&slip.escape_default().to_string()), shown(&twin.escape_default().to_string()));
+        let Some(twin) = name.filter(|name| name.nfkc().eq(slip.nfkc())) else {
+            return self.suggest(name);
+        };
+        let (slip, twin) =
+            (shown(&slip.escape_default().to_string()), shown(&twin.escape_default().to_string()));
         self.help(format!("the two differ only in Unicode form, {slip} here and {twin} there; copy one over the other"))
     }
 }

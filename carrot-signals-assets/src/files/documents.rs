@@ -13,7 +13,8 @@ use super::{
     folder::{self, Listing},
 };
 use crate::{
-    Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, Severity, SignalDef,
+    Catalogue, Code, Diagnostic, Document, EmitterDef, Error, Kind, ListenerDef, Report, Severity,
+    SignalDef,
     check::{self, Game},
     text::shown_path,
 };
@@ -71,7 +72,9 @@ impl Documents {
         let is_error = |it: &Diagnostic| it.severity == Severity::Error;
         let mut warnings = Vec::new();
         let problem = match listing.map(|listing| Self::of_listing(folder, listing)) {
-            Ok(found) if !found.files.is_empty() || found.problems.iter().any(is_error) => return Ok(found),
+            Ok(found) if !found.files.is_empty() || found.problems.iter().any(is_error) => {
+                return Ok(found);
+            }
             Ok(found) => {
                 warnings = found.problems;
                 let folder = shown_path(folder);

@@ -73,7 +73,8 @@ fn problem(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
         return None;
     }
     let dead_link = fs::read_link(path).ok().filter(|_| is_gone);
-    let dead_link = dead_link.map(|to| format!("is a link to {}, which is not there", shown_path(&to)));
+    let dead_link =
+        dead_link.map(|to| format!("is a link to {}, which is not there", shown_path(&to)));
     if is_gone && !has_suffix(path) {
         // It may have been a folder of signal files.
         return Some(passed_over(path, &dead_link?).help("mend the link or remove it"));
@@ -86,7 +87,8 @@ fn problem(error: &walkdir::Error, root: &Path) -> Option<Diagnostic> {
 }
 
 fn passed_over(path: &Path, reason: &str) -> Diagnostic {
-    Diagnostic::error(Code::Ignored, format!("{} {reason}", shown_path(path))).severity(Severity::Warning)
+    Diagnostic::error(Code::Ignored, format!("{} {reason}", shown_path(path)))
+        .severity(Severity::Warning)
 }
 
 /// A name that was probably meant to end in the suffix. Backups and the files that engines keep beside
@@ -100,7 +102,9 @@ pub(crate) fn is_near_miss(name: &OsStr) -> bool {
         "ron" | "txt" | "rtf" => {
             !stem.contains("catalogue")
                 && (stem.contains(".signal")
-                    || extension == "ron" && (stem.ends_with("signals") || stem.rsplit_once('.').is_some_and(|it| is_like_signals(it.1))))
+                    || extension == "ron"
+                        && (stem.ends_with("signals")
+                            || stem.rsplit_once('.').is_some_and(|it| is_like_signals(it.1))))
         }
         "signal" | "signals" => true,
         _ => stem.ends_with(".signals") && strsim::osa_distance(extension, "ron") <= 1,

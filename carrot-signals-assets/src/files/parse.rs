@@ -25,11 +25,17 @@ const MOST_SECONDS: f64 = 1e9;
 pub(super) fn contents(file: &Document) -> Contents {
     // Both sides are in the text, so any other problem would only be a symptom.
     let conflict = |marker| {
-        Diagnostic::error(Code::MergeConflict, "this marks a merge conflict that has not been resolved")
-            .at(file.locate(marker))
-            .help("keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines")
+        Diagnostic::error(
+            Code::MergeConflict,
+            "this marks a merge conflict that has not been resolved",
+        )
+        .at(file.locate(marker))
+        .help(
+            "keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+        )
     };
-    let problems = Vec::from_iter(conflict_markers(file.text()).into_iter().take(MOST_PROBLEMS).map(conflict));
+    let problems =
+        Vec::from_iter(conflict_markers(file.text()).into_iter().take(MOST_PROBLEMS).map(conflict));
     if !problems.is_empty() {
         return Contents { problems, is_partial: true, ..Contents::default() };
     }

@@ -1,6 +1,6 @@
 //! Where one asset names another.
 
-use crate::{Document, Documents, Error, Kind, syntax::Span};
+use crate::{Document, Documents, Error, Kind, suggestion::Names, syntax::Span};
 
 /// One place where a listener or an emitter names an asset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,5 +47,9 @@ impl Documents {
     pub fn file_of(&self, kind: Kind, name: &str) -> Result<&Document, Error> {
         let found = self.heads(kind).find(|(_, head)| head.name == name);
         found.map(|(file, _)| file).ok_or_else(|| self.not_found(kind, name))
+    }
+
+    pub(super) fn not_found(&self, kind: Kind, name: &str) -> Error {
+        Names::new(self.names(kind)).not_found(kind, name)
     }
 }

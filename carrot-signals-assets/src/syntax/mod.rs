@@ -55,10 +55,14 @@ pub(crate) fn conflict_markers(text: &str) -> Vec<Span> {
         return Vec::new();
     }
     let tree = Tree::new(text).unwrap_or_else(|_| Tree::salvage(text));
-    let starts_line = |word: &Span| matches!(text[..word.start as usize].bytes().next_back(), None | Some(b'\n' | b'\r'));
+    let starts_line = |word: &Span| {
+        matches!(text[..word.start as usize].bytes().next_back(), None | Some(b'\n' | b'\r'))
+    };
     let mut last = None;
     let starts_conflict = |word: &Span| {
-        let Some(marker) = MARKERS.iter().position(|it| tree.slice(*word).starts_with(it)) else { return false };
+        let Some(marker) = MARKERS.iter().position(|it| tree.slice(*word).starts_with(it)) else {
+            return false;
+        };
         last.replace(marker).is_none_or(|last| last >= marker)
     };
     tree.words().filter(starts_line).filter(starts_conflict).collect()

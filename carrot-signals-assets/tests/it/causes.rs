@@ -14,8 +14,10 @@ fn severities(report: &Report) -> Vec<Severity> {
 
 #[test]
 fn one_misspelt_declaration_is_one_error() {
-    let uses: String = (0..35).map(|n| format!("\n(name: \"{n}\", signal: \"player_hurt\"),")).collect();
-    let problem = only_problem(&format!(r#"(signals: [(name: "player_hrut")], listeners: [{uses}])"#));
+    let uses: String =
+        (0..35).map(|n| format!("\n(name: \"{n}\", signal: \"player_hurt\"),")).collect();
+    let problem =
+        only_problem(&format!(r#"(signals: [(name: "player_hrut")], listeners: [{uses}])"#));
     assert_says(problem.message, "named `player_hrut`, but 35 places ask for `player_hurt`");
     assert_eq!((problem.location.unwrap().line, problem.related.unwrap().1.line), (1, 2));
 }
@@ -23,10 +25,12 @@ fn one_misspelt_declaration_is_one_error() {
 #[test]
 fn merge_conflicts_are_named_and_hide_their_symptoms() {
     let line = r#"        (name: "healed", payload: "int"),"#;
-    let conflict = format!("<<<<<<< HEAD\n{line}\n||||||| base\n=======\n{line} (\n>>>>>>> Ann's \"fix");
+    let conflict =
+        format!("<<<<<<< HEAD\n{line}\n||||||| base\n=======\n{line} (\n>>>>>>> Ann's \"fix");
     for text in [conflict, format!("{line}\n=======")] {
         let user = r#"(listeners: [(name: "l", signal: "healed")])"#;
-        let report = Documents::from_strs([("a", &*WIRING.replace(line, &text)), ("b", user)]).check(None);
+        let report =
+            Documents::from_strs([("a", &*WIRING.replace(line, &text)), ("b", user)]).check(None);
         assert_eq!(codes(&report), [Code::MergeConflict], "{report}");
     }
     Game::new(&WIRING.replace("Hit points", "Title\n=======\n"));
@@ -37,9 +41,14 @@ fn merge_conflicts_are_named_and_hide_their_symptoms() {
 #[test]
 fn names_that_differ_only_in_unicode_form_say_so() {
     let (composed, decomposed) = ("d\u{e9}g\u{e2}t", "de\u{301}ga\u{302}t");
-    let problem = only_problem(&WIRING.replace("\"damage\", value", &format!("\"{decomposed}\", value")).replace("damage", composed));
+    let problem = only_problem(
+        &WIRING
+            .replace("\"damage\", value", &format!("\"{decomposed}\", value"))
+            .replace("damage", composed),
+    );
     assert_says(problem.help.unwrap(), r"only in Unicode form, `de\u{301}ga\u{302}t` here");
-    let problem = only_problem(&WIRING.replace("healed", composed).replace("game_over", decomposed));
+    let problem =
+        only_problem(&WIRING.replace("healed", composed).replace("game_over", decomposed));
     assert_eq!((problem.severity, problem.code), (Severity::Warning, Code::LookAlike));
 }
 
@@ -51,14 +60,31 @@ fn groups_that_look_alike_are_warned_of() {
     let report = check(&format!(r#"(signals: [(name: "s")], listeners: [{listeners}])"#));
     assert_eq!(
         Vec::from_iter(report.diagnostics().iter().map(|it| &it.message)),
-        ["`Level 1` and `level 1` are different groups", "`level 1 ` and `level 1` are different groups"]
+        [
+            "`Level 1` and `level 1` are different groups",
+            "`level 1 ` and `level 1` are different groups"
+        ]
     );
 }
 
 #[test]
 fn near_miss_file_names_are_warned_of() {
-    let near = ["c.signal.ron", "d.signals.ron.txt", "e.singals.ron", "f.signals (1).ron", "g.signals", "h_signals.ron"];
-    let unrelated = ["a.signals.ron.meta", "a.signals.ron.bak", "signals.catalogue.ron", "map.ron", "signals.txt", "~b.signal.ron"];
+    let near = [
+        "c.signal.ron",
+        "d.signals.ron.txt",
+        "e.singals.ron",
+        "f.signals (1).ron",
+        "g.signals",
+        "h_signals.ron",
+    ];
+    let unrelated = [
+        "a.signals.ron.meta",
+        "a.signals.ron.bak",
+        "signals.catalogue.ron",
+        "map.ron",
+        "signals.txt",
+        "~b.signal.ron",
+    ];
     let assets = folder(&Vec::from_iter(near.iter().chain(&unrelated).map(|name| (*name, "("))));
     assert_eq!(codes(&Documents::read(&assets).unwrap_err())[..2], [Code::NoFiles, Code::Ignored]);
 
@@ -115,8 +141,9 @@ fn a_loop_that_time_or_a_condition_may_end_is_no_error() {
             listeners: [(name: "l", signal: "hp", {terms} responses: [{responses}])])"#
         )))
     };
-    let [forward, cap, step, revive] = [("forward", "hp"), ("emit", "cap"), ("emit", "step"), ("enable", "l")]
-        .map(|(action, target)| format!(r#"(action: "carrot.{action}", with: "{target}"),"#));
+    let [forward, cap, step, revive] =
+        [("forward", "hp"), ("emit", "cap"), ("emit", "step"), ("enable", "l")]
+            .map(|(action, target)| format!(r#"(action: "carrot.{action}", with: "{target}"),"#));
     assert_eq!(echo("", &forward), [Severity::Error]);
     assert_eq!(echo("", &forward.replace(')', ", delay: 1)")), []);
     assert_eq!(echo("once: true,", &forward), []);
@@ -135,7 +162,9 @@ fn a_chain_loads_just_if_it_can_be_fired() {
         let signals: String = (0..len).map(|n| format!(r#"(name: "s{n}"),"#)).collect();
         let relay = |n| {
             let (from, more) = (n - 1, if n + 1 == len { last_relay } else { "" });
-            format!(r#"(name: "l{n}", signal: "s{from}", responses: [(action: "carrot.forward", with: "s{n}", {more})]),"#)
+            format!(
+                r#"(name: "l{n}", signal: "s{from}", responses: [(action: "carrot.forward", with: "s{n}", {more})]),"#
+            )
         };
         format!("(signals: [{signals}], listeners: [{}])", String::from_iter((1..len).map(relay)))
     };

@@ -4,7 +4,9 @@
 
 use std::{error::Error, time::Duration};
 
-use carrot_signals_assets::{Catalogue, Code, Documents, Payload, Report, Severity, SignalLibrary, Vec2};
+use carrot_signals_assets::{
+    Catalogue, Code, Documents, Payload, Report, Severity, SignalLibrary, Vec2,
+};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -122,13 +124,41 @@ fn check(wiring: &str, catalogue: &Catalogue) -> Report {
 /// One slip of the kinds that people make, most of which leave the syntax sound.
 fn mutate(wiring: &str, random: &mut Rng) -> String {
     const VALUES: [&str; 22] = [
-        "0", "-1", "300", "2.5", "1e39", "inf", "NaN", "true", "()", "None", "Pop", "Bom", "Tone(1e39)",
-        "(1, 2)", "(amount: 1)", "(amount: 1, elemnt: None)", "(towards: (0, 0))", "\"late\"", "\"wind\"",
-        "\"float\"", "\"none\"", "\"string\"",
+        "0",
+        "-1",
+        "300",
+        "2.5",
+        "1e39",
+        "inf",
+        "NaN",
+        "true",
+        "()",
+        "None",
+        "Pop",
+        "Bom",
+        "Tone(1e39)",
+        "(1, 2)",
+        "(amount: 1)",
+        "(amount: 1, elemnt: None)",
+        "(towards: (0, 0))",
+        "\"late\"",
+        "\"wind\"",
+        "\"float\"",
+        "\"none\"",
+        "\"string\"",
     ];
     const FIELDS: [&str; 11] = [
-        "initial: 1", "initial: (amount: 1)", "add: 1", "delay: 1", "cooldown: 1", "once: true", "with: ()",
-        "when: [(is: (amount: 1))]", "when: [(above: 0)]", "signal: \"levers\"", "above: 30",
+        "initial: 1",
+        "initial: (amount: 1)",
+        "add: 1",
+        "delay: 1",
+        "cooldown: 1",
+        "once: true",
+        "with: ()",
+        "when: [(is: (amount: 1))]",
+        "when: [(above: 0)]",
+        "signal: \"levers\"",
+        "above: 30",
     ];
     let keys = Vec::from_iter(wiring.match_indices(": ").map(|(colon, _)| {
         let start = wiring[..colon].rfind(|it: char| !it.is_alphabetic() && it != '_').unwrap() + 1;
@@ -140,19 +170,28 @@ fn mutate(wiring: &str, random: &mut Rng) -> String {
         (start..colon, colon + 2..len.map_or(wiring.len(), |len| colon + len))
     }));
     let (key, value) = random.choice(&keys).unwrap().clone();
-    let alike = Vec::from_iter(keys.iter().filter(|it| wiring[it.0.clone()] == wiring[key.clone()]));
+    let alike =
+        Vec::from_iter(keys.iter().filter(|it| wiring[it.0.clone()] == wiring[key.clone()]));
     let (range, new) = match random.u8(..7) {
         0 => (value, VALUES[random.usize(..VALUES.len())].into()),
         1 => (value, wiring[random.choice(&alike).unwrap().1.clone()].into()),
         2 => (key, wiring[random.choice(&keys).unwrap().0.clone()].into()),
         3 => (key.start..key.start, format!("{}, ", FIELDS[random.usize(..FIELDS.len())])),
-        4 => (key.start..value.end + usize::from(wiring[value.end..].starts_with(',')), String::new()),
+        4 => (
+            key.start..value.end + usize::from(wiring[value.end..].starts_with(',')),
+            String::new(),
+        ),
         5 => {
             let start = wiring[..key.start].rfind('\n').unwrap();
             (start..key.start + wiring[key.start..].find('\n').unwrap_or(0), String::new())
         }
         // A rename that is right everywhere but in the game.
-        _ => return wiring.replace(&wiring[value], ["\"renamed\"", "\"late\"", "\"wind\""][random.usize(..3)]),
+        _ => {
+            return wiring.replace(
+                &wiring[value],
+                ["\"renamed\"", "\"late\"", "\"wind\""][random.usize(..3)],
+            );
+        }
     };
     [&wiring[..range.start], &new, &wiring[range.end..]].concat()
 }
@@ -169,7 +208,8 @@ fn a_check_passes_just_what_the_game_starts_with() {
             let wiring = (0..=round % 2).fold(wiring.to_owned(), |it, _| mutate(&it, &mut random));
             let (report, started) = (check(&wiring, &catalogue), start(&wiring, takes_clock));
             // A running game only warns of an unknown action, which may yet be registered.
-            let game = started.as_ref().ok().filter(|(_, it)| !codes(it).contains(&Code::UnknownAction));
+            let game =
+                started.as_ref().ok().filter(|(_, it)| !codes(it).contains(&Code::UnknownAction));
             assert_eq!(report.has_errors(), game.is_none(), "{wiring}\n{report}\n{started:?}");
             causes.extend(report.errors().map(|it| it.code));
             if let Some((library, _)) = game.filter(|_| !codes(&report).contains(&Code::Loop)) {
@@ -184,7 +224,17 @@ fn a_check_passes_just_what_the_game_starts_with() {
     }
     assert!(passed > 200, "only {passed} passed");
     use Code::*;
-    for cause in [WrongType, Dangling, Missing, Retyped, NeverHolds, NotRemembered, NotStorable, NoClock, Loop] {
+    for cause in [
+        WrongType,
+        Dangling,
+        Missing,
+        Retyped,
+        NeverHolds,
+        NotRemembered,
+        NotStorable,
+        NoClock,
+        Loop,
+    ] {
         assert!(causes.contains(&cause), "no mutation caused {cause:?}");
     }
 }
@@ -199,8 +249,20 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
         ("amount: 5", "amount: 1e39", WrongType, 46, "too large"),
         ("(1.0, 2.0)", "(1e39, 0 /* info */)", WrongType, 15, "too large"),
         ("strength: 3", "strength: 300", WrongType, 15, "u8"),
-        (r#"hurt", payload: "int"#, r#"hurt", payload: "float"#, Retyped, 3, "with the payload `int`"),
-        (r#"(name: "player_hurt""#, r#"(name: "player_hrut""#, Dangling, 3, "the game and 2 places ask"),
+        (
+            r#"hurt", payload: "int"#,
+            r#"hurt", payload: "float"#,
+            Retyped,
+            3,
+            "with the payload `int`",
+        ),
+        (
+            r#"(name: "player_hurt""#,
+            r#"(name: "player_hrut""#,
+            Dangling,
+            3,
+            "the game and 2 places ask",
+        ),
         ("player_hurt", "player_hurts", Missing, 3, "the game asks for `player_hurt`"),
         (r#"name: "trap"#, r#"name: "Trap"#, Missing, 39, "did you mean `trap`?"),
         (r#""plate""#, r#""late""#, Duplicate, 10, "after it loads"),
@@ -211,11 +273,23 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
         ("(below: 20)", "()", MissingField, 19, "compares nothing"),
         ("below: 20", "bellow: 20", UnknownField, 19, "`below`?"),
         (r#""plate", r"#, r#""plate", when: [(is: 1)], r"#, WrongType, 39, "no payload to compare"),
-        (r#""heat", at_most: 2.5"#, r#""hp_is_low", at_most: 2"#, NotRemembered, 21, "no `initial`"),
+        (
+            r#""heat", at_most: 2.5"#,
+            r#""hp_is_low", at_most: 2"#,
+            NotRemembered,
+            21,
+            "no `initial`",
+        ),
         (r#""levers", add"#, r#""hp_is_low", add"#, NotRemembered, 47, "`add` needs the value"),
         (r#""levers", add"#, r#""in_cutscene", add"#, WrongType, 47, "`add` needs an `int`"),
         ("add: 1", "value: 1, add: 1", WrongType, 47, "not both"),
-        (r#"(name: "plate""#, r#"(name: "plate", initial: 1"#, WrongType, 10, "no value to remember"),
+        (
+            r#"(name: "plate""#,
+            r#"(name: "plate", initial: 1"#,
+            WrongType,
+            10,
+            "no value to remember",
+        ),
         ("cooldown: 0.2", "cooldown: -0.2", WrongType, 13, "negative"),
         ("delay: 1.0", "delay: inf", WrongType, 23, "infinite"),
         ("delay: 1.0", "delay: 1e30", WrongType, 23, "billion"),
@@ -223,13 +297,25 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
         ("is_not: 4", "below: 3", NeverHolds, 28, "`below 3` can never hold together"),
         (r#"with: "hp_is_low"#, r#"with: "heat"#, WrongType, 23, "`heat` takes `float`"),
         (r#""wound""#, r#""wound", delay: 1"#, NotStorable, 36, "cannot be delayed"),
-        (r#"payload: "hit""#, r#"payload: "hit", initial: (amount: 1)"#, NotStorable, 4, "remembered"),
+        (
+            r#"payload: "hit""#,
+            r#"payload: "hit", initial: (amount: 1)"#,
+            NotStorable,
+            4,
+            "remembered",
+        ),
         (r#""hit", r"#, r#""hit", when: [(is: (amount: 1))], r"#, NotStorable, 35, "compared"),
     ];
     let warnings = [
         ("level 1", "Level 1", DeadWiring, 18, "did you mean `level 1`?"),
         ("level 1", "credits", DeadWiring, 18, "never enables the group `credits`"),
-        ("carrot.enable", "carrot.disable", DeadWiring, 25, "nothing enables the disabled listener"),
+        (
+            "carrot.enable",
+            "carrot.disable",
+            DeadWiring,
+            25,
+            "nothing enables the disabled listener",
+        ),
         (r#"with: "plate"#, r#"with: "player_hurt"#, DeadWiring, 10, "nothing sends the signal"),
         (r#"(signal: "heat", at_most: 2.5),"#, "", DeadWiring, 7, "nothing hears the signal"),
         ("signals: [", r#"signals: [(name: "spare"),"#, DeadWiring, 2, "nothing sends or hears"),
@@ -239,7 +325,10 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
         for &(good, bad, code, line, cause) in faults {
             let wiring = WIRING.replace(good, bad);
             let report = check(&wiring, &catalogue);
-            let found = report.diagnostics().iter().map(|it| (it.severity, it.code, it.location.as_ref().map(|at| at.line)));
+            let found = report
+                .diagnostics()
+                .iter()
+                .map(|it| (it.severity, it.code, it.location.as_ref().map(|at| at.line)));
             assert_eq!(Vec::from_iter(found), [(severity, code, Some(line))], "{bad}: {report}");
             assert_says(report, cause);
             assert_eq!(start(&wiring, true).is_err(), severity == Severity::Error, "{bad}");

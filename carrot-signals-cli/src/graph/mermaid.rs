@@ -10,7 +10,10 @@ const MOST_CHARACTERS: usize = 50_000;
 
 /// Why Mermaid would not draw `text`, which is `graph` rendered.
 pub(super) fn excess(graph: &Graph, text: &str) -> Option<String> {
-    let sizes = [(graph.edges.len(), MOST_EDGES, "edges"), (text.encode_utf16().count(), MOST_CHARACTERS, "characters")];
+    let sizes = [
+        (graph.edges.len(), MOST_EDGES, "edges"),
+        (text.encode_utf16().count(), MOST_CHARACTERS, "characters"),
+    ];
     let (size, most, unit) = sizes.into_iter().find(|(size, most, _)| size > most)?;
     Some(format!("this graph has {size} {unit}, and Mermaid draws {most} at most"))
 }

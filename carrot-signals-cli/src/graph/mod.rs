@@ -53,14 +53,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn select<'a>(documents: &'a Documents, arguments: &Arguments) -> Result<Graph<'a>> {
-    let mut graph = Graph::of(documents, match &arguments.file[..] {
-        [] => documents.files().collect(),
-        paths => {
-            let wanted = paths.iter().map(|path| find_file(documents, &arguments.folder.dir, path));
-            let wanted = wanted.collect::<Result<Vec<_>>>()?;
-            documents.files().filter(|file| wanted.contains(&file.path())).collect()
-        }
-    });
+    let mut graph = Graph::of(
+        documents,
+        match &arguments.file[..] {
+            [] => documents.files().collect(),
+            paths => {
+                let wanted =
+                    paths.iter().map(|path| find_file(documents, &arguments.folder.dir, path));
+                let wanted = wanted.collect::<Result<Vec<_>>>()?;
+                documents.files().filter(|file| wanted.contains(&file.path())).collect()
+            }
+        },
+    );
     if let Some(name) = &arguments.around {
         graph = graph.around(name, arguments.depth).ok_or_else(|| not_drawn(documents, name))?;
     }
@@ -71,7 +75,10 @@ fn select<'a>(documents: &'a Documents, arguments: &Arguments) -> Result<Graph<'
 fn find_file<'a>(documents: &'a Documents, folder: &Path, path: &Path) -> Result<&'a Path> {
     let find = |place: &Path| {
         let place = place.canonicalize().ok()?;
-        documents.files().map(Document::path).find(|it| folder.join(it).canonicalize().is_ok_and(|it| it == place))
+        documents
+            .files()
+            .map(Document::path)
+            .find(|it| folder.join(it).canonicalize().is_ok_and(|it| it == place))
     };
     find(&folder.join(path)).or_else(|| find(path)).ok_or_else(|| {
         let [path, folder] = [path, folder].map(|it| printable(&it.to_string_lossy()).into_owned());
@@ -81,7 +88,9 @@ fn find_file<'a>(documents: &'a Documents, folder: &Path, path: &Path) -> Result
 
 fn not_drawn(documents: &Documents, name: &str) -> anyhow::Error {
     let similar = Kind::ALL.into_iter().find_map(|kind| match documents.file_of(kind, name) {
-        Err(Error::NotFound { suggestion, .. }) => Some(format!("; did you mean `{}`?", printable(suggestion.get()?))),
+        Err(Error::NotFound { suggestion, .. }) => {
+            Some(format!("; did you mean `{}`?", printable(suggestion.get()?)))
+        }
         _ => None,
     });
     anyhow!("nothing in this graph is named `{}`{}", printable(name), similar.unwrap_or_default())

@@ -53,7 +53,11 @@ impl<'a> Graph<'a> {
         }
         for listener in documents.listeners() {
             let group = listener.group.iter().map(|group| format!("group {group}"));
-            builder.annotate(Kind::Listener, &listener.name, group.chain(wording::limits(listener)));
+            builder.annotate(
+                Kind::Listener,
+                &listener.name,
+                group.chain(wording::limits(listener)),
+            );
         }
         builder.graph
     }
@@ -67,9 +71,12 @@ impl<'a> Graph<'a> {
             neighbours[*to].push(*from);
         }
         let mut is_near: Vec<_> = self.nodes.iter().map(|node| node.name == name).collect();
-        let mut queue: VecDeque<_> = (0..is_near.len()).filter(|it| is_near[*it]).map(|it| (it, 0)).collect();
+        let mut queue: VecDeque<_> =
+            (0..is_near.len()).filter(|it| is_near[*it]).map(|it| (it, 0)).collect();
         queue.front()?;
-        while let Some((node, distance)) = queue.pop_front().filter(|(_, distance)| *distance < depth) {
+        while let Some((node, distance)) =
+            queue.pop_front().filter(|(_, distance)| *distance < depth)
+        {
             for &next in &neighbours[node] {
                 if !std::mem::replace(&mut is_near[next], true) && self.nodes[next].kind.is_some() {
                     queue.push_back((next, distance + 1));
@@ -85,7 +92,8 @@ impl<'a> Graph<'a> {
             })
         };
         let numbers: Vec<_> = self.nodes.into_iter().zip(is_near).map(keep).collect();
-        let renumber = |edge: Edge| Some(Edge { from: numbers[edge.from]?, to: numbers[edge.to]?, ..edge });
+        let renumber =
+            |edge: Edge| Some(Edge { from: numbers[edge.from]?, to: numbers[edge.to]?, ..edge });
         Some(Self { nodes, edges: self.edges.into_iter().filter_map(renumber).collect() })
     }
 }
@@ -101,17 +109,33 @@ impl<'a> Builder<'a> {
         let signal = self.node(Some(Kind::Signal), &listener.signal);
         let node = self.node(Some(Kind::Listener), &listener.name);
         let state = (!listener.enabled).then(|| "disabled".into());
-        let on_payload = listener.when.iter().filter(|it| it.signal.is_none()).map(|it| Some(it.to_string()));
-        self.edge(signal, node, joined([state].into_iter().chain(on_payload), ", "), !listener.enabled);
+        let on_payload =
+            listener.when.iter().filter(|it| it.signal.is_none()).map(|it| Some(it.to_string()));
+        self.edge(
+            signal,
+            node,
+            joined([state].into_iter().chain(on_payload), ", "),
+            !listener.enabled,
+        );
         for condition in &listener.when {
             let Some(tested) = &condition.signal else { continue };
             let tested = self.node(Some(Kind::Signal), tested);
-            self.edge(tested, node, Some(format!("if {} {}", condition.comparison, condition.value.text())), true);
+            self.edge(
+                tested,
+                node,
+                Some(format!("if {} {}", condition.comparison, condition.value.text())),
+                true,
+            );
         }
         for response in &listener.responses {
             let (to, label) = match response.target() {
-                Some((kind, name)) => (self.node(Some(kind), name), Some(response.action.to_string())),
-                None => (self.node(None, &response.action), response.with.as_ref().map(|it| it.text().into())),
+                Some((kind, name)) => {
+                    (self.node(Some(kind), name), Some(response.action.to_string()))
+                }
+                None => (
+                    self.node(None, &response.action),
+                    response.with.as_ref().map(|it| it.text().into()),
+                ),
             };
             let is_switch = matches!(response.target(), Some((Kind::Listener, _)));
             self.edge(node, to, joined([wording::delay(response), label], ", "), is_switch);

@@ -77,9 +77,14 @@ fn json_has_the_same_form_for_every_outcome() {
     });
     assert_eq!((code, &report["errors"], &report["problems"][0]), (1, &json!(1), &expected));
 
-    for (call, cause) in [(&["gone"][..], "Unreadable"), (&[".", "--catalogue=gone"], "BadCatalogue")] {
+    for (call, cause) in
+        [(&["gone"][..], "Unreadable"), (&[".", "--catalogue=gone"], "BadCatalogue")]
+    {
         let (code, report) = check(call);
-        assert_eq!((code, &report["errors"], &report["problems"][0]["code"]), (1, &json!(1), &json!(cause)));
+        assert_eq!(
+            (code, &report["errors"], &report["problems"][0]["code"]),
+            (1, &json!(1), &json!(cause))
+        );
     }
     project.write("a.signals.ron", "()");
     assert_eq!(check(&["."]), (0, json!({ "errors": 0, "warnings": 0, "problems": [] })));

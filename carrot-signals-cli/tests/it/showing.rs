@@ -89,12 +89,15 @@ emitter   pick_up  to keys: add 1
 #[test]
 fn graph_draws_a_neighbourhood_or_a_file() {
     let project = Project::new(WIRING);
-    let other = r#"(listeners: [(name: "far", signal: "over", responses: [(action: "hud.show")])])"#;
+    let other =
+        r#"(listeners: [(name: "far", signal: "over", responses: [(action: "hud.show")])])"#;
     project.write("b.signals.ron", other);
-    let graph = |options: &[&str]| project.carrot(&[&["graph", ".", "--format=dot"], options].concat());
+    let graph =
+        |options: &[&str]| project.carrot(&[&["graph", ".", "--format=dot"], options].concat());
     let drawn = |options: &[&str]| {
         let out = graph(options).out;
-        let labels = out.lines().filter(|it| it.contains("shape=")).map(|it| it.split(['"', '\\']).nth(1));
+        let labels =
+            out.lines().filter(|it| it.contains("shape=")).map(|it| it.split(['"', '\\']).nth(1));
         (Vec::from_iter(labels.flatten()).join(" "), out.matches("->").count())
     };
     assert_eq!(drawn(&["--around=bar", "--depth=0"]), ("bar".into(), 0));
@@ -110,7 +113,8 @@ fn graph_draws_a_neighbourhood_or_a_file() {
 #[test]
 fn graph_warns_of_more_edges_than_mermaid_draws() {
     let graph = |edges: usize, format: &str| {
-        let emitters: String = (0..edges).map(|n| format!(r#"(name: "{n}", signal: "s"),"#)).collect();
+        let emitters: String =
+            (0..edges).map(|n| format!(r#"(name: "{n}", signal: "s"),"#)).collect();
         let project = Project::new(&format!(r#"(signals: [(name: "s")], emitters: [{emitters}])"#));
         project.carrot(&["graph", ".", "--format", format])
     };

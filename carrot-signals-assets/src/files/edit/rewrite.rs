@@ -5,7 +5,6 @@ use std::{path::Path, rc::Rc};
 use super::splice::Splice;
 use crate::{
     Code, Diagnostic, Document, Documents, Error, Kind, Literal, MAX_FILE_BYTES, quote,
-    suggestion::Names,
     syntax::{Item, Tree},
 };
 
@@ -31,10 +30,6 @@ impl Documents {
         edit(&mut edited)?;
         *self = edited;
         Ok(())
-    }
-
-    pub(super) fn not_found(&self, kind: Kind, name: &str) -> Error {
-        Names::new(self.names(kind)).not_found(kind, name)
     }
 
     /// The name as a file spells it.
