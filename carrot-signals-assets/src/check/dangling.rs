@@ -41,11 +41,10 @@ impl<'a> Checker<'a> {
         let mut out = Vec::new();
         for ((kind, name), wanted) in wanted {
             let near = self.assets[kind as usize].closest(name);
-            let uses = wanted.places.len() + usize::from(wanted.by_game.is_some());
-            // A lone slip in a file is more likely than one in the declaration.
+            // The game's spelling is the right one. A lone slip is more likely than one in a declaration.
+            let votes = if wanted.by_game.is_some() { usize::MAX } else { wanted.places.len() };
             let is_outvoted = |near: &&str| {
-                (uses > 1 || wanted.by_game.is_some())
-                    && use_counts.get(&(kind, *near)).is_none_or(|it| *it < uses)
+                votes > 1 && use_counts.get(&(kind, *near)).is_none_or(|it| *it < votes)
             };
             match near.filter(is_outvoted) {
                 Some(near) => out.extend(self.misspelt_declaration(kind, near, name, &wanted)),
@@ -73,7 +72,6 @@ impl<'a> Checker<'a> {
         for reference in self.documents.files().flat_map(|file| file.references()) {
             *counts.entry(reference.to).or_default() += 1;
         }
-        // The game's spelling is the right one.
         counts.extend(self.asked_for().into_iter().map(|(asset, _)| (asset, usize::MAX)));
         counts
     }

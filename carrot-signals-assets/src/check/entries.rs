@@ -208,23 +208,18 @@ impl<'a> Checker<'a> {
         signal: &'a str,
         span: Span,
     ) -> Option<&'a str> {
-        let (game, declared) = (self.game, self.declared_signal(signal).map(|it| &*it.payload));
-        let payload = match declared {
-            Some(_) => {
-                declared.filter(|it| game.payload_of(signal).is_none_or(|coded| coded == *it))?
+        let game = self.game;
+        let Some(declared) = self.declared_signal(signal) else {
+            let coded = game.signals.get(signal).map(|payload| &**payload);
+            if coded.is_none() && !signal.is_empty() {
+                self.dangling.add(Kind::Signal, signal, site, span);
             }
-            None => match game.signals.get(signal) {
-                Some(payload) => payload,
-                None if signal.is_empty() => return None,
-                None => {
-                    self.dangling.add(Kind::Signal, signal, site, span);
-                    return None;
-                }
-            },
+            return coded;
         };
-        let may_exist =
-            game.knowledge == Knowledge::Nothing || self.payloads.map.contains_key(payload);
-        (!payload.is_empty() && may_exist).then_some(payload)
+        let payload = &*declared.payload;
+        let may_exist = game.knowledge == Knowledge::Nothing || game.payloads.contains(payload);
+        let suits_game = game.payload_of(signal).is_none_or(|coded| coded == payload);
+        (!payload.is_empty() && may_exist && suits_game).then_some(payload)
     }
 }
 

@@ -49,6 +49,13 @@ impl Reader {
             Self::Shape(shape) => shape.check(value),
         }
     }
+
+    pub fn shape(&self) -> ValueShape {
+        match self {
+            Self::Rust(value_type) => (value_type.shape)(),
+            Self::Shape(shape) => shape.clone(),
+        }
+    }
 }
 
 impl<'a> Game<'a> {
@@ -73,7 +80,7 @@ impl<'a> Game<'a> {
             actions: catalogue.iter().flat_map(|it| &it.actions).map(pair).collect(),
             signals: catalogue.iter().flat_map(|it| &it.signals).map(pair).collect(),
             has_clock: uses.map(|it| it.clock),
-            max_depth: catalogue.and_then(|it| it.max_depth).unwrap_or(256),
+            max_depth: catalogue.and_then(|it| it.max_depth).unwrap_or(128),
             uses,
         }
     }

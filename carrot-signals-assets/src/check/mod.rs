@@ -44,8 +44,11 @@ pub(crate) fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
     checker.report_dangling();
     checker.look_alikes();
     let relays = Relays::new(documents, &checker.assets);
-    checker.out.extend(loops::find(&relays));
-    checker.out.extend(depth::find(&relays, game.max_depth));
+    let loops = loops::find(&relays);
+    if loops.iter().all(|it| it.severity != Severity::Error) {
+        checker.out.extend(depth::find(&relays, game.max_depth));
+    }
+    checker.out.extend(loops);
     // One mistake can leave much wiring dead.
     if checker.out.iter().all(|it| it.severity != Severity::Error) {
         checker.dead_wiring();

@@ -12,6 +12,7 @@ use foldhash::HashMap;
 use super::{
     action::Action,
     asset::AnySignal,
+    catalogue::Offer,
     clock::Clock,
     emitter::{Emitter, SignalEmitter},
     group::Group,
@@ -63,6 +64,7 @@ pub(super) struct Core<C: 'static> {
     pub documents: RefCell<Documents>,
     pub is_current: Cell<bool>,
     pub uses: RefCell<Uses>,
+    pub first_offer: OnceCell<Offer>,
     /// What the game says its actions do.
     pub descriptions: RefCell<BTreeMap<String, String>>,
     pub dry_run: Option<DryRun>,
@@ -105,6 +107,7 @@ impl<C> SignalLibrary<C> {
             clock: Clock::default(),
             groups: RefCell::default(),
             uses: RefCell::default(),
+            first_offer: OnceCell::new(),
             descriptions: RefCell::default(),
             is_suspended: Cell::new(false),
             is_running: Rc::new(Cell::new(true)),

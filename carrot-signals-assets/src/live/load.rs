@@ -43,6 +43,7 @@ impl<C> SignalLibrary<C> {
 
     /// Loads `documents`, saved or not.
     pub fn load(&self, documents: &Documents) -> Result<Report, Report> {
+        self.0.note_first_load();
         let report = self.check_documents(documents);
         self.0.documents.replace(documents.clone());
         self.0.is_current.set(!report.has_errors());

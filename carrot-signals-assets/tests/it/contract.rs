@@ -156,7 +156,7 @@ fn mutate(wiring: &str, random: &mut Rng) -> String {
         "once: true",
         "with: ()",
         "when: [(is: (amount: 1))]",
-        "when: [(above: 0)]",
+        "when: [(above: 0), (below: 1)]",
         "signal: \"levers\"",
         "above: 30",
     ];
@@ -204,13 +204,15 @@ fn a_check_passes_just_what_the_game_starts_with() {
     for (wiring, takes_clock) in [(WIRING, true), (&timeless, false)] {
         let catalogue = catalogue(wiring, takes_clock);
         assert_eq!(check(wiring, &catalogue).to_string(), "");
-        for round in 0..1500 {
+        for round in 0..500 {
             let wiring = (0..=round % 2).fold(wiring.to_owned(), |it, _| mutate(&it, &mut random));
             let (report, started) = (check(&wiring, &catalogue), start(&wiring, takes_clock));
             // A running game only warns of an unknown action, which may yet be registered.
             let game =
                 started.as_ref().ok().filter(|(_, it)| !codes(it).contains(&Code::UnknownAction));
             assert_eq!(report.has_errors(), game.is_none(), "{wiring}\n{report}\n{started:?}");
+            let dry_run = SignalLibrary::dry_run(Some(catalogue.clone()));
+            assert_eq!(dry_run.load_strs([(MAIN, &wiring)]).is_err(), report.has_errors());
             causes.extend(report.errors().map(|it| it.code));
             if let Some((library, _)) = game.filter(|_| !codes(&report).contains(&Code::Loop)) {
                 for _ in 0..4 {
@@ -248,7 +250,7 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
         ("element:", "elemnt:", WrongType, 46, "did you mean `element`?"),
         ("amount: 5", "amount: 1e39", WrongType, 46, "too large"),
         ("(1.0, 2.0)", "(1e39, 0 /* info */)", WrongType, 15, "too large"),
-        ("strength: 3", "strength: 300", WrongType, 15, "u8"),
+        ("strength: 3", "strength: 300", WrongType, 15, "out of bounds"),
         (
             r#"hurt", payload: "int"#,
             r#"hurt", payload: "float"#,

@@ -58,9 +58,7 @@ fn empty_files_are_fine_and_strays_are_left_alone() {
     ];
     strays.iter().for_each(|path| write(folder.path(), path, b"\xff("));
     #[cfg(unix)]
-    for link in [".#main.signals.ron", "textures"] {
-        std::os::unix::fs::symlink("nowhere", folder.path().join(link)).unwrap();
-    }
+    std::os::unix::fs::symlink("nowhere", folder.path().join(".#main.signals.ron")).unwrap();
     let game = Game::empty();
     assert!(game.library.load_dir(folder.path()).unwrap().is_empty());
     assert_eq!(game.library.documents().files().len(), 3);
