@@ -107,6 +107,7 @@ pub(crate) fn is_near_miss(name: &OsStr) -> bool {
                             || stem.rsplit_once('.').is_some_and(|it| is_like_signals(it.1))))
         }
         "signal" | "signals" => true,
+        "ron~" => false,
         _ => stem.ends_with(".signals") && strsim::osa_distance(extension, "ron") <= 1,
     }
 }

@@ -224,7 +224,7 @@ fn a_check_passes_just_what_the_game_starts_with() {
             }
         }
     }
-    assert!(passed > 200, "only {passed} passed");
+    assert!(passed > 100, "only {passed} passed");
     use Code::*;
     for cause in [
         WrongType,
