@@ -32,13 +32,15 @@ pub use files::{
     Kind, ListenerDef, MAX_FILE_BYTES, Reference, ResponseDef, SignalDef,
 };
 pub use literal::Literal;
+#[cfg(feature = "edit")]
+pub use literal::Parts;
 pub use live::{
     AnySignal, ListenerState, MAX_PENDING_DELAYS, Origin, PendingDelay, PropertyAsset, Response,
     ResponseState, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener, Silence,
     StoredPayload, Trace, WeakLibrary, WiringState,
 };
 pub use payload::{BUILT_IN_PAYLOADS, EntityId, NO_PAYLOAD, Payload};
-pub use shape::{FieldShape, Integer, ShapeContents, ValueShape};
+pub use shape::{FieldShape, Integer, ShapeContents, ValueShape, identifier};
 pub use suggestion::Suggestion;
 pub use syntax::MAX_NESTING;
 pub use text::{printable, quote};

@@ -7,7 +7,7 @@ use carrot_signals_assets::{Conflict, Documents, Error, Field, Kind, Severity, S
 use egui::{Context, ViewportCommand};
 
 use crate::Inspector;
-use crate::draft::Draft;
+use crate::draft::{Draft, bad_values};
 use crate::index::AssetId;
 use crate::state::{AfterSave, Focus, NewAsset, Question};
 use crate::value::Value;
@@ -84,9 +84,21 @@ impl<C: 'static> Inspector<C> {
         }
     }
 
+    /// A value that the game would refuse stays in its field, with the reason.
     pub(crate) fn commit_typing(&mut self) {
         let Some(mut typing) = self.state.typing.take() else { return };
-        let result = self.edit_selection(|files, id| (typing.commit)(files, id, &typing.value));
+        let (library, known) = (self.library.clone(), self.draft.problems.bad_values.clone());
+        let result = self.edit_selection(|files, id| {
+            let name = id.name.clone();
+            (typing.commit)(files, id, &typing.value)?;
+            // A rename changes no value, but does change what is said about any.
+            if id.name != name {
+                return Ok(());
+            }
+            let report = library.check_documents(files);
+            let refused = bad_values(&report).find(|it| it.0 == *id && !known.contains(it));
+            refused.map_or(Ok(()), |(_, message)| Err(Error::BadValue(message)))
+        });
         if let Err(error) = result {
             typing.refusal = Some(error.to_string());
             self.state.typing = Some(typing);
@@ -128,7 +140,10 @@ impl<C: 'static> Inspector<C> {
             Kind::Signal => files.add_signal(file, name, target),
             Kind::Listener => files.add_listener(file, name, target),
             Kind::Emitter => files.add_emitter(file, name, target).and_then(|()| {
-                let value = self.index.payload_of(target).and_then(|it| Value::initial_ron(it));
+                let value = self
+                    .index
+                    .payload_of(target)
+                    .and_then(|it| Value::starting_ron(&self.draft.catalogue, it));
                 files.set(*kind, name, Field::Value(value.as_deref()))
             }),
         };

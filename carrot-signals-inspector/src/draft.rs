@@ -199,6 +199,7 @@ pub(crate) struct Problems {
     pub errors: usize,
     pub warnings: usize,
     pub interrupted_save: Option<String>,
+    pub bad_values: Vec<(AssetId, String)>,
     by_asset: HashMap<AssetId, Vec<usize>>,
 }
 
@@ -214,10 +215,24 @@ impl Problems {
         let interrupted_save = all.iter().find(|it| it.code == Code::InterruptedSave);
         let interrupted_save = interrupted_save.map(|it| it.message.clone());
         let warnings = all.iter().filter(|it| it.severity == Severity::Warning).count();
-        Self { all, errors: report.errors().count(), warnings, interrupted_save, by_asset }
+        Self {
+            all,
+            errors: report.errors().count(),
+            warnings,
+            interrupted_save,
+            bad_values: bad_values(report).collect(),
+            by_asset,
+        }
     }
 
     pub fn of(&self, id: &AssetId) -> impl Iterator<Item = &Diagnostic> + use<'_> {
         self.by_asset.get(id).into_iter().flatten().map(|&position| &self.all[position])
     }
+}
+
+/// Each asset that lacks a value or has one of the wrong type, with what is said about that.
+pub(crate) fn bad_values(report: &Report) -> impl Iterator<Item = (AssetId, String)> {
+    let wrong =
+        report.errors().filter(|it| matches!(it.code, Code::WrongType | Code::MissingField));
+    wrong.filter_map(|it| Some((AssetId::blamed_by(it)?, it.message.clone())))
 }

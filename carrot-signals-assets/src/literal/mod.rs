@@ -1,9 +1,13 @@
 //! A value as it was written.
 
+#[cfg(feature = "edit")]
+mod parts;
 mod strict;
 
 use std::{fmt, marker::PhantomData, rc::Rc};
 
+#[cfg(feature = "edit")]
+pub use parts::Parts;
 use ron::{Options, extensions::Extensions};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
 use strict::Strict;

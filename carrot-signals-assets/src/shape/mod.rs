@@ -191,8 +191,8 @@ fn field(name: &str, value: &str) -> String {
     format!("{}: {value}", identifier(name))
 }
 
-/// A name that serde has changed, as to `kebab-case`, is written raw.
-fn identifier(name: &str) -> String {
+/// A field's or a variant's name as RON. One that serde has changed, as to `kebab-case`, is written raw.
+pub fn identifier(name: &str) -> String {
     let is_raw = name.contains(['-', '.', '+']) || name.starts_with(|it: char| it.is_ascii_digit());
     format!("{}{name}", if is_raw { "r#" } else { "" })
 }

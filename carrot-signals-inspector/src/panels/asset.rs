@@ -1,17 +1,15 @@
 //! What the pages of all three kinds of asset share.
 
-use std::rc::Rc;
-
-use carrot_signals_assets::{Documents, Error, Kind, Severity};
-use egui::{Button, Id, Key, RichText, Ui};
+use carrot_signals_assets::{Kind, Severity};
+use egui::{Button, RichText, Ui};
 
 use super::Panels;
 use super::widgets::{
     compact, describe, focus_text, lines, place, remark, right_aligned, row, section, short_area,
 };
 use crate::command::Command;
-use crate::index::{Asset, AssetId, Source};
-use crate::state::{Focus, Typing};
+use crate::index::{Asset, Source};
+use crate::state::Focus;
 use crate::users::WIRED;
 use crate::value::Value;
 
@@ -132,47 +130,6 @@ impl Panels<'_> {
                 remark(ui, problem.severity, &describe(problem));
             }
         }
-    }
-
-    /// A form line whose text goes into the files, through `commit`, when the field is left.
-    /// Returns its first text field.
-    pub(super) fn field(
-        &mut self,
-        ui: &mut Ui,
-        label: &str,
-        saved: Value,
-        commit: impl Fn(&mut Documents, &mut AssetId, &Value) -> Result<(), Error> + 'static,
-    ) -> Option<Id> {
-        let field = ui.scope_id().with(label);
-        let ours = self.state.typing.as_ref().filter(|typing| typing.field == field);
-        let mut value = ours.map_or(saved, |typing| typing.value.clone());
-        let interaction = row(ui, label, |ui| value.ui(ui, label));
-
-        match &mut self.state.typing {
-            Some(typing) if typing.field == field => {
-                typing.has_focus = interaction.has_focus;
-                if self.state.question.is_none() && ui.input(|input| input.key_pressed(Key::Escape))
-                {
-                    self.state.typing = None;
-                } else if interaction.changed {
-                    (typing.value, typing.refusal) = (value, None);
-                } else if let Some(refusal) = &typing.refusal {
-                    remark(ui, Severity::Error, refusal);
-                }
-            }
-            // Another field was left in this very frame, and its text has yet to go in.
-            Some(Typing { refusal: None, .. }) if interaction.changed => {
-                self.edit(move |files, id| commit(files, id, &value));
-            }
-            _ if interaction.changed => {
-                self.state.abandon_typing();
-                self.state.has_keyboard = true;
-                let (commit, has_focus) = (Rc::new(commit), interaction.has_focus);
-                self.state.typing = Some(Typing { field, value, commit, has_focus, refusal: None });
-            }
-            _ => {}
-        }
-        interaction.first_field
     }
 
     /// Returns whether it was clicked. `obstacle` disables it, and is shown as the reason.

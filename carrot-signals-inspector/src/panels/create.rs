@@ -37,7 +37,7 @@ impl Panels<'_> {
         }
         let target = match form.kind {
             Kind::Signal => row(ui, "Payload", |ui| self.pick_payload(ui, &form.target)),
-            _ => row(ui, "Signal", |ui| self.pick_signal(ui, &form.target, |_| true)),
+            _ => row(ui, "Signal", |ui| self.pick_signal(ui, "Signal", &form.target, |_| true)),
         };
         form.target = target.unwrap_or(form.target);
         form.file = row(ui, "File", |ui| self.pick_file(ui, &form.file)).unwrap_or(form.file);

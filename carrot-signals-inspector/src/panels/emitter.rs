@@ -1,11 +1,14 @@
 //! An emitter's page.
 
+use std::rc::Rc;
+
 use carrot_signals_assets::probe::Request;
-use carrot_signals_assets::{Field, Kind, NO_PAYLOAD};
+use carrot_signals_assets::{Field, Kind, Literal, NO_PAYLOAD};
 use egui::Ui;
 
 use super::Panels;
 use super::asset::NOT_LIVE;
+use super::conditions::is_number;
 use super::widgets::row;
 use crate::index::{Asset, AssetId};
 use crate::value::Value;
@@ -28,24 +31,54 @@ impl Panels<'_> {
     fn authored_emitter_fields(&mut self, ui: &mut Ui, asset: &Asset) {
         let payload = self.index.payload_of(&asset.target);
         let fits = |other: &str| payload.is_none_or(|payload| **payload == *other);
-        if let Some(signal) = row(ui, "Signal", |ui| self.pick_signal(ui, &asset.target, fits)) {
-            let other = self.index.payload_of(&signal).filter(|other| !fits(other)).cloned();
+        let chosen = row(ui, "Signal", |ui| self.pick_signal(ui, "Signal", &asset.target, fits));
+        if let Some(signal) = chosen {
+            let other = self.index.payload_of(&signal).map_or("", |it| it);
+            let is_kept = fits(other) && (asset.add.is_none() || self.can_add_to(&signal));
+            let fresh = (!is_kept).then(|| Value::starting_ron(&self.draft.catalogue, other));
             self.edit(move |files, id| {
                 files.set(id.kind, &id.name, Field::Signal(&signal))?;
-                let Some(payload) = other else { return Ok(()) };
-                files.set(id.kind, &id.name, Field::Value(Value::initial_ron(&payload).as_deref()))
+                let Some(fresh) = fresh else { return Ok(()) };
+                files.set(id.kind, &id.name, Field::Add(None))?;
+                files.set(id.kind, &id.name, Field::Value(fresh.as_deref()))
             });
         }
 
         let payload = payload.map_or("", |payload| payload);
-        let value = match &asset.value {
-            Some(literal) => Value::authored(payload, literal),
-            None if payload == NO_PAYLOAD => return,
-            None => Value::initial(payload),
-        };
-        self.field(ui, "Value", value, |files, id, value| {
-            let ron = value.to_ron().filter(|ron| !ron.is_empty());
-            files.set(id.kind, &id.name, Field::Value(ron.as_deref()))
-        });
+        if asset.add.is_some() || self.can_add_to(&asset.target) {
+            self.sum_switch(ui, asset);
+        }
+        if let Some(add) = &asset.add {
+            self.value_field(ui, "Add", payload, Some(add), |files, id, ron| {
+                files.set(id.kind, &id.name, Field::Add(ron))
+            });
+        } else if asset.value.is_some() || payload != NO_PAYLOAD {
+            self.value_field(ui, "Value", payload, asset.value.as_ref(), |files, id, ron| {
+                files.set(id.kind, &id.name, Field::Value(ron))
+            });
+        }
+    }
+
+    /// The number stays, except that adding zero is never what is wanted.
+    fn sum_switch(&mut self, ui: &mut Ui, asset: &Asset) {
+        let mut adds = asset.add.is_some();
+        if row(ui, "", |ui| ui.checkbox(&mut adds, "Add to the remembered value")).changed() {
+            let number = asset.add.as_ref().or(asset.value.as_ref());
+            let number = number.filter(|it| it.parse::<f64>().is_ok_and(|it| it != 0.0));
+            let number = number.map_or("1", Literal::text).to_owned();
+            self.edit(move |files, id| {
+                let number = Some(&*number);
+                files.set(
+                    id.kind,
+                    &id.name,
+                    if adds { Field::Add(number) } else { Field::Value(number) },
+                )
+            });
+        }
+    }
+
+    fn can_add_to(&self, signal: &Rc<str>) -> bool {
+        let signal = self.index.get(&AssetId::new(Kind::Signal, signal.clone()));
+        signal.is_some_and(|it| it.remembers() && is_number(&it.target))
     }
 }

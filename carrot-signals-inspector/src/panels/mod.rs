@@ -2,8 +2,10 @@
 //! with a [`Command`].
 
 mod asset;
+mod conditions;
 mod create;
 mod emitter;
+mod field;
 mod keys;
 mod list;
 mod listener;
@@ -11,6 +13,7 @@ mod log;
 mod picker;
 mod picture;
 mod question;
+mod responses;
 mod signal;
 mod signal_form;
 mod toolbar;
@@ -21,7 +24,7 @@ use carrot_signals_assets::{Documents, Error};
 use egui::{CentralPanel, Frame, Margin, Panel, Popup, ScrollArea, Ui};
 
 pub(crate) use self::question::ask;
-pub(crate) use self::widgets::list_paths;
+pub(crate) use self::widgets::{list_paths, row};
 use crate::command::Command;
 use crate::draft::Draft;
 use crate::game::Game;

@@ -1,24 +1,28 @@
 //! Drop-down lists with a search field, which offer what fits by type.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use carrot_signals_assets::{BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, Documents, Kind};
 use egui::{ComboBox, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 
 use super::Panels;
+use super::conditions::Tested;
+use super::responses::describe_action;
 use super::widgets::{entered, line_pitch, lines, list_button};
+use crate::index::Asset;
 
 const LINES_IN_VIEW: usize = 11;
 
 struct Choice<'a> {
     name: &'a str,
-    detail: &'a str,
+    detail: Cow<'a, str>,
     fits: bool,
 }
 
 impl<'a> Choice<'a> {
     fn plain(name: &'a str) -> Self {
-        Self { name, detail: "", fits: true }
+        Self { name, detail: "".into(), fits: true }
     }
 }
 
@@ -41,17 +45,19 @@ impl Panels<'_> {
     pub(super) fn pick_signal(
         &mut self,
         ui: &mut Ui,
+        name: &str,
         current: &str,
         fits: impl Fn(&str) -> bool,
     ) -> Option<Rc<str>> {
         let choices = self.index.all(Kind::Signal).map(|signal| Choice {
             name: &signal.id.name,
-            detail: &signal.target,
+            detail: (*signal.target).into(),
             fits: fits(&signal.target),
         });
-        self.pick(ui, "Signal", current, Names::Listed, choices)
+        self.pick(ui, name, current, Names::Listed, choices)
     }
 
+    /// Those that can take the signal's value come first, and the rest get a fixed one.
     pub(super) fn pick_action(
         &mut self,
         ui: &mut Ui,
@@ -59,13 +65,41 @@ impl Panels<'_> {
         current: &str,
         fits: impl Fn(&str) -> bool,
     ) -> Option<Rc<str>> {
-        let own = self.draft.catalogue.actions.iter().map(|action| Choice {
-            name: &action.name,
-            detail: &action.payload,
-            fits: fits(&action.payload),
+        let (draft, fits) = (self.draft, &fits);
+        let own = [true, false].into_iter().flat_map(|is_fit| {
+            let actions =
+                draft.catalogue.actions.iter().filter(move |it| fits(&it.payload) == is_fit);
+            actions.map(move |it| {
+                (&*it.name, format!("{}{}", if is_fit { "" } else { "fixed " }, it.payload))
+            })
         });
-        let built_in = BUILT_IN_ACTIONS.map(|(name, _)| Choice::plain(name));
-        self.pick(ui, name, current, Names::Any, own.chain(built_in))
+        let built_in = BUILT_IN_ACTIONS.into_iter().map(|(name, kind)| (name, kind.to_string()));
+        let choices = own.chain(built_in).map(|(name, takes)| {
+            let described =
+                describe_action(&draft.catalogue, name).map(|it| format!("{takes}: {it}"));
+            Choice { name, detail: described.unwrap_or(takes).into(), fits: true }
+        });
+        self.pick(ui, name, current, Names::Any, choices)
+    }
+
+    /// `current` is `None` for the list that adds a condition.
+    pub(super) fn pick_tested(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        listener: &Asset,
+        current: Option<&Tested>,
+    ) -> Option<Tested> {
+        const PAYLOAD: &str = "(the payload)";
+        let payload = self.payload_tested(listener, &None);
+        let own = self.is_storable(payload).then_some((PAYLOAD, payload));
+        let remembering = self.index.all(Kind::Signal).filter(|it| it.remembers());
+        let choices = own.into_iter().chain(remembering.map(|it| (&*it.id.name, &*it.target)));
+        let choices =
+            choices.map(|(name, payload)| Choice { name, detail: payload.into(), fits: true });
+        let current = current.map_or(name, |it| it.as_deref().unwrap_or(PAYLOAD));
+        let chosen = self.pick(ui, name, current, Names::Listed, choices)?;
+        Some((*chosen != *PAYLOAD).then_some(chosen))
     }
 
     pub(super) fn pick_target(
@@ -75,7 +109,8 @@ impl Panels<'_> {
         current: &str,
     ) -> Option<Rc<str>> {
         let assets = self.index.all(kind).filter(|asset| asset.is_authored());
-        let choices = assets.map(|it| Choice { name: &it.id.name, detail: &it.target, fits: true });
+        let choices =
+            assets.map(|it| Choice { name: &it.id.name, detail: (*it.target).into(), fits: true });
         self.pick(ui, "Target", current, Names::Listed, choices)
     }
 
@@ -115,10 +150,11 @@ impl Panels<'_> {
         choices: impl Iterator<Item = Choice<'c>>,
     ) -> Option<Rc<str>> {
         let mut found: Vec<_> = choices.collect();
-        ui.set_width(240.0);
+        let longest = found.iter().map(|it| it.name.len() + it.detail.len()).max().unwrap_or(0);
+        ui.set_width((6.5 * longest as f32).clamp(240.0, 480.0));
         let hint = if names != Names::Listed { "Find, or type a new name" } else { "Find" };
         let search = TextEdit::singleline(&mut self.state.picker_search).hint_text(hint);
-        let search = ui.add(search).accessible_name("Find");
+        let search = ui.add(search.desired_width(f32::INFINITY)).accessible_name("Find");
         let was_entered = entered(&search);
         if ui.memory(|memory| memory.focused().is_none()) {
             search.request_focus();
@@ -138,14 +174,17 @@ impl Panels<'_> {
         // Whoever types a whole name means it, whatever its type.
         found.retain(|choice| choice.fits || self.state.picker_shows_all || choice.name == typed);
         if names != Names::Listed && is_new {
-            found.push(Choice { name: typed, detail: "new", fits: true });
+            found.push(Choice { name: typed, detail: "new".into(), fits: true });
         }
 
+        if found.is_empty() {
+            ui.weak("Nothing to choose from.");
+        }
         let best = found.iter().find(|choice| choice.name == typed && !is_new).or(found.first());
         let mut chosen = best.filter(|_| was_entered && !typed.is_empty()).map(|it| it.name);
         let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         lines(ui, area.auto_shrink(false), found.len(), |ui, position| {
-            let Choice { name, detail, .. } = found[position];
+            let Choice { name, ref detail, .. } = found[position];
             let button = list_button(ui, name == current, name, detail);
             if button.accessible_name(format!("choose {name}")).clicked() {
                 chosen = Some(name);

@@ -74,7 +74,7 @@ impl Panels<'_> {
         }
         // With a margin, so that a screen reader can scroll on to the next.
         for (position, node) in
-            nodes.iter().enumerate().filter(|(_, it)| ui.is_rect_visible(place(it).expand(400.0)))
+            nodes.iter().enumerate().filter(|(_, it)| ui.is_rect_visible(place(it).expand(1000.0)))
         {
             self.node(ui, place(node), position, node);
         }

@@ -2,6 +2,7 @@ use std::fs;
 
 use carrot_signals_assets::Documents;
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, WIRING};
 
@@ -17,9 +18,7 @@ fn create_wire_save_and_reload() {
     rig.click("New listener");
     rig.enter("Name", "score_board");
     rig.choose("Add response", "hud.show");
-    rig.click("Add response");
-    rig.click("Show other types");
-    rig.click("choose audio.play");
+    rig.choose("Add response", "audio.play");
     rig.enter("With", "coin");
 
     rig.click("Emitters 0");
@@ -117,6 +116,7 @@ fn lists_offer_what_fits_by_type() {
     let offered = [
         "hud.show",
         "ui.credits",
+        "audio.play",
         "carrot.emit",
         "carrot.enable",
         "carrot.disable",
@@ -208,23 +208,25 @@ fn undo_and_redo_reach_the_game_and_cross_a_save() {
 #[test]
 fn a_problem_shows_beside_its_asset_while_the_last_good_wiring_runs() {
     let mut rig = Rig::new(WIRING);
+    rig.open("signal", "damage");
+    rig.click("Delete");
+    rig.click("Delete anyway");
     rig.open("emitter", "spikes");
-    rig.enter("Value", "true");
-    let files = Documents::from_strs([("a.signals.ron", &*WIRING.replace("25", "true"))]);
-    let message = rig.library.check_documents(&files).errors().next().unwrap().message.clone();
-    rig.assert_shows(&message);
-    rig.assert_shows("1 error");
+    let message = "no signal named `damage`";
+    rig.assert_shows(message);
+    rig.assert_shows("the files take effect once mended");
     assert!(rig.is_disabled("Dispatch"));
     rig.library.emitter("spikes").unwrap().dispatch_with(rig.world());
     assert_eq!(rig.take_calls(), ["hud.show 25"]);
 
     rig.open("signal", "healed");
-    assert!(!rig.shows(&message));
-    rig.click("Problems 1");
-    rig.assert_shows(&message);
-    rig.assert_shows("main.signals.ron:14:");
+    assert!(!rig.shows(message));
+    rig.window.get_by_label_contains("Problems ").click();
+    rig.window.run();
+    rig.assert_shows(message);
+    rig.assert_shows("main.signals.ron:11:");
     rig.click("Undo");
-    assert!(!rig.shows("1 error"));
+    assert!(!rig.shows("once mended"));
 }
 
 #[test]

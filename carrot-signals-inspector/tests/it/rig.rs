@@ -41,15 +41,15 @@ pub struct World {
     pub calls: Vec<String>,
 }
 
-pub struct Game {
-    pub inspector: Inspector<World>,
-    pub world: World,
+pub struct Game<C: 'static> {
+    pub inspector: Inspector<C>,
+    pub world: C,
     pub viewport_commands: Vec<ViewportCommand>,
 }
 
-pub struct Rig {
-    pub window: Harness<'static, Game>,
-    pub library: SignalLibrary<World>,
+pub struct Rig<C: 'static = World> {
+    pub window: Harness<'static, Game<C>>,
+    pub library: SignalLibrary<C>,
     pub folder: TempDir,
 }
 
@@ -87,28 +87,6 @@ impl Rig {
         Self::with_inspector(inspector, library, folder)
     }
 
-    pub fn with_inspector(
-        mut inspector: Inspector<World>,
-        library: SignalLibrary<World>,
-        folder: TempDir,
-    ) -> Self {
-        inspector.set_open(true);
-        let game = Game { inspector, world: World::default(), viewport_commands: Vec::new() };
-        let builder = Harness::builder().with_size([1000.0, 800.0]).with_max_steps(30);
-        let window = builder.build_ui_state(
-            |ui, game: &mut Game| {
-                game.inspector.window(ui.ctx(), &mut game.world);
-                game.viewport_commands.extend(ui.ctx().viewport(|it| it.commands.clone()));
-            },
-            game,
-        );
-        Self { window, library, folder }
-    }
-
-    pub fn inspector(&mut self) -> &mut Inspector<World> {
-        &mut self.window.state_mut().inspector
-    }
-
     pub fn world(&mut self) -> &mut World {
         &mut self.window.state_mut().world
     }
@@ -119,6 +97,30 @@ impl Rig {
 
     pub fn dispatch<T: Payload>(&mut self, signal: &str, value: T) {
         self.library.signal::<T>(signal).unwrap().dispatch_with(&value, self.world());
+    }
+}
+
+impl<C: Default + 'static> Rig<C> {
+    pub fn with_inspector(
+        mut inspector: Inspector<C>,
+        library: SignalLibrary<C>,
+        folder: TempDir,
+    ) -> Self {
+        inspector.set_open(true);
+        let game = Game { inspector, world: C::default(), viewport_commands: Vec::new() };
+        let builder = Harness::builder().with_size([1000.0, 800.0]).with_max_steps(30);
+        let window = builder.build_ui_state(
+            |ui, game: &mut Game<C>| {
+                game.inspector.window(ui.ctx(), &mut game.world);
+                game.viewport_commands.extend(ui.ctx().viewport(|it| it.commands.clone()));
+            },
+            game,
+        );
+        Self { window, library, folder }
+    }
+
+    pub fn inspector(&mut self) -> &mut Inspector<C> {
+        &mut self.window.state_mut().inspector
     }
 
     pub fn path(&self) -> PathBuf {
@@ -145,12 +147,17 @@ impl Rig {
         self.window.run();
     }
 
-    /// Opens an asset through its tab and its line in the list.
     #[track_caller]
-    pub fn open(&mut self, kind: &str, name: &str) {
+    pub fn open_tab(&mut self, kind: &str) {
         let tab = format!("{}{}s ", kind[..1].to_uppercase(), &kind[1..]);
         self.window.get_by_label_contains(&tab).click();
         self.window.run();
+    }
+
+    /// Opens an asset through its tab and its line in the list.
+    #[track_caller]
+    pub fn open(&mut self, kind: &str, name: &str) {
+        self.open_tab(kind);
         self.click(&format!("{kind} {name}"));
     }
 
