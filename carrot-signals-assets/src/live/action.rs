@@ -2,7 +2,7 @@
 
 use std::{
     any::{Any, type_name},
-    cell::Cell,
+    cell::{Cell, RefCell},
     rc::{Rc, Weak},
 };
 
@@ -24,6 +24,8 @@ pub(super) struct Action<C: 'static> {
     pub functions: Callbacks<Function<C>>,
     pub takes_nothing: Cell<bool>,
     takes: Cell<Option<ValueType>>,
+    /// Its function, while it has just one, which is not blocked, and nobody observes.
+    shortcut: RefCell<Option<Rc<Callback<Function<C>>>>>,
     library: Weak<Core<C>>,
 }
 
@@ -32,6 +34,21 @@ impl<C> Action<C> {
     #[inline]
     pub fn takes(&self) -> Option<ValueType> {
         self.takes.get()
+    }
+
+    /// False if there is no shortcut or the value does not fit, and nothing has been called.
+    #[inline(always)]
+    pub fn call_directly(&self, value: &dyn Any, context: &mut C) -> bool {
+        let shortcut = self.shortcut.borrow().clone();
+        shortcut.is_some_and(|callback| (callback.function)(value, context))
+    }
+
+    pub fn renew_shortcut(&self) {
+        let is_observed = self.library.upgrade().is_some_and(|library| library.tracer.is_on());
+        self.shortcut.replace(match &*self.functions.snapshot() {
+            [only] if !only.is_blocked.get() && !is_observed => Some(only.clone()),
+            _ => None,
+        });
     }
 }
 
@@ -47,6 +64,7 @@ impl<C> Owner for Rc<Action<C>> {
             self.takes.set(None);
         }
         self.takes_nothing.set(self.takes().is_some_and(|takes| takes.is::<()>()));
+        self.renew_shortcut();
         self.library.upgrade().iter().for_each(|library| library.touch());
     }
 }
@@ -89,9 +107,9 @@ impl<C> SignalLibrary<C> {
             panic!("the action `{name}` already takes `{rust_name}`, not `{}`", type_name::<T>());
         }
         owner.takes.set(Some(ValueType::of::<T>()));
-        let function = Callback::new(move |value: &dyn Any, context: &mut C| {
+        let function = Callback::<Function<C>>::new(Box::new(move |value, context| {
             value.downcast_ref().map(|value| action(value, context)).is_some()
-        });
+        }));
         self.0.guards.add(Added::new(owner, function))
     }
 }
@@ -105,6 +123,7 @@ impl<C> Core<C> {
                 functions: Callbacks::default(),
                 takes_nothing: false.into(),
                 takes: None.into(),
+                shortcut: None.into(),
                 library: Rc::downgrade(self),
             });
             actions.insert(action.name.clone(), Rc::downgrade(&action));

@@ -49,9 +49,7 @@ impl<T, C> SignalAsset<T, C> {
     #[inline]
     #[track_caller]
     pub fn dispatch_with(&self, value: &T, context: &mut C) {
-        if self.tracer.is_on() {
-            return self.dispatch_observed(value, context);
-        }
+        self.tracer.sent_by(None, Some(Location::caller()));
         self.signal.dispatch_with(value, context);
     }
 
@@ -72,18 +70,8 @@ impl<T, C> SignalAsset<T, C> {
     #[track_caller]
     pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
         let asset = find(context);
-        if asset.tracer.is_on() {
-            return asset.clone().dispatch_observed(value, context);
-        }
+        asset.tracer.sent_by(None, Some(Location::caller()));
         asset.signal.clone().dispatch_with(value, context);
-    }
-
-    #[cold]
-    #[inline(never)]
-    #[track_caller]
-    fn dispatch_observed(&self, value: &T, context: &mut C) {
-        let _sent = self.tracer.sent_by(None, Some(Location::caller()));
-        self.signal.dispatch_with(value, context);
     }
 
     /// The signal itself. Its handlers include the library's own, which may each stand for several

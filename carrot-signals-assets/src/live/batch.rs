@@ -12,37 +12,11 @@ use std::{
 
 use carrot_signals::Subscription;
 
-use super::{listener::Listener, plan::Plan, slot::Slot};
-use crate::payload::Value;
-
-/// Copied on write, since a response may reload the files.
-type Members<C> = RefCell<Rc<Vec<(Rc<Listener<C>>, Rc<Plan<C>>)>>>;
-
-/// What one of the library's handlers calls.
-pub(super) enum Hearer<C: 'static> {
-    Batch(Rc<Members<C>>),
-    /// Needs no batch to be allocated, which matters to a listener that is switched every frame.
-    Alone(Rc<Listener<C>>),
-}
-
-impl<C> Hearer<C> {
-    #[inline]
-    pub fn hear(&self, turn: u64, payload: &dyn Value, context: &mut C) {
-        match self {
-            Self::Batch(members) => {
-                let members = members.borrow().clone();
-                for (listener, plan) in &*members {
-                    plan.run(listener, turn, payload, context);
-                }
-            }
-            Self::Alone(listener) => listener.plan().run(listener, turn, payload, context),
-        }
-    }
-}
+use super::{listener::Listener, run::Run, slot::Slot};
 
 struct Batch<C: 'static> {
     turn: u64,
-    members: Rc<Members<C>>,
+    run: Rc<Run<C>>,
     handler: Subscription,
 }
 
@@ -63,10 +37,7 @@ impl<C> Batches<C> {
     pub fn counts(&self) -> (usize, usize) {
         let all = self.all.borrow();
         let active = || all.iter().filter(|batch| batch.handler.is_active());
-        let connected = |batch: &Batch<C>| {
-            batch.members.borrow().iter().filter(|(it, _)| it.turn.get() == batch.turn).count()
-        };
-        (active().count(), active().map(connected).sum())
+        (active().count(), active().map(|batch| batch.run.count(batch.turn)).sum())
     }
 
     pub fn retain(&self, keeps_turn: impl Fn(u64) -> bool) {
@@ -91,7 +62,7 @@ impl<C> Slot<C> {
     pub fn empty_batches(&self) {
         let Batches { all, came_first } = &self.batches;
         came_first.update(|known| known.or_else(|| Some(self.handler_count() == 0)));
-        let _dropped_last = Vec::from_iter(all.borrow().iter().map(|batch| batch.members.take()));
+        let _dropped_last = Vec::from_iter(all.borrow().iter().map(|batch| batch.run.take()));
     }
 
     /// Puts `listener` last in the batch of `turn`. `is_first_turn` if that is the library's own.
@@ -101,17 +72,16 @@ impl<C> Slot<C> {
             let is_late = is_first_turn
                 && self.batches.came_first.get() == Some(true)
                 && self.handler_count() > 0;
-            let members = Rc::<Members<C>>::default();
-            let handler = self.signal.connect(Hearer::Batch(members.clone()), turn);
+            let run = Rc::<Run<C>>::default();
+            let handler = self.signal.connect(run.clone(), turn);
             if is_late {
                 // The nearest that a handler can get to the front of priority 0.
                 handler.set_priority(-1);
             }
             all.reserve_exact(1);
-            all.insert(at, Batch { turn, members, handler });
+            all.insert(at, Batch { turn, run, handler });
             at
         });
-        let mut members = all[position].members.borrow_mut();
-        Rc::make_mut(&mut members).push((listener.clone(), listener.plan()));
+        all[position].run.push(listener);
     }
 }

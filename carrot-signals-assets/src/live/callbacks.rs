@@ -12,11 +12,11 @@ use super::guard::Guarded;
 pub(super) struct Callback<F: ?Sized> {
     pub is_blocked: Cell<bool>,
     priority: Cell<i32>,
-    pub function: F,
+    pub function: Box<F>,
 }
 
-impl<F> Callback<F> {
-    pub fn new(function: F) -> Rc<Self> {
+impl<F: ?Sized> Callback<F> {
+    pub fn new(function: Box<F>) -> Rc<Self> {
         Rc::new(Self { is_blocked: false.into(), priority: 0.into(), function })
     }
 }
@@ -59,7 +59,7 @@ pub(super) trait Owner {
 
     fn callbacks(&self) -> &Callbacks<Self::Function>;
 
-    /// Called when one has come or gone.
+    /// Called when one has come or gone, or been blocked or let go.
     fn changed(&self);
 }
 
@@ -80,6 +80,7 @@ impl<O: Owner> Added<O> {
 impl<O: Owner> Guarded for Added<O> {
     fn set_blocked(&self, is_blocked: bool) {
         self.callback.is_blocked.set(is_blocked);
+        self.owner.changed();
     }
 
     fn set_priority(&self, priority: i32) {

@@ -208,7 +208,6 @@ impl<C> Core<C> {
             let time = if count > MAX_PENDING_DELAYS { clock.end.get() } else { first.due };
             clock.now.update(|now| now.max(time));
             listener.plan().steps[position].run(&listener, first.payload(), context);
-            self.tracer.end_listener();
             queue.recycle(first);
         }
     }

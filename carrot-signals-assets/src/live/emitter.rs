@@ -70,11 +70,7 @@ impl<C> Emitter<C> {
         let Some(send) = self.sender.borrow().clone().filter(|_| self.is_running.get()) else {
             return;
         };
-        if self.tracer.is_on() {
-            std::hint::cold_path();
-            let _sent = self.tracer.sent_by(Some(&self.name), location);
-            return send(context);
-        }
+        self.tracer.sent_by(Some(&self.name), location);
         send(context);
     }
 }

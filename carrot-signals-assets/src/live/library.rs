@@ -296,7 +296,7 @@ fn note_signal<C>(payloads: &mut BTreeMap<String, String>, signal: &AnySignal<C>
 impl<C> Drop for Core<C> {
     fn drop(&mut self) {
         self.is_running.set(false);
-        self.listeners.get_mut().all().for_each(|listener| listener.disconnect());
+        self.listeners.get_mut().all().for_each(|listener| listener.retire());
         // A signal that only its own handlers hold would otherwise never be freed.
         self.slots(|slot| slot.signal.handler_count() > 0).iter().for_each(|slot| slot.clear());
     }

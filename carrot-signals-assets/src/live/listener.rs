@@ -8,11 +8,11 @@ use std::{
 use carrot_signals::Subscription;
 
 use super::{
-    batch::Hearer,
     group::Group,
     handle::{Asset, Handle},
     library::Core,
     plan::Plan,
+    run::Run,
     slot::Slot,
     tracer::Tracer,
 };
@@ -45,6 +45,9 @@ pub(super) struct Listener<C: 'static> {
     pub turn: Cell<u64>,
     /// Its handler, unless it is in a batch.
     alone: RefCell<Subscription>,
+    /// What that handler does. Kept, so that being switched in every frame allocates nothing; it
+    /// holds the listener until [`retire`](Self::retire).
+    run: RefCell<Option<Rc<Run<C>>>>,
     handles: Cell<usize>,
 }
 
@@ -80,6 +83,7 @@ impl<C> Listener<C> {
             is_blocked: false.into(),
             turn: 0.into(),
             alone: RefCell::default(),
+            run: None.into(),
             handles: 0.into(),
         });
         listener.plan().attach(&listener);
@@ -156,10 +160,28 @@ impl<C> Listener<C> {
     pub fn connect_alone(self: &Rc<Self>, library: &Core<C>) {
         if self.is_wanted(library) && !self.is_connected() {
             self.turn.set(library.next_number());
-            let handler =
-                self.signal().signal.connect(Hearer::Alone(self.clone()), self.turn.get());
+            let handler = self.signal().signal.connect(self.own_run(), self.turn.get());
             self.chosen_priority().into_iter().for_each(|priority| handler.set_priority(priority));
             drop(self.alone.replace(handler));
+        }
+    }
+
+    fn own_run(self: &Rc<Self>) -> Rc<Run<C>> {
+        let new = || {
+            let run = Rc::<Run<C>>::default();
+            run.push(self);
+            run
+        };
+        self.run.borrow_mut().get_or_insert_with(new).clone()
+    }
+
+    pub fn set_plan(self: &Rc<Self>, plan: Plan<C>) {
+        plan.attach(self);
+        self.plan.replace(plan.into());
+        if let Some(run) = self.run.take() {
+            run.take();
+            run.push(self);
+            self.run.replace(Some(run));
         }
     }
 
@@ -192,6 +214,12 @@ impl<C> Listener<C> {
     pub fn disconnect(&self) {
         self.turn.set(0);
         self.alone.take().unsubscribe();
+    }
+
+    /// Disconnects it, for a while or for good.
+    pub fn retire(&self) {
+        self.disconnect();
+        self.run.take();
     }
 
     /// Also lets its delayed responses go on, if they were held back.
@@ -227,7 +255,7 @@ impl<C> Asset for Listener<C> {
 
     fn release(&self) {
         if let (Some(key), Some(library)) = (self.key, self.library.upgrade()) {
-            self.disconnect();
+            self.retire();
             library.listeners.borrow_mut().coded.remove(&key);
             library.touch();
         }

@@ -104,7 +104,7 @@ impl<C> Core<C> {
         let gone = self.listeners.borrow_mut().replace(listeners, |it| &it.name, is_worth_keeping);
         for listener in gone {
             listener.is_absent.set(true);
-            listener.disconnect();
+            listener.retire();
         }
 
         self.fill_groups();
@@ -206,8 +206,7 @@ impl<C> Core<C> {
         let cooldown_left = self.clock.until(listener.ready_at.get());
         plan.limit(&listener, self.clock.now(), listener.is_spent.get(), cooldown_left);
         plan.inherit(&listener.plan(), self, &listener.signal().payload);
-        plan.attach(&listener);
-        listener.plan.replace(plan.into());
+        listener.set_plan(plan);
         listener
     }
 

@@ -22,6 +22,7 @@ mod plan;
 mod property;
 mod registry;
 mod response;
+mod run;
 mod signal_listener;
 mod slot;
 mod state;

@@ -8,14 +8,14 @@ use super::{
     delay::{Delay, ResponseKey, pair_up},
     library::{Core, Slots},
     listener::Listener,
-    step::Step,
+    step::{PlainCall, Step},
     stored::PayloadType,
 };
 use crate::{ListenerDef, Silence, payload::Value};
 
 pub(super) struct Plan<C: 'static> {
     pub steps: Box<[Step<C>]>,
-    /// `None` for a listener that responds to every dispatch, which is then one test.
+    /// `None` for a listener that responds to every dispatch.
     filter: Option<Box<Filter<C>>>,
 }
 
@@ -40,37 +40,27 @@ impl<C> Plan<C> {
         Self { steps, filter: filter.map(Box::new) }
     }
 
-    #[inline(always)]
-    pub fn run(&self, listener: &Listener<C>, turn: u64, payload: &dyn Value, context: &mut C) {
-        if listener.turn.get() != turn {
-            return;
-        }
-        if (listener.is_blocked.get() || self.filter.is_some()) && !self.admit(listener, payload) {
-            return;
-        }
-        for step in &self.steps {
-            match &step.delay {
-                None => step.run(listener, payload, context),
-                Some(delay) => delay.start(listener, step, payload),
-            }
-            if listener.turn.get() != turn {
-                break;
-            }
-        }
-        listener.tracer.end_listener();
+    /// The action and the fixed value of the response at `position`, if reaching it means calling that.
+    pub fn plain_call(&self, position: usize) -> Option<PlainCall<C>> {
+        self.steps.get(position).filter(|_| position > 0 || self.filter.is_none())?.plain_call()
     }
 
     /// Whether the listener responds. If so it is spent or cooling down from now on, so that its
     /// own responses cannot set it off again.
+    #[inline]
+    pub fn admit(&self, listener: &Listener<C>, payload: &dyn Value) -> bool {
+        self.filter.is_none() && !listener.is_blocked.get()
+            || self.admit_carefully(listener, payload)
+    }
+
     #[inline(never)]
-    fn admit(&self, listener: &Listener<C>, payload: &dyn Value) -> bool {
-        let Some(library) = listener.library.upgrade() else { return false };
+    fn admit_carefully(&self, listener: &Listener<C>, payload: &dyn Value) -> bool {
         let refuse = |reason| {
             listener.tracer.silent(&listener.name, reason);
             false
         };
         let Some(filter) = self.filter.as_ref().filter(|_| !listener.is_blocked.get()) else {
-            let is_suspended = library.is_suspended.get();
+            let is_suspended = listener.library.upgrade().is_some_and(|it| it.is_suspended.get());
             return refuse(if is_suspended { Silence::Suspended } else { Silence::Blocked });
         };
         if listener.is_spent.get() {
@@ -82,7 +72,9 @@ impl<C> Plan<C> {
             }
             return false;
         }
-        if let Some(cooldown) = filter.cooldown {
+        if let Some(cooldown) = filter.cooldown
+            && let Some(library) = listener.library.upgrade()
+        {
             if library.clock.now() < listener.ready_at.get() {
                 return refuse(Silence::CoolingDown(library.clock.until(listener.ready_at.get())));
             }

@@ -9,11 +9,7 @@ use std::{
 use carrot_signals::{Signal, Subscription};
 
 use super::{
-    batch::{Batches, Hearer},
-    handle::Asset,
-    library::Core,
-    memory::Memory,
-    stored::PayloadType,
+    batch::Batches, handle::Asset, library::Core, memory::Memory, run::Run, stored::PayloadType,
     tracer::Tracer,
 };
 use crate::{Origin, Payload, payload::Value};
@@ -113,7 +109,7 @@ pub(super) type Sender<C> = Rc<dyn Fn(&mut C)>;
 
 /// A value of another type than the signal's is not dispatched.
 pub(super) trait Erased<C>: Any {
-    fn connect(&self, hearer: Hearer<C>, turn: u64) -> Subscription;
+    fn connect(&self, run: Rc<Run<C>>, turn: u64) -> Subscription;
     fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2];
     fn remember(&self, memory: Rc<Memory<C>>) -> Subscription;
     fn dispatch(&self, value: &dyn Any, context: &mut C);
@@ -125,8 +121,8 @@ pub(super) trait Erased<C>: Any {
 }
 
 impl<T: Payload, C> Erased<C> for Signal<T, C> {
-    fn connect(&self, hearer: Hearer<C>, turn: u64) -> Subscription {
-        self.add_with(move |value, context| hearer.hear(turn, value, context))
+    fn connect(&self, run: Rc<Run<C>>, turn: u64) -> Subscription {
+        self.add_with(move |value, context| run.hear(turn, value, context))
     }
 
     fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2] {

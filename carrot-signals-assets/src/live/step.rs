@@ -39,6 +39,9 @@ struct Call<C: 'static> {
     has_complained: Cell<bool>,
 }
 
+/// An action, and what it receives in place of the payload.
+pub(super) type PlainCall<C> = (Rc<Action<C>>, Option<Rc<dyn Any>>);
+
 pub(super) enum Argument {
     Payload,
     Fixed(Rc<dyn Value>),
@@ -158,18 +161,19 @@ impl<C> Step<C> {
         !self.passes_payload() || kept.type_id() == payload.value_type.id
     }
 
-    #[inline(always)]
+    pub fn plain_call(&self) -> Option<PlainCall<C>> {
+        let (Work::Call(call), None) = (&self.work, &self.delay) else { return None };
+        let nothing = || call.action.takes_nothing.get().then(|| Rc::new(()) as Rc<dyn Any>);
+        Some((call.action.clone(), call.fixed().map(|it| it as Rc<dyn Any>).or_else(nothing)))
+    }
+
+    #[inline]
     pub fn run(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C) {
         match &self.work {
-            Work::Call(call) => match &call.argument {
-                Argument::Payload => {
-                    let value = if call.action.takes_nothing.get() { &() } else { payload };
-                    call.run(listener, value, context);
-                }
-                _ => call.run_fixed(listener, context),
-            },
+            Work::Call(call) => call.run(listener, payload, context),
             _ => self.run_built_in(listener, payload, context),
         }
+        listener.tracer.end_response();
     }
 
     #[inline(never)]
@@ -199,8 +203,23 @@ impl<C> Step<C> {
 }
 
 impl<C> Call<C> {
-    #[inline(always)]
-    fn run(&self, listener: &Listener<C>, value: &dyn Value, context: &mut C) {
+    #[inline]
+    fn fixed(&self) -> Option<Rc<dyn Value>> {
+        match &self.argument {
+            Argument::Payload => None,
+            Argument::Fixed(value) => Some(value.clone()),
+            Argument::Written(written) => Some(written.value_for(&self.action)),
+        }
+    }
+
+    #[inline]
+    fn run(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C) {
+        let fixed = self.fixed();
+        let value =
+            fixed.as_deref().unwrap_or(if self.action.takes_nothing.get() { &() } else { payload });
+        if self.action.call_directly(value, context) {
+            return;
+        }
         if listener.tracer.is_on() {
             self.trace(listener, value);
         }
@@ -209,16 +228,6 @@ impl<C> Call<C> {
                 self.complain(listener, value);
             }
         }
-    }
-
-    #[inline(never)]
-    fn run_fixed(&self, listener: &Listener<C>, context: &mut C) {
-        let value = match &self.argument {
-            Argument::Fixed(value) => value.clone(),
-            Argument::Written(written) => written.value_for(&self.action),
-            Argument::Payload => return,
-        };
-        self.run(listener, &*value, context);
     }
 
     #[cold]

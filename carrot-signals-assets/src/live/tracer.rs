@@ -33,30 +33,24 @@ pub(super) struct Tracer {
     location: Cell<Option<&'static Location<'static>>>,
 }
 
-/// Forgets the sender of a dispatch that never began, as in a runaway.
-pub(super) struct Sent<'a>(&'a Tracer);
-
-impl Drop for Sent<'_> {
-    fn drop(&mut self) {
-        self.0.emitter.set(None);
-        self.0.location.set(None);
-    }
-}
-
 impl Tracer {
     #[inline]
     pub fn is_on(&self) -> bool {
         self.is_on.get()
     }
 
-    pub fn sent_by(
-        &self,
-        emitter: Option<&Rc<str>>,
-        location: Option<&'static Location<'static>>,
-    ) -> Sent<'_> {
+    /// Says who sends the dispatch that is about to begin.
+    #[inline]
+    pub fn sent_by(&self, emitter: Option<&Rc<str>>, location: Option<&'static Location<'static>>) {
+        if self.is_on() {
+            self.set_sender(emitter, location);
+        }
+    }
+
+    #[cold]
+    fn set_sender(&self, emitter: Option<&Rc<str>>, location: Option<&'static Location<'static>>) {
         self.emitter.set(emitter.cloned());
         self.location.set(location);
-        Sent(self)
     }
 
     pub fn begin_dispatch(&self, signal: &Rc<str>, value: &dyn Debug) {
@@ -102,7 +96,7 @@ impl Tracer {
     }
 
     #[inline]
-    pub fn end_listener(&self) {
+    pub fn end_response(&self) {
         if self.is_on() {
             std::hint::cold_path();
             self.listener.set(None);
@@ -137,6 +131,12 @@ impl<C> Owner for Observed<C> {
             tracer.dispatches.borrow_mut().clear();
             tracer.listener.set(None);
             let Some(library) = library.upgrade() else { return };
+            library
+                .actions
+                .borrow()
+                .values()
+                .filter_map(Weak::upgrade)
+                .for_each(|it| it.renew_shortcut());
             library.slots(|_| true).iter().for_each(|slot| slot.renew_helpers());
         }
     }
@@ -150,6 +150,6 @@ impl<C> SignalLibrary<C> {
     /// that nobody observes pays only for testing a flag.
     pub fn observe(&self, observer: impl Fn(&Trace<'_>) + 'static) -> Subscription {
         let owner = Observed(self.0.tracer.clone(), Rc::downgrade(&self.0));
-        self.0.guards.add(Added::new(owner, Callback::new(observer)))
+        self.0.guards.add(Added::new(owner, Callback::<Observer>::new(Box::new(observer))))
     }
 }

@@ -159,3 +159,19 @@ fn an_action_may_come_late_overlap_and_go() {
 fn one_action_cannot_take_two_types() {
     Game::empty().library.register_action("int", |_: &bool| {}).detach();
 }
+
+#[test]
+fn a_listener_that_ignores_its_payload_can_move_to_any_signal() {
+    let ignoring =
+        WIRING.replace(r#"(action: "int")"#, r#"(action: "int", with: 1), (action: "none")"#);
+    let game = Game::new(&ignoring);
+    let bar = game.library.listener("bar").unwrap();
+    bar.set_signal(&game.library.any_signal("game_over").unwrap()).unwrap();
+    game.load(&ignoring).unwrap();
+    assert_eq!([game.dispatch("game_over", ()), game.emit("spikes")], ["1 ()", ""]);
+    game.load(WIRING).unwrap();
+    assert_eq!([game.dispatch("game_over", ()), game.emit("spikes")], ["", "25"]);
+
+    game.load(&ignoring.replace("responses:", "when: [(above: 0)], responses:")).unwrap();
+    bar.set_signal(&game.library.any_signal("game_over").unwrap()).unwrap_err();
+}

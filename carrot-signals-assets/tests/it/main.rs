@@ -5,10 +5,14 @@ mod checking;
 mod contract;
 #[cfg(feature = "edit")]
 mod crashes;
+mod delays;
 #[cfg(feature = "edit")]
 mod editing;
 mod format;
+mod guards;
+mod level;
 mod listeners;
+mod mechanics;
 #[cfg(feature = "edit")]
 mod merging;
 #[cfg(feature = "edit")]
@@ -19,6 +23,7 @@ mod saved_files;
 mod saving;
 mod shapes;
 mod signals;
+mod states;
 mod support;
 mod syntax;
 mod tools;

@@ -149,3 +149,42 @@ fn reloads_and_detached_listeners_leave_no_memory_behind() {
     });
     assert_eq!(whole_life.bytes_current, 0);
 }
+
+#[test]
+fn a_reload_gives_the_order_among_code_that_a_fresh_start_would() {
+    let file = |order: &str| {
+        let listener = |name: &str| {
+            let group = if name.starts_with('g') { r#"group: "g","# } else { "" };
+            let response = format!(r#"(action: "string", with: "{name}")"#);
+            format!(r#"(name: "{name}", signal: "s", {group} responses: [{response}]),"#)
+        };
+        let listeners: String = order.split_whitespace().map(listener).collect();
+        format!(r#"(signals: [(name: "s")], listeners: [{listeners}])"#)
+    };
+    for first in ["a b g1", "g1"] {
+        let game = Game::new(&file(first));
+        let signal = game.library.signal::<()>("s").unwrap();
+        let code = |name: &'static str| signal.add_with(move |(), log| log.push(name.into()));
+        let _guards = [code("CODE"), game.library.enable_group("g"), code("LAST")];
+        for (order, expected) in [
+            ("n a b g1", "n a b CODE g1 LAST"),
+            ("g2 b g1 a z", "b a z CODE g2 g1 LAST"),
+            ("", "CODE LAST"),
+            ("g3 x", "x CODE g3 LAST"),
+        ] {
+            game.load(&file(order)).unwrap();
+            assert_eq!(game.dispatch("s", ()).replace('"', ""), expected);
+            assert_eq!(signal.listener_count(), expected.split(' ').count());
+        }
+    }
+}
+
+#[test]
+fn a_signal_that_the_game_looks_up_each_time_is_safe_until_it_unloads() {
+    let game = Game::new(WIRING);
+    game.dispatch("healed", 1);
+    let retyped = WIRING.replace(r#""healed", payload: "int""#, r#""healed""#);
+    assert_eq!(codes(&game.load(&retyped).unwrap_err()), [Code::Retyped]);
+    game.library.unload();
+    game.load(&retyped).unwrap();
+}

@@ -148,3 +148,15 @@ fn a_dispatch_through_listeners_and_emitters_allocates_nothing() {
     assert_eq!(allocation_counter::measure(run).count_total, 0);
     assert_eq!(sum, 2000);
 }
+
+#[test]
+fn a_failed_lookup_copies_no_names_and_can_be_shown_elsewhere_later() {
+    let signals: String = (0..1000).map(|n| format!(r#"(name: "signal {n}"),"#)).collect();
+    let game = Game::new(&format!("(signals: [{signals}])"));
+    let fail = || game.library.signal::<()>("signal_999").unwrap_err();
+    let error = fail();
+    assert!(allocation_counter::measure(|| drop(fail())).count_total < 5);
+    game.load(WIRING).unwrap();
+    assert_says(game.library.signal::<i32>("damge").unwrap_err(), "`damage`?");
+    assert_says(std::thread::spawn(move || error.to_string()).join().unwrap(), "`signal 999`?");
+}

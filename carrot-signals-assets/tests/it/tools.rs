@@ -116,3 +116,23 @@ fn call_sites_list_only_the_games_own_subscribers() {
     let sites = game.library.any_signal("damage").unwrap().call_sites();
     assert_eq!(sites.iter().map(|site| site.location.line()).collect::<Vec<_>>(), [line]);
 }
+
+#[test]
+fn the_trace_says_where_the_game_dispatched() {
+    let relay = r#"(action: "carrot.forward", with: "game_over")"#;
+    let game = Game::new(&WIRING.replace(r#"(action: "int")"#, relay));
+    let (lines, log) = (Rc::<RefCell<Vec<_>>>::default(), &mut Log::new());
+    let shared = lines.clone();
+    let _observer = game.library.observe(move |trace| {
+        if let Trace::Dispatch { location, .. } = trace {
+            assert!(location.is_none_or(|it| it.file() == file!()));
+            shared.borrow_mut().push(location.map(|it| it.line()));
+        }
+    });
+    let healed = game.library.signal::<i32>("healed").unwrap();
+    let line = line!();
+    healed.dispatch_with(&1, log);
+    game.library.emitter("spikes").unwrap().dispatch_with(log);
+    healed.signal().dispatch_with(&1, log);
+    assert_eq!(lines.take(), [Some(line + 1), Some(line + 2), None, None]);
+}

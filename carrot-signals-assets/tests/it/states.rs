@@ -1,0 +1,115 @@
+use carrot_signals_assets::{Code, WiringState};
+
+use crate::{
+    level::{Level, wiring},
+    support::{Log, assert_says, codes},
+};
+
+const LISTENERS: &str = r#"
+    (name: "door", signal: "count", when: [(at_least: 3)], once: true, responses: [(action: "string", with: "door")]),
+    (name: "late", signal: "hp", enabled: false, responses: [(action: "string", with: "late")]),
+    (name: "slow", signal: "hp", cooldown: 0.3, responses: [(action: "int"), (action: "int", delay: 0.4)]),
+    (name: "flip", signal: "go", responses: [
+        (action: "carrot.disable", with: "slow"), (action: "carrot.enable", with: "late", delay: 0.1),
+        (action: "carrot.enable", with: "slow", delay: 0.2), (action: "carrot.enable", with: "door", delay: 0.4),
+    ]),
+    (name: "say", signal: "word", responses: [(action: "string", delay: 0.4), (action: "carrot.emit", with: "down")])"#;
+
+fn act(level: &Level, random: &mut fastrand::Rng) -> String {
+    match random.u8(..8) {
+        0 => level.go(),
+        1 | 2 => level.dispatch("hp", random.i32(..)),
+        3 | 4 => level.emit("up"),
+        5 => level.dispatch("word", format!("\"\\{}\n", random.char(..))),
+        _ => level.wait(100 * random.u64(..3)),
+    }
+}
+
+fn restore(level: &Level, state: &WiringState) -> carrot_signals_assets::Report {
+    let mut log = Log::new();
+    let report = level.library.restore_with(state, &mut log);
+    assert_eq!(log, Log::new(), "no listener responds");
+    report
+}
+
+#[test]
+fn a_restored_or_reloaded_game_goes_on_as_the_original_does() {
+    for seed in 0..100 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let [original, reloaded, restored] = [(); 3].map(|()| Level::new(LISTENERS));
+        for level in [&original, &reloaded] {
+            let mut random = random.clone();
+            (0..20).for_each(|_| drop(act(level, &mut random)));
+        }
+        random.u64(..);
+        (0..20).for_each(|_| drop(act(&restored, &mut random)));
+
+        reloaded.reload(LISTENERS);
+        let text = ron::to_string(&original.library.state().unwrap()).unwrap();
+        assert!(restore(&restored, &ron::from_str(&text).unwrap()).is_empty());
+        assert_eq!(restored.library.state().unwrap(), original.library.state().unwrap());
+        let [original, reloaded, restored] = [original, reloaded, restored].map(|level| {
+            let mut random = random.clone();
+            Vec::from_iter((0..30).map(|_| act(&level, &mut random)))
+        });
+        assert_eq!((&reloaded, &restored), (&original, &original), "seed {seed}: {text}");
+    }
+}
+
+#[test]
+fn a_state_is_restored_after_the_files_have_changed_and_says_what_no_longer_fits() {
+    let level = Level::new(LISTENERS);
+    level.dispatch("count", 5);
+    level.dispatch("heat", 1.5_f32);
+    level.dispatch("quiet", true);
+    level.dispatch("hp", 7);
+    level.dispatch("word", "hello".to_owned());
+    let state = level.library.state().unwrap();
+
+    let patched = Level::empty();
+    let listeners = LISTENERS
+        .replace(r#""door""#, r#""gate""#)
+        .replace(
+            "cooldown: 0.3, responses: [",
+            r#"cooldown: 0.1, responses: [(action: "none", delay: 9),"#,
+        )
+        .replace(r#""string", delay: 0.4"#, r#""string""#);
+    let file = wiring(&listeners)
+        .replace("heat", "warmth")
+        .replace(r#""bool", initial: false"#, r#""int", initial: 3"#);
+    patched.load(&file).unwrap();
+    let report = restore(&patched, &state);
+    let mut found = codes(&report);
+    found.retain(|code| *code != Code::Missing);
+    assert_eq!((report.diagnostics().len(), found), (4, vec![Code::WrongType]), "{report}");
+    for name in
+        ["signal `heat`", "signal `quiet`", "listener `door`", "no response that delays `string`"]
+    {
+        assert_says(&report, name);
+    }
+    let value = |name| patched.library.property::<i32>(name).unwrap().get();
+    assert_eq!((value("count"), value("quiet")), (4, 3));
+    let heard = [
+        patched.dispatch("hp", 1),
+        patched.wait(100),
+        patched.dispatch("hp", 2),
+        patched.wait(300),
+    ];
+    assert_eq!(heard, ["", "", "2", "7"]);
+}
+
+#[test]
+fn a_state_may_be_restored_before_its_group_is_enabled() {
+    let listener = r#"(name: "a", signal: "hp", group: "cave", once: true, responses: [(action: "int", delay: 1)])"#;
+    let [before, after] = [(); 2].map(|()| Level::new(listener));
+    let _cave = before.library.enable_group("cave");
+    before.dispatch("hp", 1);
+    restore(&after, &before.library.state().unwrap());
+    let _cave = after.library.enable_group("cave");
+    after.dispatch("hp", 2);
+    assert_eq!(after.wait(1000), "1");
+
+    restore(&after, &WiringState::default());
+    after.dispatch("hp", 3);
+    assert_eq!(after.wait(1000), "3");
+}
