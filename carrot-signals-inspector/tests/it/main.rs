@@ -2,6 +2,8 @@
 
 mod dispatching;
 mod editing;
+mod forms;
+mod mechanics;
 mod organising;
 mod rig;
 mod saving;
