@@ -58,6 +58,6 @@ fn main() -> Result<(), ServiceError> {
     game.get_tagged::<dyn Audio>("effects")?.play("a footstep");
 
     println!("-- quitting");
-    game.dispose_all();
+    drop(game);
     Ok(())
 }

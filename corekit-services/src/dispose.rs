@@ -1,67 +1,52 @@
 //! Tearing a scope down.
 
-use alloc::collections::BTreeMap;
+use alloc::boxed::Box;
 use alloc::rc::Rc;
-use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::cell::Cell;
 
+use crate::entry::Entry;
+use crate::key::Map;
 use crate::{DisposeFailure, ServiceProvider};
 
 impl ServiceProvider {
-    /// Disposes and removes this scope's services, latest first, and returns those that panicked.
+    /// Disposes and removes the services of this scope's live children and then its own, latest
+    /// first, and returns those that panicked. Each scope ends empty and can be used again.
     ///
-    /// An object is disposed once however many keys it has, in the place of its first
-    /// registration. One that an outer scope also registered is only removed. Factories that
-    /// never ran are dropped last. The provider ends empty and can be used again.
+    /// The [manual](crate#disposal) has the rules for shared objects, for panics, and for using
+    /// the provider from inside [`Service::dispose`](crate::Service::dispose).
     ///
-    /// From inside [`Service::dispose`](crate::Service::dispose), services not yet disposed still
-    /// resolve, a new service is disposed next, and `dispose_all` does nothing.
+    /// ```
+    /// # use corekit_services::{Service, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Map;
+    /// # impl Service for Map {}
+    /// let game = ServiceProvider::new();
+    /// let level = game.child();
+    /// level.register(Rc::new(Map))?;
     ///
-    /// A panic in a service's `dispose` or `Drop` does not stop the rest. Without the `std`
-    /// feature it reaches the caller instead, and calling again goes on with the next service.
+    /// for failure in game.dispose_all() {
+    ///     eprintln!("{failure}");
+    /// }
+    /// assert!(level.is_empty());
+    /// # Ok::<(), corekit_services::ServiceError>(())
+    /// ```
+    #[must_use = "these services panicked; log them, or assert that there are none"]
     pub fn dispose_all(&self) -> Vec<DisposeFailure> {
-        self.tear_down(true)
-    }
-
-    fn tear_down(&self, should_dispose: bool) -> Vec<DisposeFailure> {
-        let mut failures = Vec::new();
-        if self.scope.is_disposing.replace(true) {
-            return failures;
-        }
-        let _disposing = ClearOnDrop(&self.scope.is_disposing);
-        // A `dispose` may register an object again that has had its turn.
-        let mut finished = BTreeMap::new();
-        loop {
-            let keys = self.scope.registry.borrow().latest_keys();
-            let mut entries: Vec<_> =
-                keys.iter().filter_map(|key| self.scope.remove(key.query())).collect();
-            let Some(oldest) = entries.first_mut() else { return failures };
-            let mut outcome = Ok(());
-            if let Some(object) = oldest.object.take() {
-                if should_dispose
-                    && object.claim.is_owned
-                    && !self.is_in_outer_scope(object.address)
-                    && !finished.contains_key(&object.address)
-                {
-                    outcome = catch(|| object.service.dispose());
-                }
-                finished.insert(object.address, object);
-            }
-            if let Err(message) = outcome.and(catch(|| drop(entries))) {
-                failures.push(DisposeFailure { key: keys[0].name(), message });
-            }
-        }
+        Teardown::default().run(self)
     }
 
     #[cold]
     fn drop_last_handle(&self) {
-        let _failures = self.tear_down(!self.scope.is_global);
+        let teardown = Teardown { only_drops: self.scope.is_global, ..Teardown::default() };
+        let _failures = teardown.run(self);
         #[cfg(feature = "std")]
-        for failure in _failures {
-            use std::io::Write;
-            // There is no caller to tell, and `eprintln!` would panic if stderr were closed.
-            let _ = writeln!(std::io::stderr(), "{failure}");
+        if self.scope.is_global {
+            // The thread is ending, and a panic would abort the process.
+            _failures.into_iter().for_each(DisposeFailure::report);
+        } else {
+            self.raise(_failures);
         }
     }
 }
@@ -76,6 +61,54 @@ impl Drop for ServiceProvider {
     }
 }
 
+#[derive(Default)]
+struct Teardown {
+    only_drops: bool,
+    /// By address, since a `dispose` may register an object again that has had its turn.
+    disposed: Map<usize, Box<dyn Any>>,
+    failures: Vec<DisposeFailure>,
+}
+
+impl Teardown {
+    fn run(mut self, provider: &ServiceProvider) -> Vec<DisposeFailure> {
+        self.empty(provider);
+        self.failures
+    }
+
+    fn empty(&mut self, provider: &ServiceProvider) {
+        let scope = &*provider.scope;
+        if scope.is_disposing.replace(true) {
+            return;
+        }
+        let _disposing = ClearOnDrop(&scope.is_disposing);
+        let mut children_emptied_at = None;
+        loop {
+            // Any `dispose` may have added to a child, which then goes first again.
+            while children_emptied_at != Some(scope.family.last_serial()) {
+                children_emptied_at = Some(scope.family.last_serial());
+                scope.children().for_each(|child| self.empty(&child));
+            }
+            let entries = scope.remove_latest();
+            let Some(oldest) = entries.first() else { return };
+            let is_held = oldest.address().is_some_and(|address| scope.family.is_held(address));
+            self.finish(entries, is_held);
+        }
+    }
+
+    /// Disposes the object behind `entries`, unless another scope still holds it, and drops them.
+    fn finish(&mut self, entries: Vec<Rc<Entry>>, is_held: bool) {
+        let key = entries[0].key.clone();
+        let mut failure = None;
+        if let Some(object) = entries[0].object.get()
+            && !(is_held || self.only_drops)
+            && self.disposed.insert(object.address(), object.reserve_address()).is_none()
+        {
+            failure = DisposeFailure::catch(&key, || object.dispose());
+        }
+        self.failures.extend(failure.or(DisposeFailure::catch(&key, || drop(entries))));
+    }
+}
+
 struct ClearOnDrop<'a>(&'a Cell<bool>);
 
 impl Drop for ClearOnDrop<'_> {
@@ -84,17 +117,11 @@ impl Drop for ClearOnDrop<'_> {
     }
 }
 
-/// Runs user code, and gives the message of its panic.
-#[cfg(feature = "std")]
-fn catch(run: impl FnOnce()) -> Result<(), String> {
-    std::panic::catch_unwind(core::panic::AssertUnwindSafe(run)).map_err(|payload| {
-        let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("(no message)").into()
-    })
-}
-
 #[cfg(not(feature = "std"))]
-fn catch(run: impl FnOnce()) -> Result<(), String> {
-    run();
-    Ok(())
+impl DisposeFailure {
+    /// Without `std` nothing can be caught.
+    fn catch(_: &crate::key::Key, run: impl FnOnce()) -> Option<Self> {
+        run();
+        None
+    }
 }

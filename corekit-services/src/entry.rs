@@ -1,59 +1,65 @@
 //! One registration, with its type erased.
 
 use alloc::boxed::Box;
-use alloc::rc::{Rc, Weak};
+use alloc::rc::Rc;
 use core::any::Any;
+use core::cell::{Cell, OnceCell};
 
 use crate::Service;
+use crate::cache::Cache;
 use crate::key::Key;
-use crate::shortcuts::Shortcuts;
 
 pub(crate) struct Entry {
     pub key: Key,
-    /// An `Rc<T>`, or a lazy service's `Factory<T>` or `Building` mark.
-    pub value: Box<dyn Any>,
     /// Registration order, counted across a provider and all its scopes.
     pub serial: u64,
-    /// `None` until a lazy service is built.
-    pub object: Option<Box<Object<dyn Dispose>>>,
-    /// Brings the shortcut up to date when the entry is added (`Some`) or removed (`None`).
-    pub mirror: fn(&Shortcuts, Option<&Entry>),
+    /// Empty until a lazy service is built.
+    pub object: OnceCell<Box<dyn Object>>,
+    /// A lazy service's `Factory<T>`. It is taken out while it runs.
+    pub factory: Cell<Option<Box<dyn Any>>>,
     #[cfg(feature = "call-sites")]
     pub location: &'static core::panic::Location<'static>,
 }
 
 impl Entry {
+    /// The service, if it is built and is a `T`.
     #[inline(always)]
     pub fn service<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
-        self.value.downcast_ref::<Rc<T>>().cloned()
+        let object: &dyn Any = &**self.object.get()?;
+        object.downcast_ref().cloned()
+    }
+
+    pub fn address(&self) -> Option<usize> {
+        self.object.get().map(|object| object.address())
     }
 }
 
-/// The thing behind a key. Several keys may lead to one object.
-pub(crate) struct Object<S: ?Sized> {
-    pub address: u64,
-    pub claim: Claim,
-    /// Also keeps `address` from being reused while this lives.
-    pub service: S,
-}
+/// An `Rc` of a service. Several keys may lead to one object, as different types.
+pub(crate) trait Object: Any {
+    fn address(&self) -> usize;
 
-/// What a scope decides about an object when it first sees it.
-#[derive(Clone, Copy)]
-pub(crate) struct Claim {
-    /// Later places are disposed first.
-    pub place: u64,
-    /// False if an outer scope had the object first.
-    pub is_owned: bool,
-}
-
-pub(crate) trait Dispose {
     fn dispose(&self);
+
+    fn set_cached(&self, cache: &Cache, is_present: bool);
+
+    /// Keeps the address from being reused, without keeping the service.
+    fn reserve_address(&self) -> Box<dyn Any>;
 }
 
-impl<T: Service + ?Sized> Dispose for Weak<T> {
+impl<T: Service + ?Sized> Object for Rc<T> {
+    fn address(&self) -> usize {
+        Rc::as_ptr(self).addr()
+    }
+
     fn dispose(&self) {
-        if let Some(service) = self.upgrade() {
-            T::dispose(&service);
-        }
+        T::dispose(self);
+    }
+
+    fn set_cached(&self, cache: &Cache, is_present: bool) {
+        cache.set(is_present.then(|| self.clone()));
+    }
+
+    fn reserve_address(&self) -> Box<dyn Any> {
+        Box::new(Rc::downgrade(self))
     }
 }

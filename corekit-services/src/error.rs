@@ -61,14 +61,24 @@ impl Error for ServiceError {
 }
 
 /// A service that panicked while it was being disposed or dropped.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DisposeFailure {
     /// The oldest key that it had.
     pub key: ServiceKey,
     /// The panic's message.
     pub message: String,
+    #[cfg(feature = "std")]
+    pub(crate) panic: crate::panics::SharedPanic,
 }
+
+impl PartialEq for DisposeFailure {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && self.message == other.message
+    }
+}
+
+impl Eq for DisposeFailure {}
 
 impl fmt::Display for DisposeFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

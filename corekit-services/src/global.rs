@@ -1,13 +1,11 @@
 //! Each thread's shared provider.
 
-use alloc::rc::Rc;
-
 use crate::ServiceProvider;
-use crate::provider::Scope;
+use crate::scope::Scope;
 
 std::thread_local! {
     static GLOBAL: ServiceProvider =
-        ServiceProvider { scope: Rc::new(Scope { is_global: true, ..Scope::default() }) };
+        ServiceProvider { scope: Scope::root(true) };
 }
 
 impl ServiceProvider {

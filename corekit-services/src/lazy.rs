@@ -3,29 +3,32 @@
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use core::any::Any;
-use core::mem;
+use core::cell::Cell;
 
 use crate::entry::Entry;
-use crate::key::{Key, Query};
+use crate::key::Key;
 use crate::{FactoryError, Service, ServiceError, ServiceProvider};
 
 type Factory<T> = Box<dyn FnMut(&ServiceProvider) -> Result<Rc<T>, FactoryError>>;
 
-/// Stands in for a factory while it runs.
-struct Building {
-    /// Its index among the running factories.
-    depth: usize,
-}
-
 impl ServiceProvider {
     /// Registers a factory that builds the untagged `T` when it is first looked up.
+    /// The [manual](crate#lazy-services) has the rules.
     ///
-    /// The factory is lent this provider, never the child scope that asked, so what it builds
-    /// cannot depend on something shorter-lived. The service takes its place in the disposal
-    /// order when the factory returns, so it is disposed before what it resolved.
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// struct Jukebox(Rc<Volume>);
+    /// impl Service for Jukebox {}
     ///
-    /// A factory's error or panic reaches the caller of the lookup, and the next lookup runs it
-    /// again. If its key is removed while it runs, only that caller gets the service, undisposed.
+    /// let services = ServiceProvider::new();
+    /// services.register_lazy(|services| Ok(Rc::new(Jukebox(services.get()?))))?;
+    /// services.register(Rc::new(Volume(6)))?; // In time: the jukebox is not built yet.
+    /// assert_eq!(services.get::<Jukebox>()?.0.0, 6);
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     ///
     /// # Errors
     /// [`ServiceError::Duplicate`] if this scope has that key. Nothing changes then.
@@ -53,24 +56,20 @@ impl ServiceProvider {
         tag: Option<&str>,
         factory: Factory<T>,
     ) -> Result<(), ServiceError> {
-        self.add(self.entry::<T>(tag, Box::new(factory)))
+        let factory: Box<dyn Any> = Box::new(factory);
+        self.add(Entry { factory: Cell::new(Some(factory)), ..self.entry(Key::of::<T>(tag)) })
     }
 
-    /// Runs the factory that this scope has under `query`.
+    /// Runs the factory of an unbuilt entry of this scope.
     #[cold]
     pub(crate) fn build<T: Service + ?Sized>(
         &self,
-        query: Query<'_>,
+        entry: &Rc<Entry>,
     ) -> Result<Rc<T>, ServiceError> {
-        let mut build = Build::start(self, query)?;
-        let factory = build.value.downcast_mut::<Factory<T>>().expect("an unbuilt entry's factory");
-        let service = factory(self).map_err(|cause| build.error(cause))?;
-        if build.is_still_registered() {
-            let mut entry = self.scope.remove(query).expect("still registered");
-            entry.object = Some(self.object(&service));
-            entry.value = Box::new(service.clone());
-            self.scope.insert(entry);
-        }
+        let mut build = Build::start(self, entry)?;
+        let factory = build.factory.as_mut().and_then(|it| it.downcast_mut::<Factory<T>>());
+        let service = factory.expect("made for this type")(self).map_err(|it| build.error(it))?;
+        self.scope.fill(entry, Box::new(service.clone()));
         Ok(service)
     }
 }
@@ -78,51 +77,35 @@ impl ServiceProvider {
 /// A running factory. Dropping this puts the factory back unless it has built its service.
 struct Build<'a> {
     provider: &'a ServiceProvider,
-    key: Key,
-    serial: u64,
-    value: Box<dyn Any>,
+    entry: &'a Rc<Entry>,
+    factory: Option<Box<dyn Any>>,
 }
 
 impl<'a> Build<'a> {
-    fn start(provider: &'a ServiceProvider, query: Query<'_>) -> Result<Self, ServiceError> {
-        let mut registry = provider.scope.registry.borrow_mut();
+    fn start(provider: &'a ServiceProvider, entry: &'a Rc<Entry>) -> Result<Self, ServiceError> {
         let mut building = provider.scope.family.building.borrow_mut();
-        let entry = registry.table.get_mut(query).expect("the lookup found this entry");
-        if let Some(&Building { depth }) = entry.value.downcast_ref() {
-            let path = building[depth..].iter().chain([&entry.key]);
-            return Err(ServiceError::Cycle(path.map(Key::name).collect()));
-        }
-        let value = mem::replace(&mut entry.value, Box::new(Building { depth: building.len() }));
-        building.push(entry.key.clone());
-        Ok(Self { provider, key: entry.key.clone(), serial: entry.serial, value })
-    }
-
-    fn awaits_service(&self, entry: &Entry) -> bool {
-        entry.serial == self.serial && entry.object.is_none()
-    }
-
-    fn is_still_registered(&self) -> bool {
-        let registry = self.provider.scope.registry.borrow();
-        registry.table.get(self.key.query()).is_some_and(|entry| self.awaits_service(entry))
+        let Some(factory) = entry.factory.take() else {
+            let path = building.iter().skip_while(|other| !Rc::ptr_eq(other, entry)).chain([entry]);
+            return Err(ServiceError::Cycle(path.map(|entry| entry.key.name()).collect()));
+        };
+        building.push(entry.clone());
+        Ok(Self { provider, entry, factory: Some(factory) })
     }
 
     fn error(&self, cause: FactoryError) -> ServiceError {
         match cause.downcast_ref() {
             // The path already names every factory on the cycle.
             Some(ServiceError::Cycle(path)) => ServiceError::Cycle(path.clone()),
-            _ => ServiceError::Factory { key: self.key.name(), cause },
+            _ => ServiceError::Factory { key: self.entry.key.name(), cause },
         }
     }
 }
 
 impl Drop for Build<'_> {
     fn drop(&mut self) {
-        let scope = &self.provider.scope;
-        scope.family.building.borrow_mut().pop();
-        if let Some(entry) = scope.registry.borrow_mut().table.get_mut(self.key.query())
-            && self.awaits_service(entry)
-        {
-            mem::swap(&mut entry.value, &mut self.value);
+        self.provider.scope.family.building.borrow_mut().pop();
+        if self.entry.object.get().is_none() {
+            self.entry.factory.set(self.factory.take());
         }
     }
 }

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -6,27 +7,32 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod all_tagged;
+mod cache;
 #[cfg(feature = "call-sites")]
 mod call_sites;
 mod dispose;
 mod entry;
 mod error;
+mod family;
 #[cfg(feature = "std")]
 mod global;
 mod key;
 mod lazy;
 mod lookup;
+#[cfg(feature = "std")]
+mod panics;
 mod provider;
 mod register;
 mod registry;
-mod shortcuts;
-mod table;
+mod scope;
+mod sequence;
 
+pub use all_tagged::AllTagged;
 #[cfg(feature = "call-sites")]
 pub use call_sites::CallSite;
 pub use error::{DisposeFailure, FactoryError, ServiceError};
 pub use key::ServiceKey;
-pub use lookup::AllTagged;
 pub use provider::{ServiceProvider, WeakServiceProvider};
 
 /// Something that a [`ServiceProvider`] can hold.

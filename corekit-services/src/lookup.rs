@@ -1,18 +1,26 @@
 //! Finding services.
 
 use alloc::rc::Rc;
-use core::any::{TypeId, type_name};
-use core::fmt;
-use core::iter::FusedIterator;
-use core::marker::PhantomData;
-use core::ops::Range;
+use core::any::type_name;
 
-use crate::entry::Entry;
 use crate::key::Query;
 use crate::{Service, ServiceError, ServiceKey, ServiceProvider};
 
 impl ServiceProvider {
     /// The untagged `T` of the nearest scope that has one. A lazy service is built now.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let services = ServiceProvider::new();
+    /// assert!(matches!(services.get::<Volume>(), Err(ServiceError::Missing(_))));
+    /// services.register(Rc::new(Volume(10)))?;
+    /// let volume: Rc<Volume> = services.get()?;
+    /// assert_eq!(volume.0, 10);
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     ///
     /// # Errors
     /// [`ServiceError::Missing`], or for a lazy service [`ServiceError::Factory`] or
@@ -31,6 +39,16 @@ impl ServiceProvider {
     /// Like [`get`](Self::get), for a service that may well be absent: a miss does not allocate.
     ///
     /// A lazy service whose factory fails is `None` too; `get` says why.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let services = ServiceProvider::new();
+    /// assert_eq!(services.try_get::<Volume>().map_or(5, |volume| volume.0), 5);
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     #[must_use]
     #[inline(always)]
     pub fn try_get<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
@@ -47,23 +65,13 @@ impl ServiceProvider {
     /// Whether this scope or an outer one has an untagged `T`. Builds nothing.
     #[must_use]
     pub fn contains<T: Service + ?Sized>(&self) -> bool {
-        self.scope_with(Query::of::<T>(None)).is_some()
+        self.can_find(Query::of::<T>(None))
     }
 
     /// Like [`contains`](Self::contains), under `tag`.
     #[must_use]
     pub fn contains_tagged<T: Service + ?Sized>(&self, tag: &str) -> bool {
-        self.scope_with(Query::of::<T>(Some(tag))).is_some()
-    }
-
-    /// Every tagged `T` that [`get_tagged`](Self::get_tagged) would find, with its tag, in
-    /// registration order across scopes. Lazy services are built as they are reached.
-    ///
-    /// The provider may change during the walk: services removed meanwhile are skipped, and
-    /// those added are left out.
-    pub fn all_tagged<T: Service + ?Sized>(&self) -> AllTagged<'_, T> {
-        let serials = 0..self.scope.family.last_serial.get() + 1;
-        AllTagged { provider: self, serials, service: PhantomData }
+        self.can_find(Query::of::<T>(Some(tag)))
     }
 
     #[inline(always)]
@@ -82,12 +90,13 @@ impl ServiceProvider {
         let query = Query::of::<T>(tag);
         let mut scope = &*self.scope;
         loop {
-            if tag.is_some() {
-                if let Some(entry) = scope.registry.borrow().table.get_unverified(query) {
-                    return Some(entry.service());
-                }
-            } else if let Some(shortcut) = scope.shortcuts.get() {
-                return Some(shortcut.borrow().clone());
+            if tag.is_none()
+                && let Some(service) = scope.cache.as_deref().and_then(|cache| cache.get())
+            {
+                return Some(Some(service));
+            }
+            if let Some(entry) = scope.registry.borrow().get_of_any_type(query) {
+                return Some(entry.service());
             }
             core::hint::cold_path();
             scope = &scope.parent.as_ref()?.scope;
@@ -102,59 +111,17 @@ impl ServiceProvider {
     ) -> Option<Result<Rc<T>, ServiceError>> {
         let query = Query::of::<T>(tag);
         self.scopes().find_map(|provider| {
-            let built = provider.scope.registry.borrow().table.get(query).map(Entry::service)?;
-            Some(built.map_or_else(|| provider.build(query), Ok))
+            let entry = provider.scope.registry.borrow().get(query)?.clone();
+            Some(entry.service().map_or_else(|| provider.build(&entry), Ok))
         })
     }
 
-    fn scope_with(&self, query: Query<'_>) -> Option<&Self> {
-        self.scopes().find(|provider| provider.scope.registry.borrow().table.get(query).is_some())
-    }
-
-    /// Advances `serials` past the next tagged entry of a type that no nearer scope shadows.
-    fn next_tag(&self, type_id: TypeId, serials: &mut Range<u64>) -> Option<Rc<str>> {
-        loop {
-            let candidates = self.scopes().filter_map(|provider| {
-                let registry = provider.scope.registry.borrow();
-                let (serial, key) = registry.first_tagged(type_id, serials.clone())?;
-                Some((serial, key.clone(), provider))
-            });
-            let (serial, key, owner) = candidates.min_by_key(|(serial, ..)| *serial)?;
-            serials.start = serial + 1;
-            if owner.ptr_eq(self) || self.scope_with(key.query()).is_some_and(|it| it.ptr_eq(owner))
-            {
-                return key.tag;
-            }
-        }
+    fn can_find(&self, query: Query<'_>) -> bool {
+        self.scopes().any(|provider| provider.scope.has(query))
     }
 }
 
 #[cold]
 fn missing(type_name: &'static str, tag: Option<&str>) -> ServiceError {
     ServiceError::Missing(ServiceKey::new(type_name, tag))
-}
-
-/// The iterator of [`ServiceProvider::all_tagged`]. Only a lazy service can yield an error.
-#[must_use = "iterators are lazy"]
-pub struct AllTagged<'a, T: ?Sized> {
-    provider: &'a ServiceProvider,
-    serials: Range<u64>,
-    service: PhantomData<Rc<T>>,
-}
-
-impl<T: Service + ?Sized> Iterator for AllTagged<'_, T> {
-    type Item = Result<(Rc<str>, Rc<T>), ServiceError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let tag = self.provider.next_tag(TypeId::of::<T>(), &mut self.serials)?;
-        Some(self.provider.get_tagged(&tag).map(|service| (tag, service)))
-    }
-}
-
-impl<T: Service + ?Sized> FusedIterator for AllTagged<'_, T> {}
-
-impl<T: ?Sized> fmt::Debug for AllTagged<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "AllTagged<{}>", type_name::<T>())
-    }
 }

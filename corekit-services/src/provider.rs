@@ -1,60 +1,23 @@
-//! The provider's handles and its chain of scopes.
+//! The provider's handles.
 
 use alloc::rc::{Rc, Weak};
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
 use core::{fmt, iter};
 
-use crate::entry::Entry;
-use crate::key::{Key, Query};
-use crate::registry::Registry;
-use crate::shortcuts::Shortcuts;
+use crate::scope::Scope;
 
 /// Holds services by type and optional tag, and disposes them in reverse order.
 ///
 /// A clone is another handle to the same provider. Dropping the last one acts as
-/// [`dispose_all`](Self::dispose_all), so services should hold a [`WeakServiceProvider`].
-#[derive(Clone, Default)]
+/// [`dispose_all`](Self::dispose_all); a [`WeakServiceProvider`] does not count.
+#[derive(Clone)]
 pub struct ServiceProvider {
     pub(crate) scope: Rc<Scope>,
 }
 
-#[derive(Default)]
-pub(crate) struct Scope {
-    /// Never borrowed while user code runs, `Drop` included.
-    pub registry: RefCell<Registry>,
-    pub shortcuts: Shortcuts,
-    pub parent: Option<ServiceProvider>,
-    pub family: Rc<Family>,
-    pub is_disposing: Cell<bool>,
-    pub is_global: bool,
-}
-
-impl Scope {
-    pub fn insert(&self, entry: Entry) {
-        (entry.mirror)(&self.shortcuts, Some(&entry));
-        self.registry.borrow_mut().insert(entry);
-    }
-
-    pub fn remove(&self, query: Query<'_>) -> Option<Entry> {
-        let entry = self.registry.borrow_mut().remove(query)?;
-        (entry.mirror)(&self.shortcuts, None);
-        Some(entry)
-    }
-}
-
-/// What a root provider shares with all its scopes.
-#[derive(Default)]
-pub(crate) struct Family {
-    pub last_serial: Cell<u64>,
-    /// The factories that are running, outermost first.
-    pub building: RefCell<Vec<Key>>,
-}
-
-impl Family {
-    pub fn next_serial(&self) -> u64 {
-        self.last_serial.update(|serial| serial + 1);
-        self.last_serial.get()
+impl Default for ServiceProvider {
+    fn default() -> Self {
+        Self { scope: Scope::root(false) }
     }
 }
 
@@ -67,12 +30,23 @@ impl ServiceProvider {
 
     /// Creates a scope that falls back to this provider for whatever it does not have itself.
     ///
-    /// The child may shadow this provider's keys, never changes it, and disposes only its own
-    /// services. It is a strong handle to its parent.
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let game = ServiceProvider::new();
+    /// game.register(Rc::new(Volume(10)))?;
+    ///
+    /// let cave = game.child();
+    /// assert_eq!(cave.get::<Volume>()?.0, 10);
+    /// cave.register(Rc::new(Volume(3)))?;
+    /// assert_eq!((cave.get::<Volume>()?.0, game.get::<Volume>()?.0), (3, 10));
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     #[must_use]
     pub fn child(&self) -> Self {
-        let family = self.scope.family.clone();
-        Self { scope: Rc::new(Scope { parent: Some(self.clone()), family, ..Scope::default() }) }
+        Self { scope: Scope::child_of(self.clone()) }
     }
 
     /// The provider that this scope falls back to, through which a shadowed service is reached.
@@ -84,7 +58,7 @@ impl ServiceProvider {
     /// The number of keys in this scope, not counting outer ones.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.scope.registry.borrow().table.len()
+        self.scope.registry.borrow().len()
     }
 
     /// Whether this scope has no keys of its own.
@@ -94,6 +68,22 @@ impl ServiceProvider {
     }
 
     /// A handle that does not keep the provider alive, for services and callbacks to hold.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let services = ServiceProvider::new();
+    /// let weak = services.downgrade();
+    /// let volume = move || Some(weak.upgrade()?.try_get::<Volume>()?.0);
+    ///
+    /// services.register(Rc::new(Volume(10)))?;
+    /// assert_eq!(volume(), Some(10));
+    /// drop(services);
+    /// assert_eq!(volume(), None);
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     #[must_use]
     pub fn downgrade(&self) -> WeakServiceProvider {
         WeakServiceProvider { scope: Rc::downgrade(&self.scope) }
@@ -101,6 +91,7 @@ impl ServiceProvider {
 
     /// Whether both handles lead to the same provider.
     #[must_use]
+    #[inline]
     pub fn ptr_eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.scope, &other.scope)
     }

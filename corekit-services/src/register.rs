@@ -2,14 +2,28 @@
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
-use core::any::Any;
+use core::cell::{Cell, OnceCell};
 
-use crate::entry::{Claim, Dispose, Entry, Object};
+use crate::entry::{Entry, Object};
 use crate::key::{Key, Query};
 use crate::{Service, ServiceError, ServiceProvider};
 
 impl ServiceProvider {
     /// Registers `service` as the untagged `T`.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// trait Audio: Service {}
+    /// struct Mixer;
+    /// impl Service for Mixer {}
+    /// impl Audio for Mixer {}
+    ///
+    /// let (services, mixer) = (ServiceProvider::new(), Rc::new(Mixer));
+    /// services.register(mixer.clone())?; // As its own type,
+    /// services.register::<dyn Audio>(mixer)?; // and as a trait.
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     ///
     /// # Errors
     /// [`ServiceError::Duplicate`] if this scope has that key. Nothing changes then.
@@ -19,6 +33,18 @@ impl ServiceProvider {
     }
 
     /// Like [`register`](Self::register), under `tag`.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let services = ServiceProvider::new();
+    /// services.register_tagged("music", Rc::new(Volume(6)))?;
+    /// services.register_tagged("voice", Rc::new(Volume(9)))?;
+    /// assert_eq!(services.get_tagged::<Volume>("music")?.0, 6);
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     #[cfg_attr(feature = "call-sites", track_caller)]
     pub fn register_tagged<T: Service + ?Sized>(
         &self,
@@ -30,6 +56,18 @@ impl ServiceProvider {
 
     /// Registers `service` as the untagged `T` whether or not this scope has one, and returns
     /// the old service undisposed. It counts as a new registration, so it goes last in order.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let services = ServiceProvider::new();
+    /// services.register(Rc::new(Volume(10)))?;
+    /// let old = services.replace(Rc::new(Volume(0)));
+    /// assert_eq!((old.unwrap().0, services.get::<Volume>()?.0), (10, 0));
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     #[cfg_attr(feature = "call-sites", track_caller)]
     pub fn replace<T: Service + ?Sized>(&self, service: Rc<T>) -> Option<Rc<T>> {
         self.swap_in(self.instance_entry(None, service))?.service()
@@ -44,6 +82,18 @@ impl ServiceProvider {
     /// Removes this scope's untagged `T` and returns it undisposed.
     ///
     /// A lazy service that was never built is removed too, and gives `None`.
+    ///
+    /// ```
+    /// # use corekit_services::{Service, ServiceError, ServiceProvider};
+    /// # use std::rc::Rc;
+    /// # struct Volume(u8);
+    /// # impl Service for Volume {}
+    /// let services = ServiceProvider::new();
+    /// services.register(Rc::new(Volume(10)))?;
+    /// assert_eq!(services.unregister::<Volume>().unwrap().0, 10);
+    /// assert!(!services.contains::<Volume>());
+    /// # Ok::<(), ServiceError>(())
+    /// ```
     pub fn unregister<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
         self.scope.remove(Query::of::<T>(None))?.service()
     }
@@ -54,34 +104,27 @@ impl ServiceProvider {
     }
 
     pub(crate) fn add(&self, entry: Entry) -> Result<(), ServiceError> {
-        if self.scope.registry.borrow().table.get(entry.key.query()).is_some() {
+        if self.scope.has(entry.key.query()) {
             return Err(ServiceError::Duplicate(entry.key.name()));
         }
         self.scope.insert(entry);
         Ok(())
     }
 
-    fn swap_in(&self, entry: Entry) -> Option<Entry> {
+    fn swap_in(&self, entry: Entry) -> Option<Rc<Entry>> {
         let old = self.scope.remove(entry.key.query());
         self.scope.insert(entry);
         old
     }
 
+    /// An entry with neither an object nor a factory yet.
     #[cfg_attr(feature = "call-sites", track_caller)]
-    pub(crate) fn entry<T: Service + ?Sized>(
-        &self,
-        tag: Option<&str>,
-        value: Box<dyn Any>,
-    ) -> Entry {
+    pub(crate) fn entry(&self, key: Key) -> Entry {
         Entry {
-            key: Key::of::<T>(tag),
-            value,
+            key,
             serial: self.scope.family.next_serial(),
-            object: None,
-            mirror: match tag {
-                None => |shortcuts, entry| shortcuts.set::<T>(entry.and_then(Entry::service)),
-                Some(_) => |_, _| {},
-            },
+            object: OnceCell::new(),
+            factory: Cell::new(None),
             #[cfg(feature = "call-sites")]
             location: core::panic::Location::caller(),
         }
@@ -89,23 +132,7 @@ impl ServiceProvider {
 
     #[cfg_attr(feature = "call-sites", track_caller)]
     fn instance_entry<T: Service + ?Sized>(&self, tag: Option<&str>, service: Rc<T>) -> Entry {
-        let object = Some(self.object(&service));
-        Entry { object, ..self.entry::<T>(tag, Box::new(service)) }
-    }
-
-    pub(crate) fn object<T: Service + ?Sized>(&self, service: &Rc<T>) -> Box<Object<dyn Dispose>> {
-        let address = Rc::as_ptr(service).addr() as u64;
-        Box::new(Object { address, claim: self.claim(address), service: Rc::downgrade(service) })
-    }
-
-    fn claim(&self, address: u64) -> Claim {
-        self.scope.registry.borrow().claim_on(address).unwrap_or_else(|| Claim {
-            place: self.scope.family.next_serial(),
-            is_owned: !self.is_in_outer_scope(address),
-        })
-    }
-
-    pub(crate) fn is_in_outer_scope(&self, address: u64) -> bool {
-        self.scopes().skip(1).any(|outer| outer.scope.registry.borrow().claim_on(address).is_some())
+        let object: Box<dyn Object> = Box::new(service);
+        Entry { object: object.into(), ..self.entry(Key::of::<T>(tag)) }
     }
 }

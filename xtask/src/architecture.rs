@@ -45,7 +45,7 @@ const ALLOWED: &[(&str, Layer, &[&str])] = &[
 ];
 
 /// The outside libraries that a core crate may need with its default features.
-const CORE_LIBRARIES: &[&str] = &["ahash", "hashbrown", "smallvec"];
+const CORE_LIBRARIES: &[&str] = &["ahash", "foldhash", "hashbrown", "smallvec"];
 
 pub fn layer(package: &Package) -> Option<Layer> {
     ALLOWED.iter().find(|(name, ..)| package.name == *name).map(|&(_, layer, _)| layer)

@@ -1,3 +1,5 @@
+use std::cell::OnceCell;
+
 use allocation_counter::measure;
 
 use crate::support::{Named, Probe, setup};
@@ -60,4 +62,27 @@ fn a_dropped_provider_leaves_nothing_behind() {
     });
     assert!(used.count_total > 0);
     assert_eq!(used.bytes_current, 0);
+}
+
+#[test]
+fn a_child_with_one_service_takes_under_a_kilobyte() {
+    let (game, log) = setup();
+    let (probe, level) = (log.probe("level"), OnceCell::new());
+    let used = measure(|| level.get_or_init(|| game.child()).register(probe).unwrap());
+    assert!((1..1000).contains(&used.bytes_current), "{used:?}");
+}
+
+#[test]
+fn children_that_have_gone_leave_nothing_in_their_parent() {
+    let (game, log) = setup();
+    let mut levels = [game.child(), game.child(), game.child()];
+    let mut churn = |count| {
+        for index in 0..count {
+            levels[index % 2] = game.child();
+            levels[index % 2].register(log.probe("level")).unwrap();
+            drop(log.take());
+        }
+    };
+    churn(10);
+    assert_eq!(measure(|| churn(1000)).bytes_current, 0);
 }

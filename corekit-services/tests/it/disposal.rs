@@ -35,7 +35,7 @@ fn an_object_with_several_keys_is_disposed_once_in_its_first_place() {
     services.register::<dyn Named>(shared.clone()).unwrap();
     services.register(shared.clone()).unwrap();
     services.unregister_tagged::<Probe>("first");
-    services.dispose_all();
+    assert_eq!(services.dispose_all(), []);
     assert_eq!(log.take(), ["middle", "shared"]);
     assert_eq!(Rc::strong_count(&shared), 1);
 }
@@ -52,7 +52,7 @@ fn zero_sized_services_are_separate_objects() {
     let services = ServiceProvider::new();
     services.register_tagged("a", Rc::new(Unit)).unwrap();
     services.register_tagged("b", Rc::new(Unit)).unwrap();
-    services.dispose_all();
+    assert_eq!(services.dispose_all(), []);
     assert_eq!(DISPOSED.get(), 2);
 }
 
@@ -83,7 +83,7 @@ fn dispose_may_register_unregister_and_call_dispose_all() {
     let (inner, inner_log, last) = (services.clone(), log.clone(), log.probe("last"));
     let again = last.clone();
     let busy = log.probe_with("busy", move || {
-        inner.dispose_all();
+        assert_eq!(inner.dispose_all(), []);
         inner.unregister_tagged::<Probe>("rescued").unwrap();
         inner_log.register(&inner, "added");
         inner.register_tagged("again", again.clone()).unwrap();
@@ -91,7 +91,7 @@ fn dispose_may_register_unregister_and_call_dispose_all() {
     });
     services.register(busy).unwrap();
     services.register_tagged("last", last).unwrap();
-    services.dispose_all();
+    assert_eq!(services.dispose_all(), []);
     assert_eq!(log.take(), ["last", "busy", "busy ends", "added", "first"]);
     assert!(services.is_empty());
 }
@@ -117,7 +117,7 @@ fn a_service_or_factory_may_use_the_provider_from_its_drop() {
     services.register(meddler("by duplicate")).unwrap_err();
     let captured = meddler("by factory");
     services.register_lazy_tagged("unbuilt", move |_| Ok(captured.clone())).unwrap();
-    services.dispose_all();
+    assert_eq!(services.dispose_all(), []);
     assert_eq!(log.take(), ["by duplicate", "by service", "by factory"]);
     assert!(services.is_empty());
 }
@@ -170,6 +170,6 @@ fn the_global_provider_is_per_thread_and_disposed_only_explicitly() {
     std::thread::spawn(worker).join().unwrap();
     assert!(reports.try_iter().eq(["dropped"]));
 
-    ServiceProvider::global().dispose_all();
+    assert_eq!(ServiceProvider::global().dispose_all(), []);
     assert!(reports.try_iter().eq(["disposed", "dropped"]));
 }

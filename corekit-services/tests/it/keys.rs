@@ -60,14 +60,12 @@ fn many_types_each_find_their_own_service() {
     }
     let services = ServiceProvider::new();
     macro_rules! lookups {
-        ($($kind:literal)*) => { [$(register::<$kind>(&services)),*] };
+        ($($tens:literal)*) => { [$(lookups!($tens; 0 1 2 3 4 5 6 7 8 9)),*] };
+        ($tens:literal; $($ones:literal)*) => { [$(register::<{ $tens * 10 + $ones }>(&services)),*] };
     }
-    // Enough that some share a bucket.
-    let lookups = lookups!(
-        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
-        32 33 34 35 36 37 38 39
-    );
-    assert!(lookups.iter().map(|lookup| lookup(&services)).eq(0..40));
+    // Enough that some all but surely want the same cell of the cache.
+    let lookups = lookups!(0 1 2 3 4 5 6 7);
+    assert!(lookups.as_flattened().iter().map(|lookup| lookup(&services)).eq(0..80));
 }
 
 #[test]
@@ -87,7 +85,7 @@ fn a_duplicate_is_an_error_and_changes_nothing() {
     assert!(matches!(services.register(log.probe("second")), Err(ServiceError::Duplicate(_))));
     assert!(services.register_lazy::<Probe>(|_| unreachable!()).is_err());
     assert_eq!(services.get::<Probe>().unwrap().name(), "first");
-    services.dispose_all();
+    assert_eq!(services.dispose_all(), []);
     assert_eq!(log.take(), ["first"]);
 }
 
@@ -131,6 +129,26 @@ fn all_tagged_skips_what_is_removed_and_leaves_out_what_is_added_meanwhile() {
         log.push(&*tag);
     }
     assert_eq!(log.take(), ["a", "c"]);
+}
+
+#[test]
+fn all_tagged_keeps_its_place_when_most_of_the_list_is_removed_or_shadowed_meanwhile() {
+    let (game, log) = setup();
+    let level = game.child();
+    for name in ["a", "b", "c", "d", "e", "f", "g", "h"] {
+        log.register(&game, name);
+    }
+    for found in level.all_tagged::<Probe>() {
+        let (tag, _) = found.unwrap();
+        if &*tag == "c" {
+            for gone in ["a", "b", "c", "e", "h"] {
+                game.unregister_tagged::<Probe>(gone).unwrap();
+            }
+            log.register(&level, "f");
+        }
+        log.push(&*tag);
+    }
+    assert_eq!(log.take(), ["a", "b", "c", "d", "g"]);
 }
 
 #[cfg(feature = "call-sites")]

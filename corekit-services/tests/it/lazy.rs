@@ -27,7 +27,7 @@ fn a_lazy_service_is_built_once_and_disposed_before_its_dependencies() {
     services.try_get_tagged::<Probe>("ui").unwrap();
     services.get_tagged::<Probe>("ui").unwrap();
     assert_eq!(log.take(), ["built fonts on files", "built ui on fonts"]);
-    services.dispose_all();
+    assert_eq!(services.dispose_all(), []);
     assert_eq!(log.take(), ["ui", "fonts", "files"]);
 }
 

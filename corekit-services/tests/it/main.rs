@@ -5,5 +5,6 @@ mod disposal;
 mod keys;
 mod lazy;
 mod model;
+mod panics;
 mod scopes;
 mod support;

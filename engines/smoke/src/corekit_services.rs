@@ -18,6 +18,6 @@ pub fn run() {
     services.register_tagged("music", Rc::new(Mixer { is_open: Cell::new(true) })).unwrap();
     let mixer = services.child().get_tagged::<Mixer>("music").unwrap();
     assert!(mixer.is_open.get() && services.get::<Mixer>().is_err());
-    services.dispose_all();
+    assert!(services.dispose_all().is_empty());
     assert!(!mixer.is_open.get());
 }

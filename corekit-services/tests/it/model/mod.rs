@@ -8,8 +8,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-/// Each scope is the child of the one before.
-const SCOPES: usize = 3;
+/// Each scope's parent: a game with two levels, the older of which has a room.
+const PARENTS: [Option<usize>; 4] = [None, Some(0), Some(1), Some(0)];
+const SCOPES: usize = PARENTS.len();
 const OBJECTS: usize = 8;
 const TAGS: [Option<&str>; 4] =
     [None, Some(""), Some("music"), Some("a tag longer than sixteen bytes")];
@@ -90,7 +91,7 @@ proptest! {
     #[test]
     fn the_provider_matches_a_plain_model(scripts in vec(script(), OBJECTS), mut ops in vec(op(), 0..100)) {
         let unused = Key { is_trait: false, tag: None };
-        ops.extend((0..SCOPES).rev().map(|scope| (Action::DisposeAll, scope, unused)));
+        ops.push((Action::DisposeAll, 0, unused));
         prop_assert_eq!(real::run(scripts.clone(), &ops), plain::run(scripts, &ops));
     }
 }

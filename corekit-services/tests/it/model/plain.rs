@@ -1,8 +1,9 @@
 //! The rules, written as scans of one list.
 
+use std::iter::successors;
 use std::mem::take;
 
-use super::{Action, Failure, Key, Op, SCOPES, Script, Seen};
+use super::{Action, Failure, Key, Op, PARENTS, SCOPES, Script, Seen};
 
 #[derive(Clone, Copy)]
 struct Row {
@@ -10,8 +11,8 @@ struct Row {
     key: Key,
     object: usize,
     needs: Option<Key>,
-    /// The object's place, and whether this scope owns it. `None` until it is built.
-    claim: Option<(usize, bool)>,
+    /// The object's place in this scope. `None` until it is built.
+    place: Option<usize>,
 }
 
 #[derive(Default)]
@@ -41,12 +42,13 @@ impl Model {
                 Seen::Registered(true)
             }
             Action::RegisterLazy { object, needs } => {
-                self.rows.push(Row { scope, key, object, needs, claim: None });
+                self.rows.push(Row { scope, key, object, needs, place: None });
                 Seen::Registered(true)
             }
             Action::Replace { object } => {
+                let old = self.hand_back(own);
                 self.push_built(scope, key, object);
-                self.hand_back(own)
+                old
             }
             Action::Unregister => self.hand_back(own),
             Action::Get => Seen::Got(self.get(scope, key, Vec::new())),
@@ -59,44 +61,40 @@ impl Model {
                 }
                 return;
             }
-            Action::DisposeAll => Seen::Panicked(self.dispose_all(scope)),
+            Action::DisposeAll => {
+                let mut teardown = Teardown::default();
+                self.dispose_all(scope, &mut teardown);
+                Seen::Panicked(teardown.panicked)
+            }
         };
         self.seen.push(seen);
     }
 
     fn push_built(&mut self, scope: usize, key: Key, object: usize) {
-        let claim = Some(self.claim(scope, object));
-        self.rows.push(Row { scope, key, object, needs: None, claim });
+        let place = Some(self.place(scope, object));
+        self.rows.push(Row { scope, key, object, needs: None, place });
     }
 
     fn hand_back(&mut self, index: Option<usize>) -> Seen {
         let row = index.map(|index| self.rows.remove(index));
-        Seen::HandedBack(row.filter(|row| row.claim.is_some()).map(|row| row.object))
+        Seen::HandedBack(row.filter(|row| row.place.is_some()).map(|row| row.object))
     }
 
-    fn held(&self, scope: usize, object: usize) -> Option<(usize, bool)> {
-        let mut rows = self.rows.iter().filter(|row| (row.scope, row.object) == (scope, object));
-        rows.find_map(|row| row.claim)
-    }
-
-    fn is_held_outside(&self, scope: usize, object: usize) -> bool {
-        (0..scope).any(|outer| self.held(outer, object).is_some())
-    }
-
-    fn claim(&mut self, scope: usize, object: usize) -> (usize, bool) {
+    fn place(&mut self, scope: usize, object: usize) -> usize {
         self.places += 1;
-        self.held(scope, object).unwrap_or((self.places, !self.is_held_outside(scope, object)))
+        let mut rows = self.rows.iter().filter(|row| (row.scope, row.object) == (scope, object));
+        rows.find_map(|row| row.place).unwrap_or(self.places)
     }
 
     fn nearest(&self, scope: usize, key: Key) -> Option<usize> {
         let position = |scope| self.rows.iter().position(|r| (r.scope, r.key) == (scope, key));
-        (0..=scope).rev().find_map(position)
+        successors(Some(scope), |&scope| PARENTS[scope]).find_map(position)
     }
 
     fn get(&mut self, scope: usize, key: Key, mut path: Vec<usize>) -> Result<usize, Failure> {
         let index = self.nearest(scope, key).ok_or(Failure::Missing)?;
         let row = self.rows[index];
-        if row.claim.is_none() {
+        if row.place.is_none() {
             let start = path.iter().position(|&step| step == index);
             path.push(index);
             if let Some(start) = start {
@@ -106,32 +104,47 @@ impl Model {
             match row.needs.map(|needs| self.get(row.scope, needs, path)) {
                 Some(Err(Failure::Cycle(keys))) => return Err(Failure::Cycle(keys)),
                 Some(Err(_)) => return Err(Failure::Factory),
-                _ => self.rows[index].claim = Some(self.claim(row.scope, row.object)),
+                _ => self.rows[index].place = Some(self.place(row.scope, row.object)),
             }
         }
         Ok(row.object)
     }
 
-    fn dispose_all(&mut self, scope: usize) -> Vec<Key> {
-        let (mut panicked, mut finished) = (Vec::new(), Vec::new());
-        if self.disposing[scope] {
-            return panicked;
+    fn dispose_all(&mut self, scope: usize, teardown: &mut Teardown) {
+        if std::mem::replace(&mut self.disposing[scope], true) {
+            return;
         }
-        self.disposing[scope] = true;
-        while let Some(&Row { key, object, claim: Some(claim), .. }) =
-            self.rows.iter().rev().filter(|row| row.scope == scope).max_by_key(|row| row.claim)
-        {
-            self.rows.retain(|row| row.claim != Some(claim));
-            if claim.1 && !self.is_held_outside(scope, object) && !finished.contains(&object) {
+        loop {
+            // Until a whole pass over the children has disposed nothing.
+            let mut seen = None;
+            while seen.replace(self.seen.len()) != Some(self.seen.len()) {
+                for child in (0..SCOPES).rev().filter(|&child| PARENTS[child] == Some(scope)) {
+                    self.dispose_all(child, teardown);
+                }
+            }
+            let own = self.rows.iter().rev().filter(|row| row.scope == scope);
+            let Some(&Row { key, object, place: Some(place), .. }) =
+                own.max_by_key(|row| row.place)
+            else {
+                break;
+            };
+            self.rows.retain(|row| row.place != Some(place));
+            let is_held = self.rows.iter().any(|row| row.object == object && row.place.is_some());
+            if !is_held && !teardown.disposed.contains(&object) {
+                teardown.disposed.push(object);
                 self.seen.push(Seen::Disposed(object));
                 let script = take(&mut self.scripts[object]);
                 script.ops.iter().for_each(|&op| self.apply(op));
-                panicked.extend(script.panics.then_some(key));
+                teardown.panicked.extend(script.panics.then_some(key));
             }
-            finished.push(object);
         }
         self.rows.retain(|row| row.scope != scope);
         self.disposing[scope] = false;
-        panicked
     }
+}
+
+#[derive(Default)]
+struct Teardown {
+    disposed: Vec<usize>,
+    panicked: Vec<Key>,
 }

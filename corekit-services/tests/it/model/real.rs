@@ -1,13 +1,12 @@
 //! The same operations on real providers.
 
 use std::cell::RefCell;
-use std::iter::successors;
 use std::panic::resume_unwind;
 use std::rc::{Rc, Weak};
 
 use corekit_services::{FactoryError, Service, ServiceError, ServiceKey, ServiceProvider};
 
-use super::{Action, Failure, Key, Op, SCOPES, Script, Seen};
+use super::{Action, Failure, Key, Op, PARENTS, Script, Seen};
 
 trait Numbered: Service {
     fn number(&self) -> usize;
@@ -44,10 +43,12 @@ struct World {
 }
 
 pub fn run(scripts: Vec<Script>, ops: &[Op]) -> Vec<Seen> {
+    let mut scopes = Vec::<ServiceProvider>::new();
+    for parent in PARENTS {
+        scopes.push(parent.map_or_else(ServiceProvider::new, |parent| scopes[parent].child()));
+    }
     let world = Rc::new_cyclic(|world| World {
-        scopes: successors(Some(ServiceProvider::new()), |parent| Some(parent.child()))
-            .take(SCOPES)
-            .collect(),
+        scopes,
         objects: (scripts.into_iter().enumerate())
             .map(|(number, script)| Object { number, script: script.into(), world: world.clone() })
             .map(Rc::new)
