@@ -6,7 +6,9 @@ use corekit_game::prelude::*;
 
 use crate::{
     Command, Controls, Summary, audio, body, combat, crowd, hud, level, pause, player, slow_motion,
-    sparks, wiring::Signals, world::World,
+    sparks,
+    wiring::{self, Signals},
+    world::World,
 };
 
 /// The whole game, without its window.
@@ -37,6 +39,7 @@ impl Arena {
         player::install(&world);
         slow_motion::install(&world);
         sparks::install(&world);
+        wiring::install(&world);
 
         world.fire(&Command::Restart);
         Ok(Self { world, game })

@@ -52,7 +52,7 @@ fn hurt_enemy(damage: &Damage, world: &mut World) {
 fn award_points(killed: &Killed, world: &mut World) {
     let score = world.score.saturating_add(killed.kind.stats().points);
     world.score = score;
-    Signal::dispatch_in(world, |world| &world.signals.score_changed, &score);
+    SignalAsset::dispatch_in(world, |world| &world.signals.score_changed, &score);
 }
 
 fn burst_brute(killed: &Killed, world: &mut World) {
@@ -63,6 +63,6 @@ fn burst_brute(killed: &Killed, world: &mut World) {
             let body = Body::new(killed.position + outward * 10.0, outward * 160.0);
             enemy::spawn(world, Kind::Mite, body);
         }
-        Signal::dispatch_in(world, |world| &world.signals.brute_burst, &());
+        SignalAsset::dispatch_in(world, |world| &world.signals.brute_burst, &());
     }
 }

@@ -84,7 +84,7 @@ fn restart(command: &Command, world: &mut World) {
         world.player = Player::default();
         world.player.on_died().once_with(pause::end_game).detach();
         world.score = 0;
-        Signal::dispatch_in(world, |world| &world.signals.score_changed, &0);
+        SignalAsset::dispatch_in(world, |world| &world.signals.score_changed, &0);
         start(world, 1);
     }
 }
@@ -105,7 +105,7 @@ fn start(world: &mut World, number: u32) {
 
     player::set_health(world, FULL_HEALTH);
     pause::play_cutscene(world, stage.name, stage.caption);
-    Signal::dispatch_in(world, |world| &world.signals.level_started, &());
+    SignalAsset::dispatch_in(world, |world| &world.signals.level_started, &());
 }
 
 fn spawn(tick: &mut Tick<World>) {
@@ -130,7 +130,7 @@ fn surge(tick: &mut Tick<World>) {
         enter(world, Kind::Mite, place);
     }
     pause::play_cutscene(world, "Surge", "From every side");
-    Signal::dispatch_in(world, |world| &world.signals.surge_began, &());
+    SignalAsset::dispatch_in(world, |world| &world.signals.surge_began, &());
 }
 
 fn finish(tick: &mut Tick<World>) {

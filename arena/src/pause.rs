@@ -47,5 +47,5 @@ fn end_cutscene(tick: &mut Tick<World>) {
 
 pub fn end_game(_: &(), world: &mut World) {
     world.pauses.game_over = Some(world.gameplay.hold("game over"));
-    Signal::dispatch_in(world, |world| &world.signals.game_over, &());
+    SignalAsset::dispatch_in(world, |world| &world.signals.game_over, &());
 }

@@ -92,7 +92,7 @@ fn fire_nova(command: &Command, world: &mut World) {
             let angle = TAU * f32::from(shard) / f32::from(NOVA_SHARDS);
             bullet::spawn(world, Shot::Shard, world.player.body.position, angle);
         }
-        Signal::dispatch_in(world, |world| &world.signals.nova_fired, &());
+        SignalAsset::dispatch_in(world, |world| &world.signals.nova_fired, &());
     }
 }
 
@@ -106,7 +106,7 @@ fn hurt(damage: &Damage, world: &mut World) {
     }
     world.player.shield =
         world.ticker.after(SHIELD_TIME, shield_down).gated_by(&world.gameplay).into();
-    Signal::dispatch_in(world, |world| &world.signals.player_hurt, &damage.amount);
+    SignalAsset::dispatch_in(world, |world| &world.signals.player_hurt, &damage.amount);
     set_health(world, world.player.health - damage.amount);
     if world.player.health == 0 {
         Signal::dispatch_in(world, |world| &world.player.died, &());
@@ -118,5 +118,5 @@ fn shield_down(_: &mut Tick<World>) {}
 pub fn set_health(world: &mut World, health: i32) {
     let health = health.max(0);
     world.player.health = health;
-    Signal::dispatch_in(world, |world| &world.signals.health_changed, &health);
+    SignalAsset::dispatch_in(world, |world| &world.signals.health_changed, &health);
 }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use corekit_game::prelude::*;
+use corekit_game::{assets::SignalClock, prelude::*};
 
 use crate::{
     audio::{Effects, Sound},
@@ -23,6 +23,7 @@ pub struct Signals {
     pub level_started: SignalAsset<(), World>,
     pub surge_began: SignalAsset<(), World>,
     pub game_over: SignalAsset<(), World>,
+    clock: SignalClock<World>,
     pub library: SignalLibrary<World>,
 }
 
@@ -31,6 +32,7 @@ impl Signals {
         let library = SignalLibrary::default();
         library.register_payload::<Sound>("sound")?;
         offer_actions(&library);
+        let clock = library.clock();
         let warnings = library.load_dir(folder)?;
         eprint!("{warnings}");
         Ok(Self {
@@ -42,9 +44,17 @@ impl Signals {
             level_started: library.signal("level_started")?,
             surge_began: library.signal("surge_began")?,
             game_over: library.signal("game_over")?,
+            clock,
             library,
         })
     }
+}
+
+/// Delays and cooldowns keep game time, so they slow down and pause with the fight.
+pub fn install(world: &World) {
+    let clock = world.signals.clock.clone();
+    let advance = move |tick: &mut Tick<World>| clock.advance_with(tick.delta(), tick.context);
+    world.ticker.schedule_fn(Schedule::FIXED, advance).gated_by(&world.gameplay).detach();
 }
 
 fn offer_actions(library: &SignalLibrary<World>) {

@@ -1,10 +1,10 @@
-use std::fs;
+use std::{cell::RefCell, fs, rc::Rc};
 
 use arena::{Arena, SIGNALS_FOLDER, script};
-use corekit_game::assets::Catalogue;
+use corekit_game::assets::{Catalogue, Trace};
 use tempfile::TempDir;
 
-use crate::new_game;
+use crate::{idle, new_game};
 
 /// A copy of the game's wiring with one edit.
 fn edited(from: &str, to: &str) -> TempDir {
@@ -45,4 +45,24 @@ fn broken_wiring_is_refused_with_its_place() {
     let folder = edited("with: Siren", "with: Klaxon");
     let message = Arena::new(7, folder.path()).unwrap_err().to_string();
     assert!(message.contains("hud.signals.ron:") && message.contains("Klaxon"), "{message}");
+}
+
+#[test]
+fn hits_sound_only_now_and_then_and_low_health_is_announced() {
+    let (mut arena, calls) = (new_game(), Rc::<RefCell<Vec<String>>>::default());
+    let shared = calls.clone();
+    let _observer = arena.signals().observe(move |trace| {
+        if let Trace::Action { listener, action, .. } = trace {
+            shared.borrow_mut().push(format!("{listener} {action}"));
+        }
+    });
+    let count = |call: &str| calls.borrow().iter().filter(|it| *it == call).count();
+    while arena.summary().health >= 30 {
+        assert_eq!(count("low_health hud.toast"), 0);
+        idle(&mut arena, 1);
+    }
+    assert_eq!([count("low_health hud.toast"), count("low_health audio.play")], [1, 0]);
+    idle(&mut arena, 20);
+    assert_eq!([count("low_health hud.toast"), count("low_health audio.play")], [1, 1]);
+    assert!((2..count("hit_feedback hud.flash")).contains(&count("hit_sound audio.play")));
 }
