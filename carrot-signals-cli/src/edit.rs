@@ -1,47 +1,39 @@
 //! `carrot edit`
 
 use std::{
+    mem,
     process::ExitCode,
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use carrot_signals_assets::{Catalogue, SignalLibrary, printable};
 use carrot_signals_inspector::Inspector;
-use eframe::egui::{Context, Panel, Ui, ViewportBuilder};
+use eframe::egui::{Context, Panel, Ui};
 
-use crate::folder::Folder;
+use crate::{folder::Folder, window};
 
 /// How often to look for changes that other programs have made.
 const DISK_CHECK: Duration = Duration::from_secs(1);
+/// How often to draw while a game or the clock runs, and while only looking for a game.
+const RUNNING_FRAME: Duration = Duration::from_millis(50);
+const IDLE_FRAME: Duration = Duration::from_millis(300);
 
 pub fn run(folder: &Folder) -> Result<ExitCode> {
-    let editor = Editor::open(folder)?;
-    let viewport = ViewportBuilder::default()
-        .with_title(format!("{} - carrot", printable(&folder.dir.to_string_lossy())))
-        .with_inner_size([1000.0, 720.0])
-        .with_min_inner_size([780.0, 520.0]);
-    let options = eframe::NativeOptions {
-        viewport,
-        // The menu's Quit ends the process unasked. Without it Cmd+Q reaches egui, and so the editor.
-        #[cfg(target_os = "macos")]
-        event_loop_builder: Some(Box::new(|builder| {
-            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
-        })),
-        ..Default::default()
-    };
-    eframe::run_native("carrot", options, Box::new(|_| Ok(Box::new(editor))))
-        .map_err(|error| anyhow!("cannot open a window: {error}"))?;
+    let title = format!("{} - carrot", printable(&folder.dir.to_string_lossy()));
+    window::show(title, Editor::open(folder)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
 struct Editor<'a> {
     folder: &'a Folder,
+    /// Checks the edits, and runs them while no game is attached.
     library: SignalLibrary,
     inspector: Inspector,
     catalogue: Option<Catalogue>,
     catalogue_problem: Option<String>,
     last_disk_check: Instant,
+    last_frame: Instant,
 }
 
 impl<'a> Editor<'a> {
@@ -49,13 +41,16 @@ impl<'a> Editor<'a> {
         let catalogue = folder.catalogue()?;
         let library = SignalLibrary::dry_run(catalogue.clone());
         library.set_playing(false);
+        let mut inspector = Inspector::for_folder(&library, &folder.dir)?;
+        inspector.attach(&folder.dir)?;
         Ok(Self {
             folder,
-            inspector: Inspector::for_folder(&library, &folder.dir)?,
+            inspector,
             library,
             catalogue,
             catalogue_problem: None,
             last_disk_check: Instant::now(),
+            last_frame: Instant::now(),
         })
     }
 
@@ -65,6 +60,7 @@ impl<'a> Editor<'a> {
         let found = self.folder.catalogue();
         let describe = |error| format!("The last good catalogue stays in use. {error}");
         self.catalogue_problem = found.as_ref().err().map(describe);
+        let found = found.map(|file| file.or_else(|| self.inspector.attached_catalogue().cloned()));
         if let Ok(catalogue) = found
             && catalogue != self.catalogue
         {
@@ -73,6 +69,15 @@ impl<'a> Editor<'a> {
             self.inspector.move_to(&library);
             (self.library, self.catalogue) = (library, catalogue);
         }
+    }
+
+    /// Returns whether anything is running.
+    fn advance(&mut self, delta: Duration) -> bool {
+        if self.inspector.is_attached() {
+            return true;
+        }
+        self.library.clock().advance(delta);
+        self.library.is_playing() && !self.library.is_suspended()
     }
 }
 
@@ -85,7 +90,9 @@ impl eframe::App for Editor<'_> {
         if self.last_disk_check.elapsed() >= DISK_CHECK {
             self.check_disk();
         }
-        ui.ctx().request_repaint_after(DISK_CHECK);
+        let delta = mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        let is_running = self.advance(delta);
+        ui.ctx().request_repaint_after(if is_running { RUNNING_FRAME } else { IDLE_FRAME });
         if let Some(problem) = &self.catalogue_problem {
             let color = ui.visuals().warn_fg_color;
             Panel::bottom("catalogue").show(ui, |ui| ui.colored_label(color, problem));
@@ -96,20 +103,45 @@ impl eframe::App for Editor<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
+    use std::{fs, path::Path};
 
     use clap::{Args, FromArgMatches};
 
     use super::*;
+
+    fn folder(dir: &Path) -> Folder {
+        let command = Folder::augment_args(clap::Command::new("edit"));
+        Folder::from_arg_matches(&command.get_matches_from(["edit".as_ref(), dir])).unwrap()
+    }
+
+    #[test]
+    fn the_clock_runs_while_the_dry_run_plays() {
+        let dir = tempfile::tempdir().unwrap();
+        let wiring = r#"(
+            signals: [(name: "plate"), (name: "shots", payload: "int", initial: 0)],
+            listeners: [(name: "trap", signal: "plate", responses: [
+                (action: "carrot.emit", with: "shoot", delay: 2.0),
+            ])],
+            emitters: [(name: "shoot", signal: "shots", add: 1)],
+        )"#;
+        fs::write(dir.path().join("a.signals.ron"), wiring).unwrap();
+        let folder = folder(dir.path());
+        let mut editor = Editor::open(&folder).unwrap();
+        assert!(!editor.advance(Duration::ZERO));
+        editor.library.set_playing(true);
+        editor.library.any_signal("plate").unwrap().dispatch_text("", &mut ()).unwrap();
+        for expected in ["0", "1"] {
+            assert!(editor.advance(Duration::from_secs(1)));
+            assert_eq!(editor.library.any_signal("shots").unwrap().value_text().unwrap(), expected);
+        }
+    }
 
     #[test]
     fn a_new_catalogue_is_taken_up_and_a_broken_one_is_not() {
         let dir = tempfile::tempdir().unwrap();
         let write = |name, text| fs::write(dir.path().join(name), text).unwrap();
         write("a.signals.ron", r#"(listeners: [(name: "fanfare", signal: "won")])"#);
-        let command = Folder::augment_args(clap::Command::new("edit"));
-        let arguments = command.get_matches_from(["edit".as_ref(), dir.path()]);
-        let folder = Folder::from_arg_matches(&arguments).unwrap();
+        let folder = folder(dir.path());
         let mut editor = Editor::open(&folder).unwrap();
         assert!(editor.library.listener("fanfare").is_err());
 

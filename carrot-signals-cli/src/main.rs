@@ -13,6 +13,8 @@ mod output;
 mod rename;
 mod send;
 mod trace;
+#[cfg(feature = "edit")]
+mod window;
 mod wording;
 
 use std::process::ExitCode;
@@ -33,7 +35,7 @@ enum Command {
     Graph(graph::Arguments),
     /// Rename a signal, listener or emitter, and every reference to it
     Rename(rename::Arguments),
-    /// Edit and try out the wiring in a window
+    /// Edit and try out the wiring in a window, attached to the game while that runs
     #[cfg(feature = "edit")]
     Edit(folder::Folder),
     /// Print what the running game dispatches, and why

@@ -186,6 +186,11 @@ impl<C: 'static> Inspector<C> {
         {
             self.state.fail(error);
         }
+        self.recorder.set_filter(&self.state.log.filter);
+        #[cfg(feature = "link")]
+        if let Some(attachment) = &mut self.connection.attachment {
+            attachment.poll(&mut self.connection.game, &self.recorder, &mut self.state);
+        }
         self.connection.refresh();
         if self.index.update(&self.connection.game, &self.draft, &mut self.state) {
             self.recorder.forget_unloaded(&self.index);

@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 
 mod asset;
+#[cfg(feature = "link")]
+mod attachment;
 mod command;
 mod connection;
 mod draft;

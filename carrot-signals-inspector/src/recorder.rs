@@ -1,11 +1,11 @@
 //! Keeps a bounded record of the game's log while the panels show.
 
 use std::cell::{Ref, RefCell};
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
 use carrot_signals::Subscription;
-use carrot_signals_assets::probe::{Event, Line};
+use carrot_signals_assets::probe::{Event, Filter, Line, Place};
 use carrot_signals_assets::{Kind, SignalLibrary};
 
 use crate::index::{AssetId, Index};
@@ -13,6 +13,8 @@ use crate::index::{AssetId, Index};
 const LOG_ENTRIES: usize = 1000;
 /// Each signal also keeps its own, because a busy one flushes the log in a frame.
 const HISTORY_ENTRIES: usize = 32;
+/// More places than any game sends one signal from.
+const SENDERS: usize = 256;
 /// After this many lines without a frame, nobody is looking.
 const UNSEEN_LINES: u32 = 100_000;
 const GLOW_SECONDS: f32 = 0.8;
@@ -65,6 +67,18 @@ impl Recorder {
         was_lit
     }
 
+    pub fn set_filter(&self, words: &str) {
+        let recording = &mut *self.recording.borrow_mut();
+        let filter = Some(Filter::new(words)).filter(|it| *it != Filter::default());
+        if filter.as_ref() != recording.filtered.as_ref().map(|(filter, _)| filter) {
+            recording.filtered = filter.map(|filter| {
+                let found = recording.log.iter().filter(|it| filter.accepts(&it.line));
+                let found = found.cloned().collect();
+                (filter, found)
+            });
+        }
+    }
+
     pub fn set_paused(&self, is_paused: bool) {
         self.recording.borrow_mut().is_paused = is_paused;
     }
@@ -72,6 +86,7 @@ impl Recorder {
     pub fn clear(&self) {
         let mut recording = self.recording.borrow_mut();
         recording.log.clear();
+        recording.filtered.iter_mut().for_each(|(_, log)| log.clear());
         recording.histories.clear();
     }
 
@@ -80,6 +95,25 @@ impl Recorder {
         if histories.len() > index.count(Kind::Signal) {
             histories.retain(|signal, _| index.payload_of(signal).is_some());
         }
+    }
+}
+
+#[cfg(feature = "link")]
+impl Recorder {
+    pub fn record(&self, frame: u64, line: &Line) {
+        self.recording.borrow_mut().record(frame, line);
+    }
+
+    /// Adds a line in the frame of the last.
+    pub fn note(&self, text: String) {
+        let frame = self.recording().log.back().map_or(0, |entry| entry.frame);
+        self.record(frame, &Line::note(text));
+    }
+
+    /// Another run of the game counts its frames afresh, and may have other line numbers.
+    pub fn begin_run(&self) {
+        self.recording.borrow_mut().histories.clear();
+        self.record(0, &Line::note("attached to the game".into()));
     }
 }
 
@@ -101,16 +135,26 @@ impl Lamp {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub frame: u64,
     pub line: Line,
 }
 
+/// One signal's latest dispatches, and how many came from each place in the code.
+#[derive(Default)]
+pub(crate) struct History {
+    pub entries: VecDeque<Entry>,
+    pub senders: BTreeMap<Place, usize>,
+}
+
 #[derive(Default)]
 pub(crate) struct Recording {
     pub log: VecDeque<Entry>,
-    pub histories: HashMap<Rc<str>, VecDeque<Entry>>,
+    pub histories: HashMap<Rc<str>, History>,
     pub is_paused: bool,
+    /// A log of its own, so that the lines which it hides do not flush the others.
+    filtered: Option<(Filter, VecDeque<Entry>)>,
     glow: HashMap<Lamp, f32>,
     observer: Option<Subscription>,
     frame: u64,
@@ -123,15 +167,25 @@ impl Recording {
         self.glow.get(lamp).copied().unwrap_or(0.0)
     }
 
+    pub fn shown_log(&self) -> &VecDeque<Entry> {
+        self.filtered.as_ref().map_or(&self.log, |(_, log)| log)
+    }
+
     fn record(&mut self, frame: u64, line: &Line) {
         self.light(line);
         if self.is_paused {
             return;
         }
         push(&mut self.log, LOG_ENTRIES, frame, line);
-        if let Event::Dispatch(_) = line.event {
+        if let Some((_, log)) = self.filtered.as_mut().filter(|(filter, _)| filter.accepts(line)) {
+            push(log, LOG_ENTRIES, frame, line);
+        }
+        if let Event::Dispatch(cause) = &line.event {
             let history = self.histories.entry(line.name.clone()).or_default();
-            push(history, HISTORY_ENTRIES, frame, line);
+            push(&mut history.entries, HISTORY_ENTRIES, frame, line);
+            if let Some(place) = cause.place.as_ref().filter(|_| history.senders.len() < SENDERS) {
+                *history.senders.entry(place.clone()).or_default() += 1;
+            }
         }
     }
 

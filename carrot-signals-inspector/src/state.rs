@@ -6,6 +6,7 @@ use std::rc::Rc;
 use carrot_signals_assets::{Conflict, Documents, Error, Kind, Severity, Side};
 
 use crate::index::{AssetId, Source};
+use crate::panels::LogPane;
 use crate::value::Value;
 
 pub(crate) struct State {
@@ -26,7 +27,7 @@ pub(crate) struct State {
     pub test_values: HashMap<(Rc<str>, Rc<str>), Value>,
     pub picker_search: String,
     pub picker_shows_all: bool,
-    pub shows_problems: bool,
+    pub log: LogPane,
     /// Whether shortcuts are ours: Ctrl+S may well mean something else to the game.
     pub has_keyboard: bool,
     pub notice: Option<(Severity, String)>,
@@ -48,7 +49,7 @@ impl Default for State {
             test_values: HashMap::new(),
             picker_search: String::new(),
             picker_shows_all: false,
-            shows_problems: false,
+            log: LogPane::default(),
             has_keyboard: false,
             notice: None,
             question: None,
@@ -61,6 +62,7 @@ impl State {
         self.abandon_typing();
         self.listed_kind = selection.as_ref().map_or(self.listed_kind, |id| id.kind);
         self.reveals_selection = true;
+        self.log.is_expanded = false;
         self.selection = selection;
         self.new_asset = None;
     }

@@ -1,26 +1,25 @@
 //! The causal log: each trace as a line that outlives the dispatch.
 
 use std::{
-    cell::{Cell, RefCell},
-    fmt::{self, Debug, Display, Write},
+    borrow::Cow,
+    fmt::{self, Display},
+    panic::Location,
     rc::Rc,
+    time::Duration,
 };
 
-use carrot_signals::Subscription;
 use serde::{Deserialize, Serialize};
 
-use crate::{SignalLibrary, Trace, printable};
-
-const VALUE_BYTES: usize = 120;
+use crate::printable;
 
 /// One thing that happened. It displays as one line that is safe to write to a terminal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// How many dispatches enclose it.
     pub depth: usize,
-    /// The signal, or the action.
+    /// The signal, the action, or the listener that stayed silent.
     pub name: Rc<str>,
-    /// The payload's `Debug` text, cut short at 120 bytes.
+    /// The payload's `Debug` text, or the reason for a silence, cut short at 120 bytes.
     pub value: String,
     /// What happened to it.
     pub event: Event,
@@ -39,10 +38,12 @@ impl Line {
         Self { event: Event::Dropped(count), ..Self::note(text) }
     }
 
-    /// The name and the value, as in `damage(25)`, or the text of a note.
+    /// The name and the value, as in `damage(25)`, or else the words that the line starts with.
     pub fn subject(&self) -> String {
         match (&self.event, self.value.as_str()) {
             (Event::Note | Event::Dropped(_), text) => text.into(),
+            (Event::Silent, reason) => format!("{} stayed silent: {reason}", self.name),
+            (Event::Delayed { .. }, _) => self.name.to_string(),
             (_, "()") => format!("{}()", self.name),
             (_, value) => format!("{}({value})", self.name),
         }
@@ -67,6 +68,15 @@ pub enum Event {
         /// False if the game has no action that fits, as in a dry run.
         was_called: bool,
     },
+    /// A listener came to a response with a delay. An `Action` follows when that is over.
+    Delayed {
+        /// The listener's name.
+        listener: Rc<str>,
+        /// How long it waits.
+        delay: Duration,
+    },
+    /// A listener heard its signal, and did not respond.
+    Silent,
     /// This many lines are missing here.
     Dropped(u64),
     /// Something else that the reader should know, such as a reload.
@@ -84,6 +94,29 @@ pub struct Cause {
     pub during: Option<Rc<str>>,
     /// Whether a tool asked for it.
     pub is_requested: bool,
+    /// The game's call, unless that was to a bare `Signal`.
+    pub place: Option<Place>,
+}
+
+/// A place in the game's code. It displays as `src/main.rs:12`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    /// The file, as the compiler was given it.
+    pub file: Cow<'static, str>,
+    /// The line, from 1.
+    pub line: u32,
+}
+
+impl Place {
+    pub(super) fn of(location: &'static Location<'static>) -> Self {
+        Self { file: location.file().into(), line: location.line() }
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
 }
 
 impl Display for Event {
@@ -92,123 +125,26 @@ impl Display for Event {
             Self::Dispatch(cause) => Display::fmt(cause, f),
             Self::Action { listener, was_called: true } => write!(f, "called by {listener}"),
             Self::Action { listener, .. } => write!(f, "would be called by {listener}"),
-            Self::Dropped(_) | Self::Note => Ok(()),
+            Self::Delayed { listener, delay } => {
+                write!(f, "will be called by {listener} in {} s", delay.as_secs_f32())
+            }
+            Self::Silent | Self::Dropped(_) | Self::Note => Ok(()),
         }
     }
 }
 
 impl Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.listener {
-            Some(listener) => write!(f, "from listener {listener}")?,
-            None if self.is_requested => f.write_str("from a tool")?,
-            None => f.write_str("from code")?,
+        match (&self.place, &self.listener) {
+            (Some(place), Some(listener)) => write!(f, "from {place}, for listener {listener}")?,
+            (Some(place), None) => write!(f, "from {place}")?,
+            (None, Some(listener)) => write!(f, "from listener {listener}")?,
+            (None, None) if self.is_requested => f.write_str("from a tool")?,
+            (None, None) => f.write_str("from code")?,
         }
         if let Some(emitter) = &self.emitter {
             write!(f, ", through emitter {emitter}")?;
         }
         self.during.iter().try_for_each(|signal| write!(f, ", during {signal}"))
-    }
-}
-
-/// Which dispatch a tool asked for. Per thread, since every tool's log must agree on it.
-#[derive(Clone, Copy, PartialEq)]
-enum Requested {
-    None,
-    Next,
-    Id(u64),
-}
-
-thread_local!(static REQUESTED: Cell<Requested> = const { Cell::new(Requested::None) });
-
-/// Marks the first dispatch in `body`, which must not unwind, as a tool's.
-pub(super) fn as_requested<R>(body: impl FnOnce() -> R) -> R {
-    REQUESTED.set(Requested::Next);
-    let result = body();
-    REQUESTED.set(Requested::None);
-    result
-}
-
-fn is_requested(id: u64) -> bool {
-    if REQUESTED.get() == Requested::Next {
-        REQUESTED.set(Requested::Id(id));
-    }
-    REQUESTED.get() == Requested::Id(id)
-}
-
-impl<C> SignalLibrary<C> {
-    /// [`observe`](Self::observe), with each trace as a line of a log.
-    pub fn observe_lines(&self, observer: impl FnMut(&Line) + 'static) -> Subscription {
-        let state = RefCell::new((Narrator::default(), observer));
-        self.observe(move |trace| {
-            // Busy only if the observer, or a payload's `Debug`, dispatches a signal.
-            if let Ok((narrator, observer)) = state.try_borrow_mut().as_deref_mut() {
-                narrator.tell(trace, observer);
-            }
-        })
-    }
-}
-
-#[derive(Default)]
-struct Narrator {
-    /// The latest dispatch and those that enclose it, outermost first.
-    stack: Vec<(u64, Rc<str>)>,
-    /// Lent to each line in turn, so that none allocates.
-    text: String,
-}
-
-impl Narrator {
-    fn tell(&mut self, trace: &Trace<'_>, observer: &mut impl FnMut(&Line)) {
-        let line = match *trace {
-            Trace::Dispatch { id, parent, signal, value, emitter, listener, .. } => {
-                self.unwind_to(parent);
-                let cause = Cause {
-                    emitter: emitter.cloned(),
-                    listener: listener.cloned(),
-                    during: self.stack.last().map(|(_, signal)| signal.clone()),
-                    is_requested: is_requested(id),
-                };
-                let line = self.line(signal, value, Event::Dispatch(cause));
-                self.stack.push((id, signal.clone()));
-                line
-            }
-            Trace::Action { dispatch, listener, action, value, called, .. } => {
-                self.unwind_to(dispatch);
-                let event = Event::Action { listener: listener.clone(), was_called: called };
-                self.line(action, value, event)
-            }
-            _ => return,
-        };
-        observer(&line);
-        self.text = line.value;
-    }
-
-    fn unwind_to(&mut self, dispatch: Option<u64>) {
-        let position = self.stack.iter().rposition(|(id, _)| Some(*id) == dispatch);
-        self.stack.truncate(position.map_or(0, |position| position + 1));
-    }
-
-    fn line(&mut self, name: &Rc<str>, value: &dyn Debug, event: Event) -> Line {
-        let mut text = std::mem::take(&mut self.text);
-        text.clear();
-        write_clipped(&mut text, value);
-        Line { depth: self.stack.len(), name: name.clone(), value: text, event }
-    }
-}
-
-fn write_clipped(text: &mut String, value: &dyn Debug) {
-    if write!(Clipped(text), "{value:?}").is_err() {
-        text.push('…');
-    }
-}
-
-/// Fails once full, which stops the formatting of a huge payload early.
-struct Clipped<'a>(&'a mut String);
-
-impl Write for Clipped<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let end = text.floor_char_boundary(VALUE_BYTES.saturating_sub(self.0.len()));
-        self.0.push_str(&text[..end]);
-        if end == text.len() { Ok(()) } else { Err(fmt::Error) }
     }
 }

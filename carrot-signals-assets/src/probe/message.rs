@@ -1,9 +1,10 @@
 //! What a tool asks, and what it is told.
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+use super::Place;
 use crate::{Diagnostic, Kind};
 
 /// Names one asset.
@@ -48,10 +49,12 @@ pub enum Request {
     SetEnabled(AssetId, bool),
     /// Point a listener at the signal of this name.
     Retarget(AssetId, Rc<str>),
-    /// Keep a group on while the tool is there, or stop doing so.
-    HoldGroup(Rc<str>, bool),
-    /// Start or stop the wiring.
+    /// Switch a group, until the game next does.
+    SetGroupEnabled(Rc<str>, bool),
+    /// Suspend the wiring, or let it run. It runs again once the tool that suspended it has gone.
     SetPlaying(bool),
+    /// Put values, switches, spent listeners, cooldowns and delays back as the files have them.
+    Reset,
 }
 
 /// The signal that a tool is looking at.
@@ -72,6 +75,8 @@ pub enum Update {
     Status(Status),
     /// The listeners that are on the watched signal, or that their file puts there.
     Listeners(Vec<ListenerStatus>),
+    /// Each signal that remembers, sorted by name, with its value's `Debug` text.
+    Values(Vec<(Rc<str>, String)>),
 }
 
 /// An asset that the game has and the files do not declare.
@@ -92,8 +97,10 @@ pub struct CodedAsset {
 pub struct Status {
     /// Whether the wiring runs.
     pub is_playing: bool,
-    /// The groups that this tool keeps on.
-    pub held_groups: Vec<Rc<str>>,
+    /// Whether the last files that it was given had errors, so that it runs older ones.
+    pub has_refused_files: bool,
+    /// Each group, sorted by name, with whether it is on.
+    pub groups: Vec<(Rc<str>, bool)>,
     /// The watched signal, if the game has it.
     pub signal: Option<SignalStatus>,
 }
@@ -117,7 +124,7 @@ pub struct SignalStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subscribers {
     /// The file and line.
-    pub place: String,
+    pub place: Place,
     /// How many there are.
     pub count: usize,
     /// How many of them are blocked.
@@ -139,6 +146,14 @@ pub struct ListenerStatus {
     pub is_enabled: bool,
     /// How many there are: one, unless they are made in code.
     pub count: usize,
-    /// How many would respond now.
+    /// How many hear their signal.
     pub connected: usize,
+    /// Whether the oldest has `once` and has responded.
+    pub is_spent: bool,
+    /// Whether the oldest is blocked by a guard, or suspended.
+    pub is_blocked: bool,
+    /// How much of the oldest's cooldown is left.
+    pub cooldown_left: Duration,
+    /// How many of the oldest's responses are waiting out a delay.
+    pub pending_delays: usize,
 }

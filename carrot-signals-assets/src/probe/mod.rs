@@ -7,11 +7,12 @@
 mod filter;
 mod line;
 mod message;
+mod narrator;
 mod serve;
 mod survey;
 
 pub use filter::Filter;
-pub use line::{Cause, Event, Line};
+pub use line::{Cause, Event, Line, Place};
 pub use message::{
     AssetId, CodedAsset, ListenerStatus, Request, SignalStatus, Status, Subscribers, Update, Watch,
 };

@@ -1,24 +1,22 @@
 //! Doing what one tool asks, and telling it what has changed.
 
 use std::{
-    collections::BTreeMap,
     fmt,
     panic::{self, AssertUnwindSafe},
     rc::Rc,
 };
 
-use carrot_signals::Subscription;
-
 use super::{
     AssetId, CodedAsset, ListenerStatus, Request, Status, Update, Watch,
-    line::as_requested,
+    narrator::as_requested,
     survey::{self, Audience},
 };
 use crate::{
-    AnySignal, Error, Kind, SignalEmitter, SignalLibrary, SignalListener, suggestion::Names,
+    AnySignal, Error, Kind, SignalEmitter, SignalLibrary, SignalListener, WiringState,
+    suggestion::Names,
 };
 
-/// One tool's hold on a library. It keeps no asset alive, and lets go of its groups when dropped.
+/// One tool's hold on a library. It keeps no asset alive, and when dropped resumes what it suspended.
 ///
 /// ```
 /// use carrot_signals_assets::{SignalLibrary, probe::{Probe, Request}};
@@ -32,9 +30,11 @@ use crate::{
 /// ```
 pub struct Probe<C: 'static = ()> {
     library: SignalLibrary<C>,
-    held_groups: BTreeMap<Rc<str>, Subscription>,
+    has_suspended: bool,
     watch: Option<Watch>,
     audience: Audience,
+    /// The signals that remember a value.
+    remembering: Vec<Rc<str>>,
     told: Told,
 }
 
@@ -44,6 +44,7 @@ struct Told {
     revision: Option<u64>,
     coded: Option<Vec<CodedAsset>>,
     status: Option<Status>,
+    values: Option<Vec<(Rc<str>, String)>>,
     listeners: Option<Vec<ListenerStatus>>,
 }
 
@@ -52,9 +53,10 @@ impl<C> Probe<C> {
     pub fn new(library: &SignalLibrary<C>) -> Self {
         Self {
             library: library.clone(),
-            held_groups: BTreeMap::new(),
+            has_suspended: false,
             watch: None,
             audience: Audience::default(),
+            remembering: Vec::new(),
             told: Told::default(),
         }
     }
@@ -80,23 +82,38 @@ impl<C> Probe<C> {
         self.watch = watch;
     }
 
-    /// Serves `library` from now on, and holds the same groups there.
-    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
-        self.held_groups.iter_mut().for_each(|(group, hold)| *hold = library.enable_group(group));
-        self.library = library.clone();
+    /// Has the next [`updates`](Self::updates) tell everything again.
+    pub fn forget(&mut self) {
         (self.audience, self.told) = Default::default();
+    }
+
+    /// Serves `library` from now on, and switches on the same groups there.
+    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
+        for (group, _) in self.library.groups().iter().filter(|(_, is_on)| *is_on) {
+            library.set_group_enabled(group, true);
+        }
+        library.set_suspended(self.has_suspended || library.is_suspended());
+        self.library = library.clone();
+        self.forget();
     }
 
     /// What has changed since the last call: at first, everything.
     pub fn updates(&mut self) -> Vec<Update> {
-        let Self { library, watch, audience, told, .. } = self;
+        let Self { library, watch, audience, remembering, told, .. } = self;
         let mut updates = Vec::new();
         if told.revision.replace(library.revision()) != Some(library.revision()) {
-            updates.extend(news(&mut told.coded, survey::coded(library)).map(Update::Coded));
+            let signals = library.signals();
+            let coded = survey::coded(library, &signals);
+            updates.extend(news(&mut told.coded, coded).map(Update::Coded));
+            let with_values = signals.iter().filter(|it| it.value_text().is_some());
+            *remembering = with_values.map(|it| it.name().into()).collect();
         }
+        let values = survey::values(library, remembering);
+        updates.extend(news(&mut told.values, values).map(Update::Values));
         let status = Status {
-            is_playing: library.is_playing(),
-            held_groups: self.held_groups.keys().cloned().collect(),
+            is_playing: library.is_playing() && !library.is_suspended(),
+            has_refused_files: !library.is_current(),
+            groups: library.groups(),
             signal: watch.as_ref().and_then(|watch| survey::signal(library, watch)),
         };
         updates.extend(news(&mut told.status, status).map(Update::Status));
@@ -120,12 +137,15 @@ impl<C> Probe<C> {
                 let signal = self.signal(&signal)?;
                 self.listeners(&id)?.iter().try_for_each(|it| it.set_signal(&signal))?;
             }
-            Request::HoldGroup(group, true) => {
-                let hold = self.held_groups.entry(group);
-                hold.or_insert_with_key(|group| self.library.enable_group(group));
+            Request::SetGroupEnabled(group, is_on) => self.library.set_group_enabled(&group, is_on),
+            Request::SetPlaying(is_playing) => {
+                self.has_suspended = !is_playing;
+                self.library.set_suspended(!is_playing);
+                if is_playing {
+                    self.library.set_playing(true);
+                }
             }
-            Request::HoldGroup(group, false) => drop(self.held_groups.remove(&group)),
-            Request::SetPlaying(is_playing) => self.library.set_playing(is_playing),
+            Request::Reset => drop(self.library.restore_with(&WiringState::default(), context)),
         }
         Ok(())
     }
@@ -161,6 +181,14 @@ fn gone(id: &AssetId) -> Error {
 
 fn news<T: Clone + PartialEq>(told: &mut Option<T>, now: T) -> Option<T> {
     (told.as_ref() != Some(&now)).then(|| told.insert(now).clone())
+}
+
+impl<C> Drop for Probe<C> {
+    fn drop(&mut self) {
+        if self.has_suspended {
+            self.library.set_suspended(false);
+        }
+    }
 }
 
 impl<C> fmt::Debug for Probe<C> {

@@ -4,11 +4,14 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{AssetId, CodedAsset, ListenerStatus, SignalStatus, Subscribers, Watch};
+use super::{
+    AssetId, CodedAsset, ListenerStatus, Place, SignalStatus, Subscribers, Watch,
+    narrator::write_clipped,
+};
 use crate::{AnySignal, Kind, Origin, SignalLibrary, SignalListener};
 
-pub(super) fn coded<C>(library: &SignalLibrary<C>) -> Vec<CodedAsset> {
-    let signals = library.signals().into_iter().filter(|it| it.origin() != Origin::Files);
+pub(super) fn coded<C>(library: &SignalLibrary<C>, signals: &[AnySignal<C>]) -> Vec<CodedAsset> {
+    let signals = signals.iter().filter(|it| it.origin() != Origin::Files);
     let signals = signals.map(|signal| CodedAsset {
         id: AssetId::new(Kind::Signal, signal.name()),
         target: signal.payload().into(),
@@ -28,20 +31,25 @@ pub(super) fn coded<C>(library: &SignalLibrary<C>) -> Vec<CodedAsset> {
     signals.chain(listeners).chain(emitters).filter(|it| seen.insert(it.id.clone())).collect()
 }
 
+pub(super) fn values<C>(library: &SignalLibrary<C>, signals: &[Rc<str>]) -> Vec<(Rc<str>, String)> {
+    let value = |name: &Rc<str>| {
+        let mut text = String::new();
+        write_clipped(&mut text, format_args!("{}", library.any_signal(name)?.value_text()?));
+        Some((name.clone(), text))
+    };
+    signals.iter().filter_map(value).collect()
+}
+
 pub(super) fn signal<C>(library: &SignalLibrary<C>, watch: &Watch) -> Option<SignalStatus> {
     let signal = library.any_signal(&watch.signal)?;
     let mut places = BTreeMap::<_, (usize, usize)>::new();
     for site in signal.call_sites() {
-        let (count, blocked) =
-            places.entry((site.location.file(), site.location.line())).or_default();
+        let (count, blocked) = places.entry(Place::of(site.location)).or_default();
         *count += 1;
         *blocked += usize::from(site.is_blocked);
     }
-    let subscribers = places.into_iter().map(|((file, line), (count, blocked))| Subscribers {
-        place: format!("{file}:{line}"),
-        count,
-        blocked,
-    });
+    let subscribers =
+        places.into_iter().map(|(place, (count, blocked))| Subscribers { place, count, blocked });
     Some(SignalStatus {
         name: watch.signal.clone(),
         payload: signal.payload().into(),
@@ -100,6 +108,10 @@ fn tally<'a, C: 'static>(
                 is_enabled: false,
                 count: 0,
                 connected: 0,
+                is_spent: listener.is_spent(),
+                is_blocked: listener.is_blocked(),
+                cooldown_left: listener.cooldown_left(),
+                pending_delays: listener.pending_delays(),
             });
             statuses.len() - 1
         });

@@ -134,7 +134,7 @@ impl Panels<'_> {
 
     /// Returns whether it was clicked. `obstacle` disables it, and is shown as the reason.
     pub(super) fn dispatch_button(&self, ui: &mut Ui, obstacle: Option<&str>) -> bool {
-        let stopped = "Nothing is wired outside play mode. Press Play first.";
+        let stopped = "The wiring is stopped. Press Play first.";
         let obstacle = if self.game.is_playing() { obstacle } else { Some(stopped) };
         row(ui, "", |ui| {
             let clicked = ui.add_enabled(obstacle.is_none(), Button::new("Dispatch")).clicked();
@@ -145,5 +145,3 @@ impl Panels<'_> {
         })
     }
 }
-
-pub(super) const NOT_LIVE: &str = "This is not wired until the errors are mended.";

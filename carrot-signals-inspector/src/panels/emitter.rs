@@ -7,7 +7,6 @@ use carrot_signals_assets::{Field, Kind, Literal, NO_PAYLOAD};
 use egui::Ui;
 
 use super::Panels;
-use super::asset::NOT_LIVE;
 use super::conditions::is_number;
 use super::widgets::row;
 use crate::index::{Asset, AssetId};
@@ -21,9 +20,9 @@ impl Panels<'_> {
             let signal = AssetId::new(Kind::Signal, asset.target.clone());
             row(ui, "Signal", |ui| self.link(ui, &signal));
         }
-        // With errors about, the live emitter may send another value than the one shown.
-        let is_stale = asset.is_authored() && self.draft.differs_from_live;
-        if self.dispatch_button(ui, is_stale.then_some(NOT_LIVE)) {
+        // The live emitter may send another value than the one shown.
+        let is_stale = asset.is_authored() && self.is_game_behind();
+        if self.dispatch_button(ui, is_stale.then(|| self.not_live())) {
             self.request(Request::Emit(asset.id.clone()));
         }
     }

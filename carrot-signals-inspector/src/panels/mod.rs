@@ -23,6 +23,7 @@ use carrot_signals_assets::probe::Request;
 use carrot_signals_assets::{Documents, Error};
 use egui::{CentralPanel, Frame, Margin, Panel, Popup, ScrollArea, Ui};
 
+pub(crate) use self::log::LogPane;
 pub(crate) use self::question::ask;
 pub(crate) use self::widgets::{list_paths, row};
 use crate::command::Command;
@@ -58,11 +59,19 @@ impl Panels<'_> {
         }
         Panel::top("toolbar").show(ui, |ui| self.toolbar(ui));
         Panel::bottom("status").show(ui, |ui| self.status(ui));
+        if self.state.log.is_expanded {
+            self.log_pane(ui);
+        } else {
+            self.list_and_page(ui);
+        }
+        self.state.has_keyboard |= !self.commands.is_empty();
+        self.shortcuts(ui);
+    }
+
+    fn list_and_page(&mut self, ui: &mut Ui) {
         let list = Panel::left("assets").default_size(276.0).min_size(230.0);
         list.show(ui, |ui| self.list(ui));
-        let log_height = ui.available_height() / 4.0;
-        let log = Panel::bottom("log").resizable(true).default_size(log_height).min_size(70.0);
-        log.show(ui, |ui| self.log_and_problems(ui));
+        self.log_pane(ui);
         // The margin is inside the scroll area, so that its bar covers nothing.
         CentralPanel::default().frame(Frame::central_panel(ui.style()).inner_margin(0)).show(
             ui,
@@ -72,8 +81,6 @@ impl Panels<'_> {
                 details.content_margin(Margin::symmetric(14, 8)).show(ui, |ui| self.details(ui));
             },
         );
-        self.state.has_keyboard |= !self.commands.is_empty();
-        self.shortcuts(ui);
     }
 
     fn edit(

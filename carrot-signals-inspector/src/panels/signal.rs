@@ -1,13 +1,12 @@
 //! What a signal's page shows of the running game.
 
 use carrot_signals_assets::Severity;
-use carrot_signals_assets::probe::{Request, SignalStatus, Subscribers};
-use egui::Ui;
+use carrot_signals_assets::probe::{ListenerStatus, Request, SignalStatus, Subscribers};
+use egui::{Label, RichText, Ui};
 
 use super::Panels;
-use super::asset::NOT_LIVE;
 use super::widgets::{counted, lines, remark, row, section, short_area};
-use crate::index::{Asset, AssetId};
+use crate::index::Asset;
 use crate::wiring::{WiredListener, Wiring};
 
 impl Panels<'_> {
@@ -15,13 +14,16 @@ impl Panels<'_> {
         let live = self.game.signal(&asset.id.name);
         let count = live.map_or(0, |live| live.listener_count);
         row(ui, "Live", |ui| ui.label(counted(count, "listener")));
+        if let Some(value) = self.game.value(&asset.id.name) {
+            row(ui, "Now", |ui| ui.add(Label::new(RichText::new(value).monospace()).truncate()));
+        }
         self.test_dispatch(ui, asset, live.filter(|live| live.payload == asset.target));
     }
 
     fn test_dispatch(&mut self, ui: &mut Ui, asset: &Asset, live: Option<&SignalStatus>) {
         let value = self.test_value(ui, asset);
         let obstacle = match live.map(|live| &live.refusal) {
-            None => Some(NOT_LIVE),
+            None => Some(self.not_live()),
             Some(None) => None,
             Some(Some(refusal)) => {
                 remark(ui, Severity::Error, refusal);
@@ -33,18 +35,33 @@ impl Panels<'_> {
         }
     }
 
+    /// Whether the game may be running other wiring than the files as edited describe.
+    pub(super) fn is_game_behind(&self) -> bool {
+        match self.game.is_attached() {
+            true => self.draft.documents.is_modified() || self.game.status.has_refused_files,
+            false => self.draft.differs_from_live,
+        }
+    }
+
+    pub(super) fn not_live(&self) -> &'static str {
+        match self.game.is_attached() {
+            true if self.draft.documents.is_modified() => "The game gets this when you save.",
+            true if !self.game.status.has_refused_files => "Waiting for the game.",
+            _ => "This is not wired until the errors are mended.",
+        }
+    }
+
     pub(super) fn connections(
         &mut self,
         ui: &mut Ui,
         wiring: &Wiring,
         subscribers: &[Subscribers],
     ) {
-        // Call sites need more room than names.
-        let width = ui.available_width() / 3.0;
+        let width = ui.available_width() / 2.0;
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(width);
-                self.who_emits(ui, &wiring.emitters);
+                self.who_emits(ui, wiring);
             });
             ui.vertical(|ui| self.who_listens(ui, wiring, subscribers));
         });
@@ -61,11 +78,12 @@ impl Panels<'_> {
             Some(listener) => {
                 self.link(ui, &listener.id);
                 ui.weak(self.silence(listener, signal).unwrap_or_default());
+                ui.weak(self.game.listener(&listener.id).map(timers).unwrap_or_default());
             }
             None => {
                 let Subscribers { place, count, blocked } =
                     &subscribers[position - listeners.len()];
-                ui.monospace(place);
+                ui.monospace(place.to_string());
                 ui.weak(match blocked {
                     0 => counted(*count, "handler"),
                     _ => format!("{}, {blocked} blocked", counted(*count, "handler")),
@@ -74,12 +92,21 @@ impl Panels<'_> {
         });
     }
 
-    fn who_emits(&mut self, ui: &mut Ui, emitters: &[AssetId]) {
+    fn who_emits(&mut self, ui: &mut Ui, Wiring { signal, emitters, .. }: &Wiring) {
         section(ui, "Who emits");
-        if emitters.is_empty() {
-            ui.weak("Only code, if anything.");
+        let history = self.recording.histories.get(signal);
+        let senders: Vec<_> = history.iter().flat_map(|history| &history.senders).collect();
+        let count = senders.len() + emitters.len();
+        if count == 0 {
+            ui.weak("Code shows here once it has sent this.");
         }
-        lines(ui, short_area("emitters"), emitters.len(), |ui, at| self.link(ui, &emitters[at]));
+        lines(ui, short_area("emitters"), count, |ui, position| match senders.get(position) {
+            Some((place, count)) => {
+                ui.monospace(place.to_string());
+                ui.weak(counted(**count, "time"));
+            }
+            None => self.link(ui, &emitters[position - senders.len()]),
+        });
     }
 
     /// Why a listener would not respond to `signal` now, if that is known.
@@ -94,9 +121,24 @@ impl Panels<'_> {
             Some(format!("now on {}", live.signal))
         } else if !live.is_enabled {
             Some("disabled".into())
+        } else if let Some(group) = live.group.as_ref().filter(|it| !self.game.is_group_on(it)) {
+            self.game.is_playing().then(|| format!("group {group} is off"))
+        } else if live.is_spent {
+            Some("has responded once already".into())
         } else {
-            let is_off = self.game.is_playing() && live.connected == 0;
-            live.group.as_ref().filter(|_| is_off).map(|group| format!("group {group} is off"))
+            (live.is_blocked && self.game.is_playing()).then(|| "blocked".into())
         }
     }
+}
+
+/// What a listener is waiting for, if anything.
+fn timers(live: &ListenerStatus) -> String {
+    let cooldown = format!("cooling down for {:.1} s", live.cooldown_left.as_secs_f32());
+    let delays = format!("{} waiting", counted(live.pending_delays, "response"));
+    let parts = [(!live.cooldown_left.is_zero(), cooldown), (live.pending_delays > 0, delays)];
+    parts
+        .into_iter()
+        .filter_map(|(applies, text)| applies.then_some(text))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -2,11 +2,12 @@
 
 use carrot_signals_assets::Severity;
 use carrot_signals_assets::probe::Request;
-use egui::{Button, RichText, ScrollArea, Ui};
+use egui::{Button, Color32, RichText, ScrollArea, Ui};
 
 use super::Panels;
 use super::widgets::{GLOW, counted, list_some, right_aligned, severity_color};
 use crate::command::Command;
+use crate::game::Link;
 use crate::state::AfterSave;
 
 impl Panels<'_> {
@@ -29,21 +30,24 @@ impl Panels<'_> {
     fn play_controls(&mut self, ui: &mut Ui) {
         let is_playing = self.game.is_playing();
         let (label, hint) = match is_playing {
-            true => ("Stop", "Leave play mode, which removes every handler from every asset"),
-            false => ("Play", "Enter play mode, which connects the listeners"),
+            true => ("Stop", "Suspend the listeners, the emitters and the clock"),
+            false => ("Play", "Let the wiring run, from where it stopped"),
         };
         let play = Button::new(label).selected(is_playing).min_size(egui::vec2(52.0, 0.0));
         if ui.add(play).on_hover_text(hint).clicked() {
             self.request(Request::SetPlaying(!is_playing));
         }
+        let hint = "Put values, switches, spent listeners and timers back as the files have them";
+        if ui.button("Reset").on_hover_text(hint).clicked() {
+            self.request(Request::Reset);
+        }
         if !self.index.groups.is_empty() {
             ui.menu_button("Groups", |ui| {
-                ui.weak("Keep switched on:");
                 ScrollArea::vertical().show(ui, |ui| {
                     for group in &self.index.groups {
-                        let mut is_held = self.game.status.held_groups.contains(group);
-                        if ui.checkbox(&mut is_held, &**group).changed() {
-                            self.request(Request::HoldGroup(group.clone(), is_held));
+                        let mut is_on = self.game.is_group_on(group);
+                        if ui.checkbox(&mut is_on, &**group).changed() {
+                            self.request(Request::SetGroupEnabled(group.clone(), is_on));
                         }
                     }
                 });
@@ -64,6 +68,9 @@ impl Panels<'_> {
             ui.colored_label(GLOW, "Unsaved edits");
         }
         right_aligned(ui, |ui| {
+            if let Some(link) = &self.game.link {
+                link_badge(ui, link);
+            }
             let place = match folder {
                 Some(folder) => folder.to_string_lossy(),
                 None => "Not loaded from a folder, so edits cannot be saved".into(),
@@ -91,12 +98,23 @@ impl Panels<'_> {
             let errors = counted(draft.problems.errors, "error");
             messages
                 .push((Severity::Error, format!("{errors}: the files take effect once mended")));
+        } else if game.is_attached() && draft.documents.is_modified() {
+            messages.push((Severity::Note, "The game gets your edits when you save".into()));
+        } else if game.is_attached() && game.status.has_refused_files {
+            messages.push((Severity::Error, "The game refused the files: see the log".into()));
         } else if draft.differs_from_live {
             messages.push((
                 Severity::Warning,
                 "The game has reloaded: it runs your edits again after an edit or a save".into(),
             ));
         }
+        messages.extend(game.link.as_ref().and_then(|link| {
+            let problem = link.problem.as_ref()?;
+            Some(match link.is_attached {
+                true => (Severity::Warning, format!("Waiting, as {problem}")),
+                false => (Severity::Note, format!("This is a dry run: {problem}")),
+            })
+        }));
         ui.horizontal_wrapped(|ui| {
             ui.weak(if game.is_playing() { "Playing" } else { "Stopped" });
             for (severity, message) in messages {
@@ -105,4 +123,17 @@ impl Panels<'_> {
             }
         });
     }
+}
+
+fn link_badge(ui: &mut Ui, link: &Link) {
+    const GREEN: Color32 = Color32::from_rgb(70, 170, 90);
+    let (text, color) = match (link.is_attached, &link.problem) {
+        (true, None) => ("Attached", GREEN),
+        (true, Some(_)) => ("Not answering", ui.visuals().warn_fg_color),
+        (false, _) => ("Not attached", ui.visuals().weak_text_color()),
+    };
+    ui.strong(text);
+    let (_, dot) = ui.allocate_space(egui::Vec2::splat(8.0));
+    ui.painter().circle_filled(dot.center(), 4.0, color);
+    ui.separator();
 }

@@ -38,15 +38,14 @@ fn play_select_type_and_dispatch() {
 }
 
 #[test]
-fn outside_play_mode_dispatch_is_disabled_and_says_why() {
+fn while_stopped_dispatch_is_disabled_and_says_why() {
     let mut rig = Rig::new(WIRING);
     rig.open("signal", "damage");
-    assert!(!rig.is_disabled("Dispatch") && !rig.shows("outside play mode"));
+    assert!(!rig.is_disabled("Dispatch") && !rig.shows("The wiring is stopped"));
 
     rig.click("Stop");
     assert!(rig.is_disabled("Dispatch"));
-    rig.assert_shows("outside play mode");
-    rig.assert_shows("0 listeners");
+    rig.assert_shows("The wiring is stopped");
     rig.click("Dispatch");
     assert_eq!(rig.take_calls(), [""; 0]);
 }
@@ -92,13 +91,13 @@ fn vector_payloads() {
 }
 
 #[test]
-fn a_games_own_payload_is_ron_with_inline_errors() {
+fn a_games_own_payload_is_a_form_with_inline_errors() {
     let mut rig = signal_of::<Hit>("hit");
-    rig.type_in("Test value", "(amount: 7)");
-    rig.assert_shows("critical");
+    rig.type_in("Test value amount", "seven");
     assert!(rig.is_disabled("Dispatch"));
 
-    rig.type_in("Test value", "(amount: 7, critical: true)");
+    rig.type_in("Test value amount", "7");
+    rig.click("Test value critical");
     rig.click("Dispatch");
     assert_eq!(rig.take_calls(), ["got Hit { amount: 7, critical: true }"]);
 }

@@ -6,5 +6,6 @@ mod forms;
 mod mechanics;
 mod organising;
 mod rig;
+mod running;
 mod saving;
 mod watching;

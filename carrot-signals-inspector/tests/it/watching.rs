@@ -79,7 +79,9 @@ fn history_tells_frame_value_and_cause() {
     rig.click("Problems 0");
 
     assert_eq!(rig.named("damage("), ["25)", "7)", "0)"]);
-    assert_eq!(rig.named("from "), ["code, through emitter spikes", "code", "a tool"]);
+    let causes = rig.named("from ");
+    assert!(causes[0].starts_with(file!()) && causes[0].ends_with(", through emitter spikes"));
+    assert!(causes[1].contains("rig.rs:") && causes[2] == "a tool", "{causes:?}");
     assert_eq!(rig.named("frame ")[0], frame.to_string());
     rig.open("signal", "game_over");
     assert_eq!(rig.named("from "), ["listener doom, through emitter bell, during damage"; 3]);
