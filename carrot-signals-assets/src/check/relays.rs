@@ -62,7 +62,12 @@ impl<'a> Relays<'a> {
         let chained: HashSet<_> =
             documents.listeners().flat_map(relayed).map(|(_, (it, _))| it).collect();
         let (mut braked, mut revived) = (HashSet::default(), HashSet::default());
-        for listener in documents.listeners().filter(|it| chained.contains(&*it.signal)) {
+        let switches = |it: &&ListenerDef| {
+            it.responses.iter().any(|it| matches!(it.target(), Some((Kind::Listener, _))))
+        };
+        for listener in
+            documents.listeners().filter(switches).filter(|it| chained.contains(&*it.signal))
+        {
             let mut sent = HashSet::default();
             for (_, response) in immediate(listener) {
                 let is_in_time = |name: &&str| {

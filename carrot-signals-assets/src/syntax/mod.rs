@@ -51,7 +51,8 @@ impl Flaw {
 /// The first marker of each conflict that version control has left, outside strings and comments.
 pub(crate) fn conflict_markers(text: &str) -> Vec<Span> {
     const MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
-    if !MARKERS.iter().any(|marker| text.contains(marker)) {
+    // One byte is far quicker to rule out than seven.
+    if !MARKERS.iter().any(|it| text.as_bytes().contains(&it.as_bytes()[0]) && text.contains(it)) {
         return Vec::new();
     }
     let tree = Tree::new(text).unwrap_or_else(|_| Tree::salvage(text));

@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
             self.edge(
                 tested,
                 node,
-                Some(format!("if {} {}", condition.comparison, condition.value.text())),
+                Some(format!("{} {}", condition.comparison, condition.value.text())),
                 true,
             );
         }

@@ -79,7 +79,7 @@ emitter   pick_up  to keys: add 1
     n3 [shape=box, label="gift\nonce\ncooldown 0.2 s"];
     n2 -> n1 [label="add 1"];
     n0 -> n3 [label="below 20"];
-    n1 -> n3 [label="if is 0"] [style=dashed];
+    n1 -> n3 [label="is 0"] [style=dashed];
     n3 -> n1 [label="after 2 s, carrot.forward"];
 }
 "#;

@@ -1,0 +1,189 @@
+//! Reading one file's entries, and going on after each mistake.
+
+mod entries;
+mod fields;
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+use ron::extensions::Extensions;
+
+use super::document::Contents;
+use crate::{
+    Code, Diagnostic, Document, FORMAT_VERSION, Kind,
+    syntax::{Flaw, Item, Shape, Span, Tree, conflict_markers, unix_newlines},
+    text::{printable, shown_path},
+};
+
+/// Past this a file is hardly wiring at all, and its problems would take far more memory than it does.
+const MOST_PROBLEMS: usize = 100_000;
+
+pub(super) fn contents(file: &Document) -> Contents {
+    // Both sides are in the text, so any other problem would only be a symptom.
+    let conflict = |marker| {
+        Diagnostic::error(
+            Code::MergeConflict,
+            "this marks a merge conflict that has not been resolved",
+        )
+        .at(file.locate(marker))
+        .help(
+            "keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+        )
+    };
+    let problems =
+        Vec::from_iter(conflict_markers(file.text()).into_iter().take(MOST_PROBLEMS).map(conflict));
+    if !problems.is_empty() {
+        return Contents { problems, is_partial: true, ..Contents::default() };
+    }
+    match Tree::new(file.text()) {
+        Ok(tree) => Parser::new(file, &tree).read(Parser::file),
+        Err(flaw) => {
+            let tree = Tree::salvage(if flaw.is_too_deep { "" } else { file.text() });
+            Parser::new(file, &tree).read(|parser| parser.wreck(flaw))
+        }
+    }
+}
+
+fn diagnose(file: &Document, flaw: Flaw) -> Diagnostic {
+    let code = if flaw.is_too_deep { Code::Limit } else { Code::Syntax };
+    let related = flaw.cause.map(|(caption, span)| (caption, file.locate(span)));
+    Diagnostic { related, ..Diagnostic::error(code, flaw.message).at(file.locate(flaw.span)) }
+}
+
+struct Parser<'a> {
+    file: &'a Document,
+    tree: &'a Tree<'a>,
+    extensions: Extensions,
+    /// One copy of each payload, action and group name.
+    shared: HashSet<Rc<str>>,
+    out: Contents,
+}
+
+impl<'a> Parser<'a> {
+    fn new(file: &'a Document, tree: &'a Tree<'a>) -> Self {
+        let (extensions, shared) = (Extensions::empty(), HashSet::default());
+        Self { file, tree, extensions, shared, out: Contents::default() }
+    }
+
+    fn read(mut self, read: impl FnOnce(&mut Self)) -> Contents {
+        read(&mut self);
+        if self.is_full() {
+            let path = shown_path(self.file.path());
+            let message = format!("{path} has too many problems to show them all");
+            self.out.problems.push(Diagnostic::error(Code::Limit, message));
+        }
+        self.out
+    }
+
+    /// Reads the entries that `flaw` has left whole, so that it does not hide their problems.
+    fn wreck(&mut self, flaw: Flaw) {
+        self.sound(Err(flaw));
+        self.out.is_partial = true;
+        if let Some(Ok(root)) = self.tree.top_level().next() {
+            self.extensions = self.extensions_before(&root).unwrap_or(Extensions::empty());
+        }
+        for (list, entry) in self.tree.whole_entries(&Kind::ALL.map(Kind::list)) {
+            match Kind::ALL[list] {
+                Kind::Signal => self.signal(&entry, 0).map(|it| self.out.signals.push(it)),
+                Kind::Listener => self.listener(&entry, 0).map(|it| self.out.listeners.push(it)),
+                Kind::Emitter => self.emitter(&entry, 0).map(|it| self.out.emitters.push(it)),
+            };
+        }
+    }
+
+    fn extensions_before(&self, root: &Item) -> Result<Extensions, ron::Error> {
+        let head = unix_newlines(&self.tree.text[..root.span().start as usize]);
+        ron::Deserializer::from_str(&head).map(|it| it.extensions()).map_err(|error| error.code)
+    }
+
+    fn file(&mut self) {
+        let mut items = self.tree.top_level();
+        let Some(root) = items.next().and_then(|root| self.sound(root)) else { return };
+        match self.extensions_before(&root) {
+            Ok(extensions) => self.extensions = extensions,
+            Err(error) => {
+                let message = format!("bad attribute: {}", printable(&error.to_string()));
+                self.error(Code::Syntax, message, Span::new(0, root.span().start as usize));
+            }
+        }
+        if root.key.is_some() || root.shape != Shape::Round {
+            return self.expected("`(` around the whole file", root.span());
+        }
+        if self.is_newer(&root) {
+            return;
+        }
+        let mut extras = items.map(|it| it.map_or_else(|flaw| flaw.span, |item| item.span()));
+        if let Some(extra) = extras.find(|span| *span != root.value) {
+            self.expected("the file to end after its `)`", extra);
+        }
+        let [_, signals, listeners, emitters] =
+            self.fields(&root, ["version", "signals", "listeners", "emitters"], 0);
+        self.out.signals = self.list(signals, Self::signal);
+        self.out.listeners = self.list(listeners, Self::listener);
+        self.out.emitters = self.list(emitters, Self::emitter);
+    }
+
+    /// A newer format may mean anything by the rest, so that goes unjudged.
+    fn is_newer(&mut self, root: &Item) -> bool {
+        let Some(field) = self.tree.field(root, "version") else { return false };
+        let span = self.tree.without_some(field).value;
+        match ron::from_str::<u64>(self.tree.slice(span)) {
+            Ok(version) if version > FORMAT_VERSION.into() => {
+                let message = format!(
+                    "this file is of format version {version}, and this release reads up to {FORMAT_VERSION}"
+                );
+                let problem = Diagnostic::error(Code::NewerVersion, message);
+                self.push(problem.help("update the game and its tools"), span);
+                self.out.is_partial = true;
+                return true;
+            }
+            Ok(1..) => {}
+            _ => self.expected("a version such as `1`", span),
+        }
+        false
+    }
+
+    fn share(&mut self, text: &str) -> Rc<str> {
+        self.shared.get(text).cloned().unwrap_or_else(|| {
+            let text = Rc::<str>::from(text);
+            self.shared.insert(text.clone());
+            text
+        })
+    }
+
+    fn sound(&mut self, item: Result<Item, Flaw>) -> Option<Item> {
+        match item {
+            Ok(item) => return Some(item),
+            Err(_) if self.is_full() => {}
+            Err(flaw) => self.out.problems.push(diagnose(self.file, flaw)),
+        }
+        None
+    }
+
+    fn expected(&mut self, what: &str, found: Span) {
+        self.out.is_partial = true;
+        let mut problem = Diagnostic::error(Code::Syntax, format!("expected {what}"));
+        problem.help = match self.tree.slice(found).as_bytes() {
+            [b'#' | b';', ..] | [b'-', b'-', ..] => Some("a comment starts with `//`".into()),
+            [b'0'..=b'9', ..] if what.contains("field") => {
+                Some("a decimal is written like `0.5`, and a vector like `(1, 2)`".into())
+            }
+            _ => None,
+        };
+        self.push(problem, found);
+    }
+
+    fn error(&mut self, code: Code, message: String, span: Span) {
+        self.push(Diagnostic::error(code, message), span);
+    }
+
+    fn push(&mut self, problem: Diagnostic, span: Span) {
+        if !self.is_full() {
+            self.out.problems.push(problem.at(self.file.locate(span)));
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.out.problems.len() >= MOST_PROBLEMS
+    }
+}
