@@ -1,37 +1,52 @@
-//! Reporting what went wrong inside a callback.
+//! What went wrong inside a callback.
 
-use alloc::{rc::Rc, string::String};
-use core::{cell::RefCell, fmt, panic::Location};
+use alloc::{boxed::Box, string::String};
+use core::{fmt, panic::Location};
 
-use crate::{
-    MAX_DEPTH,
-    unwind::{self, Panic},
-};
+use crate::unwind::{self, Panic};
 
 /// What kind of [`Fault`] happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// A callback, or its `Drop`, panicked.
+    /// A callback, its `Drop` or a service's `dispose` panicked.
     Panic,
-    /// Dispatches nested more than 128 deep.
+    /// Dispatches nested deeper than [`max_depth`](crate::max_depth).
     Runaway,
-    /// `tick` was called, at this place, while the loop or one of its services was in use.
+    /// Callbacks kept causing more work of the same kind, and were stopped.
+    Endless,
+    /// `tick` or `advance` was called, at this place, while a frame or a service was in use.
     NestedTick(&'static Location<'static>),
+    /// An event that has modifiers was fired, which cannot change it.
+    Unmodified,
+    /// A guard with no callback was blocked, gated or given a priority, at this place.
+    NoCallback(&'static Location<'static>),
 }
 
-/// A failure in one callback, handed to the fault hook so that the others can still run.
+/// A failure that did not stop the other callbacks. It goes to the fault hook, or if there is none
+/// becomes a panic of the outermost call.
 #[derive(Debug)]
 pub struct Fault {
     kind: FaultKind,
     type_name: &'static str,
+    name: Option<Box<str>>,
     panic: Option<Panic>,
 }
 
 impl Fault {
     #[doc(hidden)]
-    pub fn new(kind: FaultKind, type_name: &'static str, panic: Option<Panic>) -> Self {
-        Self { kind, type_name, panic }
+    pub fn new(kind: FaultKind, type_name: &'static str) -> Self {
+        Self { kind, type_name, name: None, panic: None }
+    }
+
+    #[doc(hidden)]
+    pub fn panicked(type_name: &'static str, panic: Panic) -> Self {
+        Self { panic: Some(panic), ..Self::new(FaultKind::Panic, type_name) }
+    }
+
+    #[doc(hidden)]
+    pub fn named(self, name: Option<&str>) -> Self {
+        Self { name: name.map(Into::into), ..self }
     }
 
     /// What kind of failure this is.
@@ -44,13 +59,19 @@ impl Fault {
         self.type_name
     }
 
+    /// The name of the signal that was at fault, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// The panic's message, if there was a panic and it carried text.
     pub fn message(&self) -> Option<&str> {
         let panic = self.panic.as_ref()?;
         panic.downcast_ref::<&str>().copied().or_else(|| Some(panic.downcast_ref::<String>()?))
     }
 
-    /// The default hook: prints the fault to stderr. Without `std` there is no stderr, so it panics.
+    /// Prints the fault to stderr, so `set_fault_hook(Fault::report)` logs and plays on. Without
+    /// `std` there is no stderr, so it panics.
     pub fn report(self) {
         #[cfg(feature = "std")]
         {
@@ -62,9 +83,9 @@ impl Fault {
         self.rethrow();
     }
 
-    /// Turns the fault back into a panic, which each enclosing fire or tick then sees in turn.
+    /// Turns the fault back into a panic. From a hook, that goes on from the outermost call.
     ///
-    /// It never returns, but is typed so that it can be a hook: `set_fault_hook(Fault::rethrow)`.
+    /// It never returns, but is typed so that it can be a hook.
     pub fn rethrow(self) {
         match self.panic {
             Some(panic) => unwind::resume(panic),
@@ -75,57 +96,38 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.type_name;
+        let name = fmt::from_fn(|f| match &self.name {
+            Some(name) => write!(f, "{name:?}"),
+            None => write!(f, "`{}`", self.type_name),
+        });
         match self.kind {
             FaultKind::Panic => {
-                write!(f, "a callback for `{name}` panicked: {}", self.message().unwrap_or("?"))
+                write!(f, "a callback for {name} panicked: {}", self.message().unwrap_or("?"))
             }
             FaultKind::Runaway => write!(
                 f,
-                "runaway dispatch of `{name}`: nested more than {MAX_DEPTH} deep; \
-                 look for handlers that trigger each other"
+                "runaway dispatch of {name}: nested more than {} deep; look for handlers that \
+                 trigger each other, and send a long chain through a bus's queue with `enqueue` \
+                 and `flush_all`",
+                crate::max_depth()
             ),
+            FaultKind::Endless => {
+                write!(f, "endless chain of {name}: look for callbacks that always cause another")
+            }
             FaultKind::NestedTick(at) => write!(
                 f,
-                "the `tick` at {at} was ignored: `{name}` is in use; tick from the main loop only"
+                "the frame at {at} was ignored: {name} is in use; tick from the main loop only"
+            ),
+            FaultKind::Unmodified => write!(
+                f,
+                "{name} was fired past its modifiers; use `propose` or `enqueue`, which can change it"
+            ),
+            FaultKind::NoCallback(at) => write!(
+                f,
+                "the guard at {at} is a hold or a cleanup, so it has no callback to block, gate or move"
             ),
         }
     }
 }
 
 impl core::error::Error for Fault {}
-
-/// Where faults go: [`Fault::report`] until a hook is set.
-#[derive(Default)]
-pub struct FaultHook(RefCell<Option<Hook>>);
-
-type Hook = Rc<dyn Fn(Fault)>;
-
-impl FaultHook {
-    /// Replaces the hook, which may be running.
-    pub fn set(&self, hook: impl Fn(Fault) + 'static) {
-        self.0.replace(Some(Rc::new(hook)));
-    }
-
-    /// Hands `fault` to the hook.
-    #[cold]
-    pub fn raise(&self, fault: Fault) {
-        let hook = self.0.borrow().clone();
-        // One handle is stored and one is ours, so any other belongs to an enclosing call.
-        let is_running = |hook: &Hook| Rc::strong_count(hook) > 2;
-        match hook {
-            // A hook that ticks would be told of its own tick, without end.
-            Some(hook) if is_running(&hook) && matches!(fault.kind, FaultKind::NestedTick(_)) => {
-                fault.report();
-            }
-            Some(hook) => hook(fault),
-            None => fault.report(),
-        }
-    }
-}
-
-impl fmt::Debug for FaultHook {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FaultHook").finish_non_exhaustive()
-    }
-}

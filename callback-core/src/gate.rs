@@ -1,9 +1,12 @@
 //! How a locker reaches the callbacks that it gates, without either crate knowing the other.
 
-use alloc::{rc::Weak, vec::Vec};
+use alloc::{
+    rc::{Rc, Weak},
+    vec::Vec,
+};
 use core::cell::{Cell, RefCell};
 
-use crate::{Source, storage::Key};
+use crate::{Key, Source};
 
 /// How often a gate that gains no members looks for removed ones: too seldom to slow locking down.
 const TURNS_PER_PRUNE: u32 = 256;
@@ -12,7 +15,10 @@ const TURNS_PER_PRUNE: u32 = 256;
 ///
 /// Changes are pushed to the gated callbacks, so a dispatch or tick never polls a locker.
 #[derive(Debug)]
-pub struct Gate {
+pub struct Gate(Rc<State>);
+
+#[derive(Debug, Default)]
+struct State {
     closed: Cell<bool>,
     members: RefCell<Members>,
 }
@@ -28,9 +34,15 @@ struct Members {
 }
 
 impl Gate {
+    /// Another handle to this gate, for a caller that is about to move what it was borrowed from.
+    #[doc(hidden)]
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
     /// Makes the entry `key` of `source` follow this gate.
-    pub(crate) fn enrol(&self, source: &Weak<dyn Source>, key: Key) {
-        let members = &mut *self.members.borrow_mut();
+    pub(crate) fn add(&self, source: &Weak<dyn Source>, key: Key) {
+        let members = &mut *self.0.members.borrow_mut();
         if members.keys.len() >= members.prune_at {
             members.prune();
         }
@@ -39,7 +51,7 @@ impl Gate {
             Some((last, len)) if last.ptr_eq(source) => *len += 1,
             _ => members.stretches.push((source.clone(), 1)),
         }
-        if let Some(source) = source.upgrade().filter(|_| self.closed.get()) {
+        if let Some(source) = source.upgrade().filter(|_| self.0.closed.get()) {
             source.block(&[key], true);
         }
     }
@@ -72,23 +84,23 @@ impl Members {
     }
 }
 
-/// Owns a [`Gate`] and alone can close it. Dropping the latch opens the gate for good.
+/// Owns a [`Gate`] and alone can close it. Dropping the owner opens the gate for good.
 #[derive(Debug)]
-pub struct Latch(Gate);
+pub struct GateOwner(Gate);
 
-impl Latch {
+impl GateOwner {
     /// Whether the gate is closed.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.0.closed.get()
+        self.0.0.closed.get()
     }
 
     /// Blocks or unblocks every member. Runs no user code.
     pub fn set_closed(&self, closed: bool) {
-        if self.0.closed.replace(closed) == closed {
+        if self.0.0.closed.replace(closed) == closed {
             return;
         }
-        let members = &mut *self.0.members.borrow_mut();
+        let members = &mut *self.0.0.members.borrow_mut();
         members.turns += 1;
         if members.turns == TURNS_PER_PRUNE {
             members.prune();
@@ -104,19 +116,19 @@ impl Latch {
     }
 }
 
-impl Default for Latch {
+impl Default for GateOwner {
     fn default() -> Self {
-        Self(Gate { closed: Cell::new(false), members: RefCell::default() })
+        Self(Gate(Rc::default()))
     }
 }
 
-impl AsRef<Gate> for Latch {
+impl AsRef<Gate> for GateOwner {
     fn as_ref(&self) -> &Gate {
         &self.0
     }
 }
 
-impl Drop for Latch {
+impl Drop for GateOwner {
     fn drop(&mut self) {
         self.set_closed(false);
     }

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -6,23 +7,23 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-pub mod callback;
+mod call_site;
+mod context;
+mod depth;
 mod fault;
 mod gate;
-mod list;
+mod hook;
 mod scope;
-mod site;
-pub mod storage;
 mod subscription;
-pub mod trace;
 pub mod unwind;
 
-pub use callback::Doomed;
-pub use fault::{Fault, FaultHook, FaultKind};
-pub use gate::{Gate, Latch};
-pub use list::List;
-pub use scope::{MAX_DEPTH, Scope};
-pub use site::Site;
-#[cfg(feature = "call-sites")]
-pub use site::{CallSite, in_final_order};
-pub use subscription::{Block, Source, Subscription};
+pub use call_site::CallSite;
+pub use context::{Borrowed, Borrowing, Context, NoContext};
+pub use depth::{DEFAULT_MAX_DEPTH, Depth, max_depth};
+#[cfg(feature = "std")]
+pub use depth::{depth, set_max_depth};
+pub use fault::{Fault, FaultKind};
+pub use gate::{Gate, GateOwner};
+pub use hook::FaultHook;
+pub use scope::Scope;
+pub use subscription::{Block, Key, Source, Subscription};

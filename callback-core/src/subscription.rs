@@ -1,9 +1,25 @@
 //! The guards that own a callback's place in a list.
 
 use alloc::{boxed::Box, rc::Weak};
-use core::{fmt, mem};
+use core::{any::type_name, fmt, mem, panic::Location};
 
-use crate::{Gate, storage::Key};
+use crate::{Fault, FaultHook, FaultKind, Gate};
+
+/// Names an entry of a [`Source`] by where it was first put. Keys sort in calling order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    /// Lower priorities come first.
+    pub priority: i32,
+    /// Unique within the source, and never used again.
+    pub serial: u64,
+}
+
+impl Key {
+    /// A key at the default priority.
+    pub const fn new(serial: u64) -> Self {
+        Self { priority: 0, serial }
+    }
+}
 
 /// A container whose entries are owned by [`Subscription`]s.
 ///
@@ -14,6 +30,11 @@ pub trait Source {
 
     /// Removes the entry.
     fn remove(&self, key: Key);
+
+    /// Whether the entries are callbacks, for which blocks and priorities mean something.
+    fn has_callbacks(&self) -> bool {
+        true
+    }
 
     /// Adds one block to each entry, or takes one away. Must not run user code.
     fn block(&self, _keys: &[Key], _blocked: bool) {}
@@ -27,6 +48,9 @@ pub trait Source {
 /// This is one type in every crate, so one `Vec<Subscription>` can hold all that a scene owns.
 /// It does not keep its bus, signal or loop alive, and does nothing once that, or the handler, is
 /// gone. The default value guards nothing.
+///
+/// A hold and an [`on_drop`](Self::on_drop) guard have no callback to block, gate or move. Asking
+/// for that is a [fault](FaultKind::NoCallback).
 #[derive(Default)]
 #[must_use = "dropping a subscription removes its callback; keep it, or call `detach()`"]
 pub struct Subscription(Target);
@@ -48,7 +72,7 @@ impl Subscription {
     }
 
     /// A guard that calls `cleanup` when dropped, so that anything can sit among a scene's
-    /// subscriptions. Detaching it drops `cleanup` uncalled; it cannot be blocked.
+    /// subscriptions. Detaching it drops `cleanup` uncalled.
     pub fn on_drop(cleanup: impl FnOnce() + 'static) -> Self {
         Self(Target::Cleanup(Box::new(cleanup)))
     }
@@ -62,7 +86,8 @@ impl Subscription {
         self.0 = Target::Nothing;
     }
 
-    /// Whether the callback is still subscribed. A blocked one is; a spent once-handler is not.
+    /// Whether the callback is still subscribed. A blocked one is. A spent once-handler is not,
+    /// nor one whose bound owner is gone.
     pub fn is_active(&self) -> bool {
         match &self.0 {
             Target::Nothing => false,
@@ -73,16 +98,18 @@ impl Subscription {
 
     /// Moves the callback to the end of `priority`. Lower priorities run first; the default is 0.
     ///
-    /// During a dispatch or tick, the move waits for the outermost one to end.
+    /// A dispatch or tick that is under way keeps the order that it began with.
+    #[track_caller]
     pub fn set_priority(&self, priority: i32) {
-        if let Target::Entry(source, key) = &self.0
+        if let Some((source, key)) = self.callback()
             && let Some(source) = source.upgrade()
         {
-            source.set_priority(*key, priority);
+            source.set_priority(key, priority);
         }
     }
 
     /// [`set_priority`](Self::set_priority), chained onto the call that subscribes.
+    #[track_caller]
     pub fn with_priority(self, priority: i32) -> Self {
         self.set_priority(priority);
         self
@@ -91,9 +118,9 @@ impl Subscription {
     /// Skips the callback, even in a dispatch under way, until every [`Block`] on it is dropped.
     ///
     /// It keeps its place and state, and what it misses is not replayed.
+    #[track_caller]
     pub fn block(&self) -> Block {
-        let Target::Entry(source, key) = &self.0 else { return Block(None) };
-        let block = Block(Some((source.clone(), *key)));
+        let block = Block(self.callback().map(|(source, key)| (source.clone(), key)));
         block.apply(true);
         block
     }
@@ -101,11 +128,27 @@ impl Subscription {
     /// Blocks the callback whenever `locker` is locked, also after [`detach`](Self::detach).
     ///
     /// A callback can have several lockers, and runs when none is locked.
+    #[track_caller]
     pub fn gated_by(self, locker: &(impl AsRef<Gate> + ?Sized)) -> Self {
-        if let Target::Entry(source, key) = &self.0 {
-            locker.as_ref().enrol(source, *key);
+        if let Some((source, key)) = self.callback() {
+            locker.as_ref().add(source, key);
         }
         self
+    }
+
+    #[track_caller]
+    fn callback(&self) -> Option<(&Weak<dyn Source>, Key)> {
+        match &self.0 {
+            Target::Nothing => None,
+            Target::Entry(source, key) if source.upgrade().is_none_or(|it| it.has_callbacks()) => {
+                Some((source, *key))
+            }
+            Target::Entry(..) | Target::Cleanup(_) => {
+                let kind = FaultKind::NoCallback(Location::caller());
+                FaultHook::raise(None, Fault::new(kind, type_name::<Self>()));
+                None
+            }
+        }
     }
 }
 

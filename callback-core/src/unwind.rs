@@ -23,21 +23,6 @@ pub fn resume(panic: Panic) -> ! {
     panic!("{panic:?}")
 }
 
-/// Carries on with a caught panic, unless the thread is already unwinding, where that would abort
-/// the process.
-pub fn resume_from_drop(panic: Panic) {
-    if !is_unwinding() {
-        resume(panic);
-    }
-}
-
-fn is_unwinding() -> bool {
-    #[cfg(feature = "std")]
-    return std::thread::panicking();
-    #[cfg(not(feature = "std"))]
-    false
-}
-
 /// Runs a closure when dropped, so that state is restored during a panic too.
 #[derive(Debug)]
 pub struct Finally<F: FnMut()>(pub F);
@@ -46,20 +31,6 @@ impl<F: FnMut()> Drop for Finally<F> {
     #[inline(always)]
     fn drop(&mut self) {
         (self.0)();
-    }
-}
-
-/// Calls `step` until it returns false, going on past panics, which are given to `on_panic`.
-///
-/// The first panic out of `on_panic` goes to [`resume_from_drop`] at the end.
-#[inline]
-pub fn drain(mut step: impl FnMut() -> bool, on_panic: impl Fn(Panic)) {
-    let mut first = None;
-    while let Err(panic) = catch(|| while step() {}) {
-        first = first.or(catch(|| on_panic(panic)).err());
-    }
-    if let Some(panic) = first {
-        resume_from_drop(panic);
     }
 }
 

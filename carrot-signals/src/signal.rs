@@ -1,9 +1,13 @@
 use alloc::rc::{Rc, Weak};
 use core::{cell::OnceCell, fmt, ops::Deref};
 
-use callback_core::{Doomed, List, trace::Cause};
+use callback_core::{Context, NoContext};
+use callback_list::{Which, trace::Cause};
 
-use crate::{SignalGroup, SignalView, view::Handlers};
+use crate::{
+    SignalView,
+    handlers::{Given, Handlers},
+};
 
 /// A list of handlers for values of type `T`, each of which can also be lent a `&mut C`.
 ///
@@ -12,26 +16,32 @@ use crate::{SignalGroup, SignalView, view::Handlers};
 ///
 /// A clone is another handle to the same signal, so **cloning a struct shares its signals**. An
 /// unused signal is one word and owns no heap.
-pub struct Signal<T: ?Sized + 'static = (), C: 'static = ()>(SignalView<T, C>);
+pub struct Signal<T: ?Sized + 'static = (), C: Context + ?Sized + 'static = ()>(SignalView<T, C>);
 
-impl<T: ?Sized> Signal<T> {
+impl<T: ?Sized, C: Context + ?Sized> Signal<T, C> {
     /// A signal with no handlers. For one with a context, use `default()`.
-    pub const fn new() -> Self {
+    pub const fn new() -> Self
+    where
+        (): NoContext<C>,
+    {
         Self(SignalView { handlers: OnceCell::new() })
+    }
+
+    /// A signal that faults call by `name`, and not by its payload's type.
+    pub fn named(name: impl Into<Rc<str>>) -> Self {
+        let (signal, name) = (Self::default(), name.into());
+        signal.list().with_extra(|extra| _ = extra.name.set(name));
+        signal
     }
 
     /// Calls the handlers with `value`. See [`dispatch_with`](Self::dispatch_with).
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn dispatch(&self, value: &T) {
-        self.dispatch_with(value, &mut ());
-    }
-}
-
-impl<T: ?Sized, C> Signal<T, C> {
-    /// A signal that shares its nesting limit with the others in `group`.
-    pub fn in_group(group: &SignalGroup) -> Self {
-        Self::from_list(List::new(group.0.clone()))
+    pub fn dispatch(&self, value: &T)
+    where
+        (): NoContext<C>,
+    {
+        self.dispatch_with(value, &mut <()>::nothing());
     }
 
     fn from_list(list: Rc<Handlers<T, C>>) -> Self {
@@ -43,41 +53,29 @@ impl<T: ?Sized, C> Signal<T, C> {
     /// A dispatch from inside a handler runs at once, to its end. A handler that is removed
     /// meanwhile is still called by the dispatches already under way, and by no later one.
     ///
+    /// ```
+    /// let on_score = carrot_signals::Signal::<u32, u32>::default();
+    /// let _count = on_score.add_with(|points, total| *total += points);
+    /// let mut total = 0;
+    /// on_score.dispatch_with(&5, &mut total);
+    /// assert_eq!(total, 5);
+    /// ```
+    ///
     /// # Panics
-    /// If a handler does, or dispatches nest more than 128 deep. The signal stays usable.
+    /// At once if a handler does. The signal stays usable.
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn dispatch_with(&self, value: &T, context: &mut C) {
-        let _span = Cause::here().dispatch::<T>();
+    pub fn dispatch_with(&self, value: &T, context: &mut C::Of<'_>) {
+        let _span = Cause::here().dispatch::<Given<T, C>>();
         if let Some(list) = self.0.handlers.get() {
             list.dispatch(value, context);
         }
     }
 
-    /// Dispatches a signal that is stored inside the context which its handlers are lent.
-    ///
-    /// ```
-    /// # use carrot_signals::Signal;
-    /// #[derive(Default)]
-    /// struct World { on_score: Signal<u32, World>, score: u32 }
-    ///
-    /// let mut world = World::default();
-    /// world.on_score.add_with(|points, world| world.score += points).detach();
-    /// Signal::dispatch_in(&mut world, |world| &world.on_score, &5);
-    /// assert_eq!(world.score, 5);
-    /// ```
-    #[inline]
-    #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
-        // Unlike `clone`, this leaves an unused signal unallocated.
-        let handlers = find(context).0.handlers.clone();
-        Self(SignalView { handlers }).dispatch_with(value, context);
-    }
-
     /// Removes every handler, which also frees a signal that its own handlers hold.
     pub fn clear(&self) {
         if let Some(list) = self.0.handlers.get() {
-            list.remove_all(Doomed::All);
+            list.remove_all(Which::All);
         }
     }
 
@@ -105,7 +103,29 @@ impl<T: ?Sized, C> Signal<T, C> {
     }
 }
 
-impl<T: ?Sized, C> Deref for Signal<T, C> {
+impl<T: ?Sized, C> Signal<T, C> {
+    /// Dispatches a signal that is stored inside the context which its handlers are lent.
+    ///
+    /// ```
+    /// # use carrot_signals::Signal;
+    /// #[derive(Default)]
+    /// struct World { on_score: Signal<u32, World>, score: u32 }
+    ///
+    /// let mut world = World::default();
+    /// world.on_score.add_with(|points, world| world.score += points).detach();
+    /// Signal::dispatch_in(&mut world, |world| &world.on_score, &5);
+    /// assert_eq!(world.score, 5);
+    /// ```
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
+        // Unlike `clone`, this leaves an unused signal unallocated.
+        let handlers = find(context).0.handlers.clone();
+        Self(SignalView { handlers }).dispatch_with(value, context);
+    }
+}
+
+impl<T: ?Sized, C: Context + ?Sized> Deref for Signal<T, C> {
     type Target = SignalView<T, C>;
 
     #[inline]
@@ -114,28 +134,30 @@ impl<T: ?Sized, C> Deref for Signal<T, C> {
     }
 }
 
-impl<T: ?Sized, C> Default for Signal<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> Default for Signal<T, C> {
     fn default() -> Self {
         Self(SignalView { handlers: OnceCell::new() })
     }
 }
 
-impl<T: ?Sized, C> Clone for Signal<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> Clone for Signal<T, C> {
     fn clone(&self) -> Self {
         Self(self.view())
     }
 }
 
-impl<T: ?Sized, C> fmt::Debug for Signal<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> fmt::Debug for Signal<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
 /// A handle that does not keep its [`Signal`] alive.
-pub struct WeakSignal<T: ?Sized + 'static = (), C: 'static = ()>(Weak<Handlers<T, C>>);
+pub struct WeakSignal<T: ?Sized + 'static = (), C: Context + ?Sized + 'static = ()>(
+    Weak<Handlers<T, C>>,
+);
 
-impl<T: ?Sized, C> WeakSignal<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> WeakSignal<T, C> {
     /// The signal, unless its last strong handle is gone.
     #[inline]
     pub fn upgrade(&self) -> Option<Signal<T, C>> {
@@ -143,13 +165,13 @@ impl<T: ?Sized, C> WeakSignal<T, C> {
     }
 }
 
-impl<T: ?Sized, C> Clone for WeakSignal<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> Clone for WeakSignal<T, C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T: ?Sized, C> fmt::Debug for WeakSignal<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> fmt::Debug for WeakSignal<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("WeakSignal")
     }

@@ -1,9 +1,10 @@
 use alloc::rc::Rc;
 use core::{cell::OnceCell, fmt};
 
-use callback_core::{Doomed, List, Site, Subscription, callback};
+use callback_core::{Context, Subscription};
+use callback_list::{Mailboxes, Site, Which, handler};
 
-pub(crate) type Handlers<T, C> = List<T, C, false>;
+use crate::handlers::{Given, Handlers, new_list};
 
 /// The half of a [`Signal`](crate::Signal) that can subscribe, but not dispatch or clear.
 ///
@@ -28,77 +29,126 @@ pub(crate) type Handlers<T, C> = List<T, C, false>;
 /// fn cheat(view: &carrot_signals::SignalView) { view.dispatch(&()) }
 /// ```
 ///
-/// A handler added during a dispatch joins when the signal's outermost dispatch ends.
-pub struct SignalView<T: ?Sized + 'static = (), C: 'static = ()> {
+/// A dispatch calls the handlers that were there when it began.
+pub struct SignalView<T: ?Sized + 'static = (), C: Context + ?Sized + 'static = ()> {
     pub(crate) handlers: OnceCell<Rc<Handlers<T, C>>>,
 }
 
-impl<T: ?Sized, C> SignalView<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
+    #[inline(never)]
     pub(crate) fn list(&self) -> &Rc<Handlers<T, C>> {
-        self.handlers.get_or_init(|| List::new(Rc::default()))
+        self.handlers.get_or_init(new_list)
     }
 
     /// Calls `handler` on every dispatch, until the guard is dropped.
-    #[track_caller]
+    ///
+    /// ```
+    /// # let on_hurt = carrot_signals::Signal::new();
+    /// let flash = on_hurt.add(|amount: &u32| println!("-{amount}"));
+    /// on_hurt.dispatch(&5);
+    /// drop(flash);
+    /// assert_eq!(on_hurt.listener_count(), 0);
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn add(&self, handler: impl Fn(&T) + 'static) -> Subscription {
         let site = Site::of(&handler);
-        self.list().add(site, callback::every(move |value, _| handler(value)))
+        self.list()
+            .subscribe(handler::every::<Given<T, C>, _>(site, move |value, _| handler(value)))
     }
 
     /// [`add`](Self::add), for a handler that takes the lent context.
-    #[track_caller]
-    pub fn add_with(&self, handler: impl Fn(&T, &mut C) + 'static) -> Subscription {
-        self.list().add(Site::of(&handler), callback::every(handler))
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn add_with(&self, handler: impl Fn(&T, &mut C::Of<'_>) + 'static) -> Subscription {
+        self.list().subscribe(handler::every::<Given<T, C>, _>(Site::of(&handler), handler))
     }
 
     /// Calls `handler` on the next dispatch only, however dispatches nest.
-    #[track_caller]
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn once(&self, handler: impl FnOnce(&T) + 'static) -> Subscription {
         let site = Site::of(&handler);
-        self.list().add(site, callback::once(move |value, _| handler(value)))
+        self.list().subscribe(handler::once::<Given<T, C>, _>(site, move |value, _| handler(value)))
     }
 
     /// [`once`](Self::once), for a handler that takes the lent context.
-    #[track_caller]
-    pub fn once_with(&self, handler: impl FnOnce(&T, &mut C) + 'static) -> Subscription {
-        self.list().add(Site::of(&handler), callback::once(handler))
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn once_with(&self, handler: impl FnOnce(&T, &mut C::Of<'_>) + 'static) -> Subscription {
+        self.list().subscribe(handler::once::<Given<T, C>, _>(Site::of(&handler), handler))
     }
 
     /// Calls `handler` with `owner`, which it does not keep alive, for as long as that lives.
     ///
     /// Once the owner is gone, the handler still counts until a dispatch or [`sweep`](Self::sweep)
     /// reclaims it. Adding more bound handlers sweeps now and then too.
-    #[track_caller]
+    ///
+    /// ```
+    /// # use std::{cell::Cell, rc::Rc};
+    /// # let on_hurt = carrot_signals::Signal::new();
+    /// let total = Rc::new(Cell::new(0));
+    /// on_hurt.add_bound(&total, |total, amount: &u32| total.set(total.get() + amount)).detach();
+    /// on_hurt.dispatch(&5);
+    /// assert_eq!(total.get(), 5);
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn add_bound<O: ?Sized + 'static>(
         &self,
         owner: &Rc<O>,
         handler: impl Fn(&O, &T) + 'static,
     ) -> Subscription {
         let site = Site::of(&handler);
-        self.list().add(site, callback::bound(owner, move |owner, value, _| handler(owner, value)))
+        self.list().subscribe(handler::bound::<Given<T, C>, _, _>(
+            site,
+            owner,
+            move |owner, value, _| handler(owner, value),
+        ))
     }
 
     /// [`add_bound`](Self::add_bound), for a handler that takes the lent context.
-    #[track_caller]
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn add_bound_with<O: ?Sized + 'static>(
         &self,
         owner: &Rc<O>,
-        handler: impl Fn(&O, &T, &mut C) + 'static,
+        handler: impl Fn(&O, &T, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
-        self.list().add(Site::of(&handler), callback::bound(owner, handler))
+        self.list().subscribe(handler::bound::<Given<T, C>, _, _>(
+            Site::of(&handler),
+            owner,
+            handler,
+        ))
+    }
+
+    /// A future for a clone of the next value, or for `None` once the signal is cleared or gone.
+    ///
+    /// It listens from this call, not from when it is first polled.
+    ///
+    /// ```
+    /// async fn wait_for_the_end(on_death: &carrot_signals::SignalView<u32>) {
+    ///     if let Some(score) = on_death.next().await {
+    ///         println!("final score: {score}");
+    ///     }
+    /// }
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn next(&self) -> impl Future<Output = Option<T>> + Unpin + use<T, C>
+    where
+        T: Clone,
+    {
+        let new = || Rc::new(Mailboxes::<T>::default()) as _;
+        let mailboxes = self.list().with_extra(|extra| extra.mailboxes.get_or_init(new).clone());
+        let (sender, next) = mailboxes.downcast::<Mailboxes<T>>().expect("made for `T`").open();
+        next.guarded_by(self.once(|value| sender.send(value.clone())))
     }
 
     /// Removes every handler that is bound to `owner`.
     pub fn remove_bound<O: ?Sized>(&self, owner: &Rc<O>) {
         if let Some(list) = self.handlers.get() {
-            list.remove_all(Doomed::BoundTo(Rc::as_ptr(owner).cast()));
+            list.remove_all(Which::bound_to(owner));
         }
     }
 
     /// Removes the bound handlers whose owners are gone.
     pub fn sweep(&self) {
         if let Some(list) = self.handlers.get() {
-            list.remove_all(Doomed::Orphans);
+            list.remove_all(Which::Orphans);
         }
     }
 
@@ -110,18 +160,23 @@ impl<T: ?Sized, C> SignalView<T, C> {
     /// Where each handler was added, in the order that they run.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> alloc::vec::Vec<crate::CallSite> {
-        self.handlers.get().map(|list| list.call_sites()).unwrap_or_default()
+        self.handlers
+            .get()
+            .iter()
+            .flat_map(|list| list.call_sites())
+            .map(|(_, site)| site)
+            .collect()
     }
 }
 
 /// Another view of the same signal.
-impl<T: ?Sized, C> Clone for SignalView<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> Clone for SignalView<T, C> {
     fn clone(&self) -> Self {
         Self { handlers: self.list().clone().into() }
     }
 }
 
-impl<T: ?Sized, C> fmt::Debug for SignalView<T, C> {
+impl<T: ?Sized, C: Context + ?Sized> fmt::Debug for SignalView<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Signal").field("listener_count", &self.listener_count()).finish()
     }

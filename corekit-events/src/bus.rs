@@ -1,104 +1,180 @@
-use alloc::{
-    rc::{Rc, Weak},
-    vec::Vec,
-};
-use core::{cell::RefCell, fmt};
+use alloc::rc::{Rc, Weak};
+use core::{fmt, ops::Deref};
 
-use callback_core::{Doomed, Fault, trace::Cause, unwind};
+use callback_core::{Context, Fault, NoContext};
+use callback_list::trace::Cause;
 
-use crate::{
-    Event, Flow, QueueFull,
-    queue::Queue,
-    table::TypeTable,
-    topic::{AnyTopic, Topic},
-};
+use crate::{Event, Flow, Handlers, lists::Handle, shared::Shared};
 
 /// Delivers events to the handlers of their type, each of which can also be lent a `&mut C`.
 ///
-/// Handlers run by ascending priority, then in the order subscribed. A clone is another handle to
-/// the same bus.
-pub struct EventBus<C: 'static = ()>(pub(crate) Rc<Shared<C>>);
+/// Handlers are added through [`Handlers`], which this dereferences to. They run by ascending
+/// priority, then in the order subscribed. A clone is another handle to the same bus.
+pub struct EventBus<C: Context + ?Sized + 'static = ()>(Handlers<C>);
 
-pub(crate) struct Shared<C: 'static> {
-    by_type: TypeTable,
-    topics: RefCell<Vec<Rc<dyn AnyTopic<C>>>>,
-    pub queue: Queue,
-    #[cfg(feature = "std")]
-    pub inboxes: crate::sender::Inboxes<C>,
-}
-
-impl<C> Shared<C> {
-    #[inline(always)]
-    pub fn find<E: Event>(&self) -> Option<&Topic<E, C>> {
-        self.by_type.get()
-    }
-
-    #[inline(always)]
-    pub fn topic<E: Event>(&self) -> &Topic<E, C> {
-        self.find().unwrap_or_else(|| self.add_topic())
-    }
-
-    #[cold]
-    fn add_topic<E: Event>(&self) -> &Topic<E, C> {
-        let mut topics = self.topics.borrow_mut();
-        let topic = Topic::<E, C>::new(topics.len(), self.queue.scope.clone());
-        topics.push(Rc::new(topic.clone()));
-        self.by_type.insert(topic);
-        self.find().expect("just added")
-    }
-
-    /// Removes handlers from every topic before any is dropped, since a `Drop` may fire.
-    pub fn remove_all(&self, doomed: Doomed) {
-        self.topics.borrow().iter().for_each(|topic| topic.retire_all(doomed));
-        let mut topics = (0..).map_while(|index| self.topics.borrow().get(index).cloned());
-        let settle_next = || topics.next().map(|topic| topic.settle()).is_some();
-        unwind::drain(settle_next, |panic| unwind::resume(panic));
-    }
-
-    fn receive_sent(&self) {
-        #[cfg(feature = "std")]
-        self.inboxes.drain_into(self);
-    }
-}
-
-impl EventBus {
+impl<C: Context + ?Sized> EventBus<C> {
     /// A bus with no handlers. For one with a context, use `default()`.
-    pub fn new() -> Self {
+    pub fn new() -> Self
+    where
+        (): NoContext<C>,
+    {
         Self::default()
+    }
+
+    fn of(bus: Rc<Shared<C>>) -> Self {
+        Self(Handlers { bus, target: None })
+    }
+
+    /// Where to subscribe to the events whose [`target`](Event::target) is `target`.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus};
+    /// struct Hit { enemy: u64 }
+    /// impl Event for Hit {
+    ///     fn target(&self) -> Option<u64> { Some(self.enemy) }
+    /// }
+    ///
+    /// let bus = EventBus::new();
+    /// bus.at(7).subscribe(|_: &Hit| println!("7 strikes back")).detach();
+    /// bus.fire(&Hit { enemy: 8 }); // nothing
+    /// bus.at(7).clear(); // 7 has despawned
+    /// assert!(bus.is_empty());
+    /// ```
+    #[inline]
+    pub fn at(&self, target: u64) -> Handlers<C> {
+        Handlers { bus: self.bus.clone(), target: Some(target) }
     }
 
     /// Calls the handlers of `E` now. See [`fire_with`](Self::fire_with).
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn fire<E: Event>(&self, event: &E) {
-        self.offer_with(event, &mut ());
+    pub fn fire<E: Event>(&self, event: &E)
+    where
+        (): NoContext<C>,
+    {
+        self.offer_with(event, &mut <()>::nothing());
+    }
+
+    /// Calls the handlers of `E` now, lending each one `context`.
+    ///
+    /// A fire from inside a handler runs at once, to its end. A removed handler is never called
+    /// again. A handler's panic is a [fault](Self::set_fault_hook), and the others still run. So is
+    /// firing an event that has modifiers, which need [`propose`](Self::propose).
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus};
+    /// struct Scored(u32);
+    /// impl Event for Scored {}
+    ///
+    /// let (bus, mut total) = (EventBus::<u32>::default(), 0);
+    /// let _count = bus.subscribe_with(|scored: &Scored, total| *total += scored.0);
+    /// bus.fire_with(&Scored(5), &mut total);
+    /// assert_eq!(total, 5);
+    /// ```
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn fire_with<E: Event>(&self, event: &E, context: &mut C::Of<'_>) {
+        self.offer_with(event, context);
     }
 
     /// [`fire`](Self::fire), and tells whether a handler consumed the event.
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn offer<E: Event>(&self, event: &E) -> Flow {
-        self.offer_with(event, &mut ())
+    pub fn offer<E: Event>(&self, event: &E) -> Flow
+    where
+        (): NoContext<C>,
+    {
+        self.offer_with(event, &mut <()>::nothing())
     }
 
-    /// Fires the queued events. See [`flush_with`](Self::flush_with).
-    pub fn flush(&self) {
-        self.flush_with(&mut ());
+    /// [`fire_with`](Self::fire_with), and tells whether a handler consumed the event.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn offer_with<E: Event>(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
+        let cause = Cause::here();
+        match self.bus.find() {
+            Some(topic) => topic.fire(event, context, cause),
+            None => unheard::<E, C>(cause),
+        }
+    }
+
+    /// Lets the [modifiers](Handlers::modify) change `event`, and then fires it unless one cancels it.
+    /// See [`propose_with`](Self::propose_with).
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn propose<E: Event>(&self, event: &mut E) -> Flow
+    where
+        (): NoContext<C>,
+    {
+        self.propose_with(event, &mut <()>::nothing())
+    }
+
+    /// Calls the modifiers of `E` by priority, then its handlers, lending each one `context`.
+    ///
+    /// The target is read again for the handlers, so a modifier can redirect the event. Returns
+    /// `Consumed` if a modifier cancelled it or a handler consumed it.
+    #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub fn propose_with<E: Event>(&self, event: &mut E, context: &mut C::Of<'_>) -> Flow {
+        let cause = Cause::here();
+        match self.bus.find() {
+            Some(topic) => topic.propose(event, context, cause),
+            None => unheard::<E, C>(cause),
+        }
+    }
+
+    /// How many handlers, modifiers and queued events there are, of all types and targets together.
+    pub fn len(&self) -> usize {
+        self.queue_len() + self.bus.topics.borrow().iter().map(|topic| topic.len()).sum::<usize>()
+    }
+
+    /// Whether there are no handlers, modifiers or queued events.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Removes every handler, modifier and queued or sent event, which also frees a bus that its own
+    /// handlers hold. Channels, senders and the fault hook keep working.
+    pub fn clear(&self) {
+        let _events = self.take_queued();
+        self.0.clear();
+    }
+
+    /// Sends faults to `hook`. With no hook, the first is a panic of the outermost call.
+    ///
+    /// ```
+    /// # use corekit_events::{EventBus, Fault};
+    /// let bus = EventBus::new();
+    /// bus.set_fault_hook(Fault::report); // print to stderr, and play on
+    /// ```
+    ///
+    /// The hook outlasts [`clear`](Self::clear), so give it a weak handle if it needs the bus.
+    pub fn set_fault_hook(&self, hook: impl Fn(Fault) + 'static) {
+        self.bus.hook.set(hook);
+    }
+
+    /// A handle that does not keep the bus alive, for handlers and services to hold.
+    pub fn downgrade(&self) -> WeakEventBus<C> {
+        WeakEventBus(Rc::downgrade(&self.bus))
+    }
+
+    /// Each callback's event type and origin, by first use of the type. Modifiers come before
+    /// handlers, and the general ones before each target's, all in the order that they run.
+    #[cfg(feature = "call-sites")]
+    pub fn call_sites(&self) -> alloc::vec::Vec<(&'static str, crate::CallSite)> {
+        let mut lists = alloc::vec::Vec::new();
+        self.bus.collect(None, &mut lists);
+        lists.iter().flat_map(|list| list.call_sites()).collect()
     }
 }
 
-impl<C> EventBus<C> {
-    /// Calls the handlers of `E` now, lending each one `context`.
-    ///
-    /// A fire from inside a handler runs at once, to its end. A removed handler is never called
-    /// again. A handler's panic, or nesting more than 128 deep, goes to the
-    /// [fault hook](Self::set_fault_hook), and the other handlers still run.
-    #[inline]
-    #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn fire_with<E: Event>(&self, event: &E, context: &mut C) {
-        self.offer_with(event, context);
-    }
+#[inline(always)]
+fn unheard<E: Event, C: Context + ?Sized>(cause: Cause) -> Flow {
+    let _span = cause.fire::<Handle<E, C>>();
+    Flow::Continue
+}
 
+impl<C> EventBus<C> {
     /// Fires on a bus that is stored inside the context which its handlers are lent.
     ///
     /// ```
@@ -118,153 +194,53 @@ impl<C> EventBus<C> {
     pub fn fire_in<E: Event>(context: &mut C, find: impl FnOnce(&C) -> &Self, event: &E) {
         find(context).clone().fire_with(event, context);
     }
+}
 
-    /// [`fire_with`](Self::fire_with), and tells whether a handler consumed the event.
-    #[inline]
-    #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn offer_with<E: Event>(&self, event: &E, context: &mut C) -> Flow {
-        let cause = Cause::here();
-        let Some(topic) = self.0.find() else {
-            let _unheard = cause.fire::<E>();
-            return Flow::Continue;
-        };
-        topic.fire(event, context, cause)
-    }
+impl<C: Context + ?Sized> Deref for EventBus<C> {
+    type Target = Handlers<C>;
 
-    /// Keeps `event` for the next flush.
-    ///
-    /// This is the way to announce something while holding a borrow that a handler needs.
-    ///
-    /// # Errors
-    /// Hands the event back if the queue is at its [capacity](Self::set_queue_capacity).
-    #[inline]
-    #[cfg_attr(feature = "tracing", track_caller)]
-    pub fn enqueue<E: Event>(&self, event: E) -> Result<(), QueueFull<E>> {
-        self.0.topic().enqueue(&self.0.queue, event, Cause::here())
-    }
-
-    /// Fires the queued events in the order queued, then those from senders.
-    ///
-    /// Events queued meanwhile wait for the next flush, and a flush inside a flush does nothing. If
-    /// the fault hook rethrows, the events not yet fired stay queued.
-    pub fn flush_with(&self, context: &mut C) {
-        let Shared { queue, topics, .. } = &*self.0;
-        if !queue.scope.admits() {
-            return;
-        }
-        unwind::unless_nested(&queue.is_flushing, || {
-            // Interrupted flushes would otherwise let senders fill the queue without bound.
-            if queue.len() <= queue.capacity.get() {
-                self.0.receive_sent();
-            }
-            queue.begin_flush();
-            while let Some(index) = queue.next_topic() {
-                let topic = topics.borrow()[index].clone();
-                topic.deliver(queue, context);
-            }
-        });
-    }
-
-    /// How many events are queued, not counting those still on their way from senders.
-    pub fn queue_len(&self) -> usize {
-        self.0.queue.len()
-    }
-
-    /// How many events, of all types together, the queue accepts.
-    pub fn queue_capacity(&self) -> usize {
-        self.0.queue.capacity.get()
-    }
-
-    /// Changes the limit from [`DEFAULT_QUEUE_CAPACITY`](crate::DEFAULT_QUEUE_CAPACITY). Events
-    /// already queued are kept, and memory is taken only as needed.
-    pub fn set_queue_capacity(&self, capacity: usize) {
-        self.0.queue.capacity.set(capacity);
-    }
-
-    /// How many handlers and queued events there are, of all types together.
-    pub fn len(&self) -> usize {
-        let topics = self.0.topics.borrow();
-        self.queue_len() + topics.iter().map(|topic| topic.handler_count()).sum::<usize>()
-    }
-
-    /// Whether there are no handlers and no queued events.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// Removes every handler and every queued or sent event, which also frees a bus that its own
-    /// handlers hold. Channels, senders and the fault hook keep working.
-    pub fn clear(&self) {
-        self.0.receive_sent();
-        self.0.queue.clear();
-        let topics = &self.0.topics;
-        let _events: Vec<_> = topics.borrow().iter().filter_map(|it| it.take_queued()).collect();
-        self.0.remove_all(Doomed::All);
-    }
-
-    /// Sends faults to `hook` in place of [`Fault::report`]. It may log, or [`Fault::rethrow`].
-    ///
-    /// The hook outlasts [`clear`](Self::clear), so give it a weak handle if it needs the bus.
-    pub fn set_fault_hook(&self, hook: impl Fn(Fault) + 'static) {
-        self.0.queue.scope.hook.set(hook);
-    }
-
-    /// A handle that does not keep the bus alive, for handlers and services to hold.
-    pub fn downgrade(&self) -> WeakEventBus<C> {
-        WeakEventBus(Rc::downgrade(&self.0))
-    }
-
-    /// Each handler's event type and origin: by first use of the type, then in the order they run.
-    #[cfg(feature = "call-sites")]
-    pub fn call_sites(&self) -> Vec<(&'static str, crate::CallSite)> {
-        let topics = self.0.topics.borrow();
-        let by_event = topics.iter().map(|topic| topic.call_sites());
-        by_event.flat_map(|(event, sites)| sites.into_iter().map(move |it| (event, it))).collect()
+    #[inline(always)]
+    fn deref(&self) -> &Handlers<C> {
+        &self.0
     }
 }
 
-impl<C> Default for EventBus<C> {
+impl<C: Context + ?Sized> Default for EventBus<C> {
     fn default() -> Self {
-        Self(Rc::new(Shared {
-            by_type: TypeTable::default(),
-            topics: RefCell::default(),
-            queue: Queue::default(),
-            #[cfg(feature = "std")]
-            inboxes: crate::sender::Inboxes::default(),
-        }))
+        Self::of(Rc::default())
     }
 }
 
-impl<C> Clone for EventBus<C> {
+impl<C: Context + ?Sized> Clone for EventBus<C> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self::of(self.bus.clone())
     }
 }
 
-impl<C> fmt::Debug for EventBus<C> {
+impl<C: Context + ?Sized> fmt::Debug for EventBus<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EventBus").field("queue_len", &self.queue_len()).finish_non_exhaustive()
     }
 }
 
 /// A handle that does not keep its [`EventBus`] alive.
-pub struct WeakEventBus<C: 'static = ()>(Weak<Shared<C>>);
+pub struct WeakEventBus<C: Context + ?Sized + 'static = ()>(Weak<Shared<C>>);
 
-impl<C> WeakEventBus<C> {
+impl<C: Context + ?Sized> WeakEventBus<C> {
     /// The bus, unless its last strong handle is gone.
     #[inline]
     pub fn upgrade(&self) -> Option<EventBus<C>> {
-        self.0.upgrade().map(EventBus)
+        self.0.upgrade().map(EventBus::of)
     }
 }
 
-impl<C> Clone for WeakEventBus<C> {
+impl<C: Context + ?Sized> Clone for WeakEventBus<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<C> fmt::Debug for WeakEventBus<C> {
+impl<C: Context + ?Sized> fmt::Debug for WeakEventBus<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("WeakEventBus")
     }

@@ -5,7 +5,14 @@
     message = "`{Self}` is not an event",
     note = "add `impl Event for {Self} {{}}`, or dereference it if it points to an event"
 )]
-pub trait Event: 'static {}
+pub trait Event: 'static {
+    /// Whom the event is about, such as an entity's id. The handlers that were subscribed
+    /// [`at`](crate::EventBus::at) that target then run too.
+    #[inline(always)]
+    fn target(&self) -> Option<u64> {
+        None
+    }
+}
 
 /// Whether an event goes on to later handlers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -9,19 +10,28 @@ extern crate std;
 mod bus;
 mod channel;
 mod event;
+mod flush;
+mod handlers;
+mod lists;
 mod queue;
 #[cfg(feature = "std")]
 mod sender;
-mod subscribe;
-mod table;
+mod shared;
 mod topic;
 
 pub use bus::{EventBus, WeakEventBus};
 #[cfg(feature = "call-sites")]
 pub use callback_core::CallSite;
-pub use callback_core::{Block, Fault, FaultKind, Gate, Subscription};
+#[cfg(feature = "std")]
+pub use callback_core::set_max_depth;
+pub use callback_core::{
+    Block, Borrowed, Borrowing, Context, DEFAULT_MAX_DEPTH, Fault, FaultKind, Gate, Subscription,
+    max_depth,
+};
 pub use channel::{Channel, WeakChannel};
 pub use event::{Event, Flow};
+pub use flush::MAX_CHAIN;
+pub use handlers::Handlers;
 pub use queue::{DEFAULT_QUEUE_CAPACITY, QueueFull};
 #[cfg(feature = "std")]
 pub use sender::{EventSender, SendError};

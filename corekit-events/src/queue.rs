@@ -1,13 +1,11 @@
 //! The order of queued events across types. The events themselves stay unboxed in their topics.
 
-use alloc::{collections::VecDeque, rc::Rc};
+use alloc::collections::VecDeque;
 use core::{
     any::type_name,
     cell::{Cell, RefCell},
     fmt,
 };
-
-use callback_core::Scope;
 
 /// How many events a new bus can queue: plenty for a frame, yet a forgotten `flush` soon shows.
 pub const DEFAULT_QUEUE_CAPACITY: usize = 65_536;
@@ -52,7 +50,6 @@ pub(crate) struct Queue {
     filling: Cell<usize>,
     pub capacity: Cell<usize>,
     pub is_flushing: Cell<bool>,
-    pub scope: Rc<Scope>,
 }
 
 impl Default for Queue {
@@ -66,7 +63,6 @@ impl Default for Queue {
             filling: Cell::new(0),
             capacity: Cell::new(DEFAULT_QUEUE_CAPACITY),
             is_flushing: Cell::new(false),
-            scope: Rc::default(),
         }
     }
 }
@@ -102,7 +98,7 @@ impl Queue {
     #[inline]
     pub fn next_topic(&self) -> Option<usize> {
         let (head, due_end) = (self.head.get(), self.due_end.get());
-        if head >= due_end || !self.scope.admits() {
+        if head >= due_end {
             return None;
         }
         while self.delivering.get().end <= head {
@@ -117,16 +113,20 @@ impl Queue {
         Some(self.delivering.get().topic)
     }
 
-    /// Takes one event of the current streak off the books. During a runaway a fire would do
-    /// nothing, so the event stays queued.
+    /// Takes one event of the current streak off the books.
     #[inline]
     pub fn claim(&self) -> bool {
         let head = self.head.get();
-        let is_due = head < self.delivering.get().end && self.scope.admits();
+        let is_due = head < self.delivering.get().end;
         if is_due {
             self.head.set(head + 1);
         }
         is_due
+    }
+
+    /// The topic of the event that was queued last.
+    pub fn last_topic(&self) -> usize {
+        self.filling.get()
     }
 
     pub fn clear(&self) {

@@ -6,11 +6,15 @@ use core::{
     cell::RefCell,
     fmt,
 };
-use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, TrySendError, sync_channel};
+use std::{
+    sync::mpsc::{Receiver, SyncSender, TryRecvError, TrySendError, sync_channel},
+    thread::{self, ThreadId},
+};
 
-use callback_core::trace::Cause;
+use callback_core::Context;
+use callback_list::trace::Cause;
 
-use crate::{Event, EventBus, bus::Shared};
+use crate::{Event, EventBus, shared::Shared};
 
 const MAX_CAPACITY: usize = 1 << 20;
 
@@ -19,7 +23,10 @@ const MAX_CAPACITY: usize = 1 << 20;
 ///
 /// Clones share one bounded channel. A sender does not keep the bus alive. Each event is boxed, on
 /// the sending thread, which is what keeps different types in order.
-pub struct EventSender<C: 'static = ()>(SyncSender<Box<dyn Letter<C>>>);
+pub struct EventSender<C: Context + ?Sized + 'static = ()> {
+    letters: SyncSender<Box<dyn Letter<C>>>,
+    bus_thread: ThreadId,
+}
 
 /// Why an event was not sent. Holds the event.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,25 +37,37 @@ pub enum SendError<E> {
     Closed(E),
 }
 
-trait Letter<C: 'static>: Any + Send {
+trait Letter<C: Context + ?Sized>: Any + Send {
     fn queue_on(self: Box<Self>, bus: &Shared<C>);
 }
 
-impl<E: Event + Send, C: 'static> Letter<C> for (E, Cause) {
+impl<E: Event + Send, C: Context + ?Sized> Letter<C> for (E, Cause) {
     fn queue_on(self: Box<Self>, bus: &Shared<C>) {
         // The channel has a bound of its own, and an event that it accepted must not be lost.
         bus.topic().force_enqueue(&bus.queue, self.0, self.1);
     }
 }
 
-fn unsent<E: Event, C: 'static>(letter: Box<dyn Letter<C>>) -> E {
+fn unsent<E: Event, C: Context + ?Sized>(letter: Box<dyn Letter<C>>) -> E {
     let letter: Box<dyn Any> = letter;
     letter.downcast::<(E, Cause)>().expect("a channel hands back what it was given").0
 }
 
-impl<C> EventBus<C> {
+impl<C: Context + ?Sized> EventBus<C> {
     /// A `Send` handle on a new channel that holds `capacity` events, and at least one, between
     /// flushes.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus};
+    /// struct Loaded(&'static str);
+    /// impl Event for Loaded {}
+    ///
+    /// let bus = EventBus::new();
+    /// let _show = bus.subscribe(|loaded: &Loaded| println!("{} is ready", loaded.0));
+    /// let sender = bus.sender(16);
+    /// std::thread::spawn(move || sender.send(Loaded("cave")));
+    /// bus.flush(); // once a frame
+    /// ```
     ///
     /// # Panics
     /// If `capacity` is over 1,048,576, since the channel takes the memory for its slots at once.
@@ -60,20 +79,26 @@ impl<C> EventBus<C> {
         );
         let capacity = capacity.max(1);
         let (sender, letters) = sync_channel(capacity);
-        self.0.inboxes.0.borrow_mut().push(Inbox { letters, capacity });
-        EventSender(sender)
+        self.bus.inboxes.0.borrow_mut().push(Inbox { letters, capacity });
+        EventSender { letters: sender, bus_thread: thread::current().id() }
     }
 }
 
-impl<C> EventSender<C> {
-    /// Posts `event`, waiting for room. On the bus's own thread that wait would never end, so use
-    /// [`try_send`](Self::try_send) or `enqueue` there.
+impl<C: Context + ?Sized> EventSender<C> {
+    /// Posts `event`, waiting for room.
     ///
     /// # Errors
-    /// [`SendError::Closed`] once the bus is gone.
+    /// [`SendError::Closed`] once the bus is gone, and [`SendError::Full`] on the bus's own thread,
+    /// where the wait would never end.
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn send<E: Event + Send>(&self, event: E) -> Result<(), SendError<E>> {
-        self.0.send(Box::new((event, Cause::here()))).map_err(|it| SendError::Closed(unsent(it.0)))
+        match self.try_send(event) {
+            Err(SendError::Full(event)) if thread::current().id() != self.bus_thread => {
+                let sent = self.letters.send(Box::new((event, Cause::here())));
+                sent.map_err(|error| SendError::Closed(unsent(error.0)))
+            }
+            sent => sent,
+        }
     }
 
     /// Posts `event` without waiting.
@@ -82,21 +107,21 @@ impl<C> EventSender<C> {
     /// Hands the event back if the channel is full or the bus is gone.
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn try_send<E: Event + Send>(&self, event: E) -> Result<(), SendError<E>> {
-        self.0.try_send(Box::new((event, Cause::here()))).map_err(|error| match error {
+        self.letters.try_send(Box::new((event, Cause::here()))).map_err(|error| match error {
             TrySendError::Full(letter) => SendError::Full(unsent(letter)),
             TrySendError::Disconnected(letter) => SendError::Closed(unsent(letter)),
         })
     }
 }
 
-struct Inbox<C: 'static> {
+struct Inbox<C: Context + ?Sized> {
     letters: Receiver<Box<dyn Letter<C>>>,
     capacity: usize,
 }
 
-pub(crate) struct Inboxes<C: 'static>(RefCell<Vec<Inbox<C>>>);
+pub(crate) struct Inboxes<C: Context + ?Sized>(RefCell<Vec<Inbox<C>>>);
 
-impl<C> Inboxes<C> {
+impl<C: Context + ?Sized> Inboxes<C> {
     /// Takes at most a channelful from each, so that a busy thread cannot stall the frame.
     #[inline]
     pub fn drain_into(&self, bus: &Shared<C>) {
@@ -108,19 +133,19 @@ impl<C> Inboxes<C> {
     }
 }
 
-impl<C> Default for Inboxes<C> {
+impl<C: Context + ?Sized> Default for Inboxes<C> {
     fn default() -> Self {
         Self(RefCell::default())
     }
 }
 
-impl<C> Clone for EventSender<C> {
+impl<C: Context + ?Sized> Clone for EventSender<C> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { letters: self.letters.clone(), bus_thread: self.bus_thread }
     }
 }
 
-impl<C> fmt::Debug for EventSender<C> {
+impl<C: Context + ?Sized> fmt::Debug for EventSender<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("EventSender")
     }

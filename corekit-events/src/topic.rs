@@ -1,35 +1,110 @@
-//! One event type's handlers and queued events.
+//! One event type's handlers, modifiers and queued events.
 
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc};
-use core::{any::Any, cell::RefCell};
+use core::{
+    any::{Any, type_name},
+    cell::{Cell, OnceCell, RefCell},
+};
 
-use callback_core::{Doomed, List, Scope, trace::Cause};
+use callback_core::{Context, Fault, FaultHook, FaultKind};
+use callback_list::{Mailboxes, trace::Cause};
 
-use crate::{Event, Flow, QueueFull, queue::Queue};
+use crate::{
+    Event, Flow, QueueFull,
+    lists::{AnyLists, Handle, Lists, Modify},
+    queue::Queue,
+};
 
-/// A clone is another handle to the same topic.
-pub(crate) struct Topic<E: 'static, C: 'static> {
-    pub handlers: Rc<List<E, C, true>>,
+pub(crate) struct Topic<E: 'static, C: Context + ?Sized> {
+    pub handlers: Lists<Handle<E, C>>,
+    /// Erased until there are some, so that a type without them does not compile their lists.
+    modifiers: OnceCell<Box<dyn Modifiers<E, C>>>,
+    pub mailboxes: OnceCell<Rc<Mailboxes<E>>>,
+    /// Whether anything has been subscribed at a target.
+    pub is_targeted: Cell<bool>,
     /// This topic's position among the bus's, by which the queue names it.
     index: usize,
-    queued: Rc<RefCell<VecDeque<(E, Cause)>>>,
+    queued: RefCell<VecDeque<(E, Cause)>>,
 }
 
-impl<E, C> Clone for Topic<E, C> {
-    fn clone(&self) -> Self {
-        Self { handlers: self.handlers.clone(), index: self.index, queued: self.queued.clone() }
+trait Modifiers<E, C: Context + ?Sized>: Any {
+    /// Returns whether one cancelled the event.
+    fn apply(&self, event: &mut E, context: &mut C::Of<'_>) -> bool;
+
+    /// Raises a fault if any applies to `event`, which is being fired.
+    fn object_to(&self, event: &E);
+
+    fn len(&self) -> usize;
+
+    fn collect(&self, target: Option<u64>, lists: &mut AnyLists);
+}
+
+impl<E: Event, C: Context + ?Sized> Modifiers<E, C> for Lists<Modify<E, C>> {
+    fn apply(&self, event: &mut E, context: &mut C::Of<'_>) -> bool {
+        self.dispatch(event.target(), &RefCell::new(event), context)
+    }
+
+    fn object_to(&self, event: &E) {
+        if self.applies_to(event.target()) {
+            self.general.raise(Fault::new(FaultKind::Unmodified, type_name::<E>()));
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
+        self.collect(target, lists);
     }
 }
 
-impl<E: Event, C> Topic<E, C> {
-    pub fn new(index: usize, scope: Rc<Scope>) -> Self {
-        Self { handlers: List::new(scope), index, queued: Rc::default() }
+impl<E: Event, C: Context + ?Sized> Topic<E, C> {
+    pub fn new(index: usize, hook: Rc<FaultHook>) -> Self {
+        let (modifiers, mailboxes, is_targeted, queued) = Default::default();
+        Self { handlers: Lists::new(hook), modifiers, mailboxes, is_targeted, index, queued }
+    }
+
+    pub fn modifiers(&self, hook: &Rc<FaultHook>) -> &Lists<Modify<E, C>> {
+        let new = || Box::new(Lists::<Modify<E, C>>::new(hook.clone())) as _;
+        (&**self.modifiers.get_or_init(new) as &dyn Any).downcast_ref().expect("made just above")
     }
 
     #[inline(always)]
-    pub fn fire(&self, event: &E, context: &mut C, cause: Cause) -> Flow {
-        let _span = cause.fire::<E>();
-        Flow::consumed_if(self.handlers.dispatch(event, context))
+    pub fn fire(&self, event: &E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
+        let _span = cause.fire::<Handle<E, C>>();
+        match self.modifiers.get() {
+            None => self.deliver(event, context),
+            Some(modifiers) => self.fire_past(&**modifiers, event, context),
+        }
+    }
+
+    #[inline(never)]
+    fn fire_past(
+        &self,
+        modifiers: &dyn Modifiers<E, C>,
+        event: &E,
+        context: &mut C::Of<'_>,
+    ) -> Flow {
+        let _scope = self.handlers.general.scope();
+        modifiers.object_to(event);
+        self.deliver(event, context)
+    }
+
+    #[inline(always)]
+    pub fn propose(&self, event: &mut E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
+        let _span = cause.fire::<Handle<E, C>>();
+        // A modifier's panic must wait until the handlers have run.
+        let _scope = self.handlers.general.scope();
+        match self.modifiers.get().is_some_and(|modifiers| modifiers.apply(event, context)) {
+            true => Flow::Consumed,
+            false => self.deliver(event, context),
+        }
+    }
+
+    #[inline(always)]
+    fn deliver(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
+        Flow::consumed_if(self.handlers.dispatch(event.target(), event, context))
     }
 
     #[inline(always)]
@@ -49,30 +124,45 @@ impl<E: Event, C> Topic<E, C> {
 }
 
 /// A [`Topic`] of unknown event type.
-pub(crate) trait AnyTopic<C> {
-    /// Fires queued events for as long as `queue` says that it is this topic's turn.
-    fn deliver(&self, queue: &Queue, context: &mut C);
+pub(crate) trait AnyTopic<C: Context + ?Sized> {
+    fn type_name(&self) -> &'static str;
+
+    /// How many handlers and modifiers it has.
+    fn len(&self) -> usize;
+
+    /// Proposes queued events for as long as `queue` says that it is this topic's turn. Returns
+    /// false if a runaway stopped that: a dispatch would then do nothing, so the events stay queued.
+    fn flush(&self, queue: &Queue, context: &mut C::Of<'_>) -> bool;
 
     /// Hands over the queued events, so that the caller chooses when they are dropped.
     fn take_queued(&self) -> Option<Box<dyn Any>>;
 
-    fn handler_count(&self) -> usize;
+    /// Adds the lists of `target`, or with `None` every list: modifiers, then handlers.
+    fn collect(&self, target: Option<u64>, lists: &mut AnyLists);
 
-    fn retire_all(&self, doomed: Doomed);
-
-    fn settle(&self);
-
-    #[cfg(feature = "call-sites")]
-    fn call_sites(&self) -> (&'static str, alloc::vec::Vec<crate::CallSite>);
+    /// Adds the list of the handlers that have no target.
+    fn collect_general(&self, lists: &mut AnyLists);
 }
 
-impl<E: Event, C> AnyTopic<C> for Topic<E, C> {
-    fn deliver(&self, queue: &Queue, context: &mut C) {
-        while queue.claim() {
+impl<E: Event, C: Context + ?Sized> AnyTopic<C> for Topic<E, C> {
+    fn type_name(&self) -> &'static str {
+        type_name::<E>()
+    }
+
+    fn len(&self) -> usize {
+        self.handlers.len() + self.modifiers.get().map_or(0, |modifiers| modifiers.len())
+    }
+
+    fn flush(&self, queue: &Queue, context: &mut C::Of<'_>) -> bool {
+        while self.handlers.general.has_room() {
+            if !queue.claim() {
+                return true;
+            }
             let next = self.queued.borrow_mut().pop_front();
-            let (event, cause) = next.expect("the queue counts each topic's events");
-            self.fire(&event, context, cause);
+            let (mut event, cause) = next.expect("the queue counts each topic's events");
+            self.propose(&mut event, context, cause);
         }
+        false
     }
 
     fn take_queued(&self) -> Option<Box<dyn Any>> {
@@ -80,20 +170,12 @@ impl<E: Event, C> AnyTopic<C> for Topic<E, C> {
         (!is_empty).then(|| Box::new(self.queued.take()) as _)
     }
 
-    fn handler_count(&self) -> usize {
-        self.handlers.len()
+    fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
+        self.modifiers.get().into_iter().for_each(|modifiers| modifiers.collect(target, lists));
+        self.handlers.collect(target, lists);
     }
 
-    fn retire_all(&self, doomed: Doomed) {
-        self.handlers.retire_all(doomed);
-    }
-
-    fn settle(&self) {
-        self.handlers.settle();
-    }
-
-    #[cfg(feature = "call-sites")]
-    fn call_sites(&self) -> (&'static str, alloc::vec::Vec<crate::CallSite>) {
-        (core::any::type_name::<E>(), self.handlers.call_sites())
+    fn collect_general(&self, lists: &mut AnyLists) {
+        lists.push(self.handlers.general.clone());
     }
 }

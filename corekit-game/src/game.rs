@@ -1,7 +1,10 @@
-use core::{fmt, time::Duration};
+use alloc::rc::Rc;
+use core::{any::type_name, cell::Cell, fmt, panic::Location, time::Duration};
+
+use callback_core::{Context, Fault, FaultHook, FaultKind, NoContext, Scope, unwind::Finally};
 
 use crate::{
-    events::{EventBus, Fault},
+    events::EventBus,
     services::ServiceProvider,
     ticking::{TickService, TimeError},
 };
@@ -13,26 +16,33 @@ const HEIRS_EACH: usize = 16;
 
 /// A composition root: one bus, one provider and one loop, advanced and torn down together.
 ///
-/// Dropping it removes the tick services, then disposes the provider's services, which can still
-/// fire events, and then clears the bus. That frees everything even where callbacks hold strong
-/// handles, which is why this is an owner and not one more handle. It repeats for whatever their
-/// `Drop`s add, and gives up, with a line on stderr, only on those that never stop adding.
-pub struct Game<C: 'static = ()> {
+/// Dropping it removes the tick services, then disposes the provider's scopes and services, which
+/// can still fire events, and then clears the bus. That frees everything even where callbacks hold
+/// strong handles, which is why this is an owner and not one more handle.
+pub struct Game<C: Context + ?Sized + 'static = ()> {
     events: EventBus<C>,
     services: ServiceProvider,
     ticker: TickService<C>,
+    hook: Rc<FaultHook>,
+    is_advancing: Cell<bool>,
 }
 
-impl Game {
+impl<C: Context + ?Sized> Game<C> {
     /// An empty game. For one with a context, use `default()`.
-    pub fn new() -> Self {
+    pub fn new() -> Self
+    where
+        (): NoContext<C>,
+    {
         Self::default()
     }
 
     /// Runs one frame. See [`advance_with`](Self::advance_with).
     #[track_caller]
-    pub fn advance(&self, delta: Duration) {
-        self.advance_with(delta, &mut ());
+    pub fn advance(&self, delta: Duration)
+    where
+        (): NoContext<C>,
+    {
+        self.advance_with(delta, &mut <()>::nothing());
     }
 
     /// [`advance`](Self::advance), for engines that report seconds.
@@ -40,16 +50,32 @@ impl Game {
     /// # Errors
     /// If `secs` is NaN, negative or infinite. Nothing runs.
     #[track_caller]
-    pub fn advance_secs(&self, secs: f32) -> Result<(), TimeError> {
-        self.advance_secs_with(secs, &mut ())
+    pub fn advance_secs(&self, secs: f32) -> Result<(), TimeError>
+    where
+        (): NoContext<C>,
+    {
+        self.advance_secs_with(secs, &mut <()>::nothing())
     }
-}
 
-impl<C> Game<C> {
     /// Ticks the loop, then flushes the bus, also while time is paused. What services queue is
-    /// delivered in the same frame.
+    /// delivered in the same frame. Inside a frame, this is a fault and does nothing else.
+    ///
+    /// ```
+    /// # use corekit_game::prelude::*;
+    /// # use std::time::Duration;
+    /// let (game, mut frames) = (Game::<u32>::default(), 0);
+    /// let _count = game.ticker().register_fn(|tick| *tick.context += 1);
+    /// game.advance_with(Duration::from_millis(16), &mut frames);
+    /// assert_eq!(frames, 1);
+    /// ```
     #[track_caller]
-    pub fn advance_with(&self, delta: Duration, context: &mut C) {
+    pub fn advance_with(&self, delta: Duration, context: &mut C::Of<'_>) {
+        if self.ticker.is_busy() || self.is_advancing.replace(true) {
+            let fault = Fault::new(FaultKind::NestedTick(Location::caller()), type_name::<Self>());
+            return FaultHook::raise(Some(&self.hook), fault);
+        }
+        let _scope = Scope::new(Some(&self.hook));
+        let _end = Finally(|| self.is_advancing.set(false));
         self.ticker.tick_with(delta, context);
         self.events.flush_with(context);
     }
@@ -59,35 +85,26 @@ impl<C> Game<C> {
     /// # Errors
     /// If `secs` is NaN, negative or infinite. Nothing runs.
     #[track_caller]
-    pub fn advance_secs_with(&self, secs: f32, context: &mut C) -> Result<(), TimeError> {
-        self.ticker.tick_secs_with(secs, context)?;
-        self.events.flush_with(context);
+    pub fn advance_secs_with(&self, secs: f32, context: &mut C::Of<'_>) -> Result<(), TimeError> {
+        self.advance_with(crate::ticking::delta_from_secs(secs)?, context);
         Ok(())
     }
 
-    /// Sends the faults of both the bus and the loop to `hook`, in place of [`Fault::report`].
+    /// Sends the faults of the bus, the loop and the provider to `hook`, with those of whatever they
+    /// call that has no hook of its own. With no hook, the first fault is a panic of the outermost call.
     ///
     /// ```
     /// # use corekit_game::prelude::*;
-    /// # use std::{cell::Cell, rc::Rc, time::Duration};
-    /// # struct Saved;
-    /// # impl Event for Saved {}
-    /// let (game, faults) = (Game::new(), Rc::new(Cell::new(0)));
-    /// let counter = faults.clone();
-    /// game.set_fault_hook(move |_| counter.update(|count| count + 1));
-    ///
+    /// let game = Game::new();
+    /// game.set_fault_hook(Fault::report); // print to stderr, and play on
     /// game.ticker().register_fn(|_| panic!("a bad service")).detach();
-    /// game.events().subscribe(|_: &Saved| panic!("a bad handler")).detach();
-    /// game.events().enqueue(Saved)?;
-    /// # if cfg!(feature = "std") {
-    /// game.advance(Duration::from_millis(16));
-    /// assert_eq!(faults.get(), 2);
-    /// # }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # #[cfg(feature = "std")]
+    /// game.advance(std::time::Duration::from_millis(16));
     /// ```
     pub fn set_fault_hook(&self, hook: impl Fn(Fault) + Clone + 'static) {
         self.ticker.set_fault_hook(hook.clone());
-        self.events.set_fault_hook(hook);
+        self.events.set_fault_hook(hook.clone());
+        self.hook.set(hook);
     }
 
     /// The bus.
@@ -111,8 +128,9 @@ impl<C> Game<C> {
     /// Returns how much the `Drop`s added meanwhile.
     fn clear_once(&self) -> usize {
         self.ticker.clear();
-        // The panic hook has printed each failure, and a drop has nobody else to tell.
         let _failures = self.services.dispose_all();
+        #[cfg(feature = "std")]
+        _failures.into_iter().for_each(|failure| raise(&self.hook, failure));
         self.events.clear();
         self.ticker.len() + self.services.len() + self.events.len()
     }
@@ -129,48 +147,42 @@ impl<C> Game<C> {
     }
 }
 
-fn report_endless_teardown() {
-    #[cfg(feature = "std")]
-    {
-        use std::io::Write;
-        // `eprintln!` would panic in a game whose stderr is closed.
-        let _ = writeln!(
-            std::io::stderr(),
-            "gave up emptying a dropped `Game`: its callbacks' `Drop`s keep adding more, \
-             and any that hold strong handles are leaked"
-        );
-    }
+#[cfg(feature = "std")]
+fn raise(hook: &FaultHook, failure: crate::services::DisposeFailure) {
+    FaultHook::raise(Some(hook), Fault::panicked(failure.key.type_name, failure.into_panic()));
 }
 
-impl<C> Drop for Game<C> {
+impl<C: Context + ?Sized> Drop for Game<C> {
     fn drop(&mut self) {
-        /// Drops the fault hooks, which may hold handles too, and finishes if one of them rethrew.
-        struct Finish<'a, C: 'static>(&'a Game<C>);
-
-        impl<C> Drop for Finish<'_, C> {
-            fn drop(&mut self) {
-                self.0.set_fault_hook(Fault::report);
-                if !self.0.tear_down() {
-                    report_endless_teardown();
-                }
-            }
+        let _scope = Scope::new(None);
+        let is_empty = self.tear_down();
+        if !is_empty {
+            FaultHook::raise(Some(&self.hook), Fault::new(FaultKind::Endless, type_name::<Self>()));
         }
-
-        Finish(self).0.tear_down();
+        // The hooks may hold handles too.
+        self.set_fault_hook(Fault::rethrow);
+        #[cfg(feature = "std")]
+        self.services.set_fault_hook(crate::services::DisposeFailure::rethrow);
+        if is_empty {
+            self.tear_down();
+        }
     }
 }
 
-impl<C> Default for Game<C> {
+impl<C: Context + ?Sized> Default for Game<C> {
     fn default() -> Self {
-        Self {
-            events: EventBus::default(),
-            services: ServiceProvider::new(),
-            ticker: TickService::default(),
+        let (services, hook) = (ServiceProvider::new(), Rc::<FaultHook>::default());
+        #[cfg(feature = "std")]
+        {
+            let hook = hook.clone();
+            services.set_fault_hook(move |failure| raise(&hook, failure));
         }
+        let (events, ticker, is_advancing) = Default::default();
+        Self { events, services, ticker, hook, is_advancing }
     }
 }
 
-impl<C> fmt::Debug for Game<C> {
+impl<C: Context + ?Sized> fmt::Debug for Game<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Game")
             .field("events", &self.events)

@@ -2,18 +2,17 @@
     all(feature = "events", feature = "services", feature = "ticking", feature = "locking"),
     doc = include_str!("../README.md")
 )]
-//!
-//! Each module is a crate of its own, re-exported here behind the feature of the same name.
+#![doc = include_str!("../MANUAL.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "std")]
-extern crate std;
+extern crate alloc;
 
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 mod game;
 pub mod prelude;
 
+pub use callback_core as callbacks;
 #[cfg(feature = "signals")]
 pub use carrot_signals as signals;
 #[cfg(feature = "assets")]

@@ -1,9 +1,13 @@
 //! The names that most game code needs, from the modules that are switched on.
 
+pub use callback_core::{Borrowed, Borrowing, Context, Fault, Gate, Subscription};
+
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 pub use crate::Game;
 #[cfg(feature = "assets")]
-pub use crate::assets::{SignalAsset, SignalEmitter, SignalLibrary, SignalListener};
+pub use crate::assets::{
+    PropertyAsset, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener,
+};
 #[cfg(feature = "events")]
 pub use crate::events::{Channel, Event, EventBus, Flow};
 #[cfg(feature = "inspector")]
@@ -13,17 +17,10 @@ pub use crate::locking::{Hold, ServiceLocker};
 #[cfg(feature = "services")]
 pub use crate::services::{Service, ServiceProvider};
 #[cfg(feature = "signals")]
-pub use crate::signals::{Signal, SignalView};
+pub use crate::signals::{Property, Signal, SignalView};
+#[cfg(feature = "scripts")]
+pub use crate::ticking::Script;
 #[cfg(feature = "ticking")]
 pub use crate::ticking::{
-    Registration, Schedule, SharedTickable, Tick, TickService, Tickable, Wait,
+    Registration, SavedClock, Schedule, SharedTickable, Tick, TickService, Tickable, Wait,
 };
-
-// Four modules offer these same types, and any of them may be the only one switched on.
-cfg_select! {
-    feature = "events" => { pub use crate::events::{Gate, Subscription}; }
-    feature = "locking" => { pub use crate::locking::{Gate, Subscription}; }
-    feature = "signals" => { pub use crate::signals::{Gate, Subscription}; }
-    feature = "ticking" => { pub use crate::ticking::{Gate, Subscription}; }
-    _ => {}
-}

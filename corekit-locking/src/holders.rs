@@ -1,9 +1,9 @@
 //! Who holds a locker, and why.
 
-use alloc::{collections::BTreeMap, rc::Rc, vec::Vec};
+use alloc::{rc::Rc, vec::Vec};
 use core::{fmt, mem, panic::Location};
 
-use callback_core::storage::{Key, Slab};
+use hashbrown::HashMap;
 
 /// How many new reasons must follow the last use of one before it is forgotten.
 const REMEMBERED: usize = 1024;
@@ -37,86 +37,101 @@ impl fmt::Display for Holder {
 /// A reason that has been seen, kept so that using it again does not allocate.
 struct Reason {
     text: Rc<str>,
-    /// The holder that `lock` added for it, while there is one.
-    lock: Option<Key>,
+    /// The call that locked for it and that call's serial, while it is locked.
+    lock: Option<(&'static Location<'static>, u64)>,
     /// Whether it has been used since reasons were last forgotten.
     is_recent: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Holders {
-    active: Slab<Holder>,
-    reasons: BTreeMap<Rc<str>, Reason>,
+    reasons: HashMap<Rc<str>, Reason>,
+    /// How many of the reasons are locked.
+    locks: usize,
+    /// By serial.
+    holds: HashMap<u64, Holder>,
     /// How many reasons are new since some were last forgotten.
     learned: usize,
-    next_serial: u64,
+    last_serial: u64,
 }
 
 impl Holders {
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.active.is_empty()
+        self.locks == 0 && self.holds.is_empty()
     }
 
-    pub fn contains(&self, key: Key) -> bool {
-        self.active.get(key).is_some()
+    pub fn is_held(&self, serial: u64) -> bool {
+        self.holds.contains_key(&serial)
     }
 
-    /// Adds a holder, unless it `is_lock` and that reason is locked already.
-    pub fn add(
-        &mut self,
-        reason: &str,
-        is_lock: bool,
-        location: &'static Location<'static>,
-    ) -> Option<Key> {
+    /// Lends the reason, with a new serial.
+    #[inline]
+    fn with_reason<R>(&mut self, reason: &str, body: impl FnOnce(&mut Reason, u64) -> R) -> R {
+        self.last_serial += 1;
+        let serial = self.last_serial;
         let Some(known) = self.reasons.get_mut(reason) else {
-            self.learn(reason);
-            return self.add(reason, is_lock, location);
+            return body(self.learn(reason), serial);
         };
         known.is_recent = true;
-        if is_lock && known.lock.is_some() {
-            return None;
-        }
-        self.next_serial += 1;
-        let holder = Holder { reason: known.text.clone(), location, serial: self.next_serial };
-        let key = self.active.insert(holder);
-        if is_lock {
-            known.lock = Some(key);
-        }
-        Some(key)
+        body(known, serial)
     }
 
     /// Reasons built at run time may never recur, so unused ones are forgotten once they are many.
     #[cold]
-    fn learn(&mut self, reason: &str) {
+    fn learn(&mut self, reason: &str) -> &mut Reason {
         if self.learned >= REMEMBERED.max(self.reasons.len() / 4) {
             self.reasons.retain(|_, known| mem::take(&mut known.is_recent) || known.lock.is_some());
+            self.reasons.shrink_to_fit();
             self.learned = 0;
         }
         self.learned += 1;
         let text = Rc::<str>::from(reason);
-        self.reasons.insert(text.clone(), Reason { text, lock: None, is_recent: true });
+        self.reasons.entry(text.clone()).or_insert(Reason { text, lock: None, is_recent: true })
+    }
+
+    /// Returns false if the reason is locked already.
+    pub fn lock(&mut self, reason: &str, location: &'static Location<'static>) -> bool {
+        let is_new = self.with_reason(reason, |known, serial| {
+            known.lock.get_or_insert((location, serial)).1 == serial
+        });
+        self.locks += usize::from(is_new);
+        is_new
     }
 
     pub fn unlock(&mut self, reason: &str) -> bool {
-        let lock = self.reasons.get_mut(reason).and_then(|known| known.lock.take());
-        lock.map(|key| self.release(key)).is_some()
+        let was_locked = self.reasons.get_mut(reason).and_then(|known| known.lock.take()).is_some();
+        self.locks -= usize::from(was_locked);
+        was_locked
     }
 
-    pub fn release(&mut self, key: Key) {
-        if self.active.retire_key(key) {
-            self.active.reclaim();
-        }
+    /// Returns the hold's serial.
+    pub fn hold(&mut self, reason: &str, location: &'static Location<'static>) -> u64 {
+        let (reason, serial) =
+            self.with_reason(reason, |known, serial| (known.text.clone(), serial));
+        self.holds.insert(serial, Holder { reason, location, serial });
+        serial
+    }
+
+    pub fn release(&mut self, serial: u64) {
+        self.holds.remove(&serial);
     }
 
     pub fn clear(&mut self) {
         self.reasons.values_mut().for_each(|known| known.lock = None);
-        (0..self.active.id_limit()).for_each(|id| self.active.retire(id));
-        while self.active.reclaim().is_some() {}
+        self.locks = 0;
+        self.holds.clear();
     }
 
     pub fn oldest_first(&self) -> Vec<Holder> {
-        let keys = (0..self.active.id_limit()).filter_map(|id| self.active.key(id));
-        let mut holders: Vec<_> = keys.map(|key| self.active[key.id].clone()).collect();
+        let locks = self.reasons.values().filter_map(|known| {
+            known.lock.map(|(location, serial)| Holder {
+                reason: known.text.clone(),
+                location,
+                serial,
+            })
+        });
+        let mut holders: Vec<_> = locks.chain(self.holds.values().cloned()).collect();
         holders.sort_unstable_by_key(|holder| holder.serial);
         holders
     }

@@ -10,11 +10,14 @@ use core::{
 };
 
 use callback_core::{
-    Doomed, Fault, FaultKind, Gate, Latch, List, MAX_DEPTH, Scope, Site, Source, Subscription,
-    callback, storage::Key, unwind,
+    Fault, FaultHook, FaultKind, Gate, GateOwner, Key, Source, Subscription, unwind,
 };
+use callback_list::{List, Rules, Serials, Signature, Site, Which, handler};
 
 use crate::{Holder, holders::Holders};
+
+/// How often observers may undo each other's changes before that counts as endless.
+const MAX_ROUNDS: u32 = 128;
 
 /// Stays locked while any reason to pause remains, so that one system cannot resume another's pause.
 ///
@@ -23,16 +26,41 @@ use crate::{Holder, holders::Holders};
 #[derive(Clone)]
 pub struct ServiceLocker(Rc<Shared>);
 
-/// What the observers' list is named after in a fault.
-struct LockChange {
-    is_locked: bool,
+#[derive(Default)]
+struct Observers {
+    serials: Serials,
+    hook: FaultHook,
+}
+
+impl Signature for Observers {
+    type Value<'a> = bool;
+    type Context<'a> = ();
+
+    const IS_TRACED: bool = cfg!(feature = "tracing");
+
+    fn type_name() -> &'static str {
+        type_name::<ServiceLocker>()
+    }
+}
+
+impl Rules for Observers {
+    type Signature = Self;
+    type Data = ();
+    type Extra = ();
+
+    fn serials(&self) -> &Serials {
+        &self.serials
+    }
+
+    fn hook(&self) -> Option<&FaultHook> {
+        Some(&self.hook)
+    }
 }
 
 struct Shared {
-    latch: Latch,
+    gate: GateOwner,
     holders: RefCell<Holders>,
-    observers: Rc<List<LockChange, (), true>>,
-    scope: Rc<Scope>,
+    observers: Rc<List<Observers>>,
     /// The state that observers were last told of.
     announced: Cell<bool>,
     is_announcing: Cell<bool>,
@@ -44,8 +72,9 @@ impl Shared {
     fn update<R>(&self, change: impl FnOnce(&mut Holders) -> R) -> R {
         let result = change(&mut self.holders.borrow_mut());
         let is_locked = !self.holders.borrow().is_empty();
-        if is_locked != self.latch.is_closed() {
-            self.latch.set_closed(is_locked);
+        if is_locked != self.gate.is_closed() {
+            self.gate.set_closed(is_locked);
+            let _scope = self.observers.scope();
             unwind::unless_nested(&self.is_announcing, || self.announce());
         }
         result
@@ -54,30 +83,32 @@ impl Shared {
     /// A change made by an observer is announced here, after everyone has heard the one before.
     fn announce(&self) {
         for round in 0.. {
-            let is_locked = self.latch.is_closed();
+            let is_locked = self.gate.is_closed();
             if is_locked == self.announced.get() {
                 return;
             }
-            if round == MAX_DEPTH {
-                let name = type_name::<LockChange>();
-                return self.scope.hook.raise(Fault::new(FaultKind::Runaway, name, None));
+            if round == MAX_ROUNDS {
+                return self
+                    .observers
+                    .raise(Fault::new(FaultKind::Endless, Observers::type_name()));
             }
             self.announced.set(is_locked);
-            self.observers.dispatch(&LockChange { is_locked }, &mut ());
+            self.observers.dispatch(&is_locked, &mut ());
         }
     }
 }
 
 impl Source for Shared {
     fn contains(&self, key: Key) -> bool {
-        self.holders.borrow().contains(key)
+        self.holders.borrow().is_held(key.serial)
     }
 
     fn remove(&self, key: Key) {
-        // A hold may be dropped by an unwinding, which a rethrown fault would turn into an abort.
-        if let Err(panic) = unwind::catch(|| self.update(|holders| holders.release(key))) {
-            unwind::resume_from_drop(panic);
-        }
+        self.update(|holders| holders.release(key.serial));
+    }
+
+    fn has_callbacks(&self) -> bool {
+        false
     }
 }
 
@@ -90,14 +121,22 @@ impl ServiceLocker {
     /// Whether any lock or hold is active.
     #[inline]
     pub fn is_locked(&self) -> bool {
-        self.0.latch.is_closed()
+        self.0.gate.is_closed()
     }
 
     /// Locks for `reason`. Returns false, and changes nothing, if it was locked for that already.
+    ///
+    /// ```
+    /// let gameplay = corekit_locking::ServiceLocker::new();
+    /// gameplay.lock("menu");
+    /// gameplay.lock("cutscene");
+    /// gameplay.unlock("menu");
+    /// assert!(gameplay.is_locked());
+    /// ```
     #[track_caller]
     pub fn lock(&self, reason: &str) -> bool {
         let location = Location::caller();
-        self.0.update(|holders| holders.add(reason, true, location).is_some())
+        self.0.update(|holders| holders.lock(reason, location))
     }
 
     /// Undoes [`lock`](Self::lock) for `reason`, and returns whether there was one. Holds stay.
@@ -106,12 +145,20 @@ impl ServiceLocker {
     }
 
     /// Locks until the guard is dropped. Each hold counts on its own, whatever its reason.
+    ///
+    /// ```
+    /// let input = corekit_locking::ServiceLocker::new();
+    /// let dialogue = input.hold("dialogue");
+    /// assert!(input.is_locked());
+    /// drop(dialogue);
+    /// assert!(!input.is_locked());
+    /// ```
     #[track_caller]
     pub fn hold(&self, reason: &str) -> Hold {
         let location = Location::caller();
-        // The guard is made before observers run, so that a rethrown panic releases it.
-        let guard = |key| Subscription::new(Rc::<Shared>::downgrade(&self.0), key);
-        Hold(self.0.update(|it| it.add(reason, false, location).map(guard)).unwrap_or_default())
+        // The guard is made before observers run, so that their panic releases it.
+        let guard = |serial| Subscription::new(Rc::<Shared>::downgrade(&self.0), Key::new(serial));
+        Hold(self.0.update(|it| guard(it.hold(reason, location))))
     }
 
     /// Releases every lock and hold. Observers and gates stay, and hear of it.
@@ -127,37 +174,36 @@ impl ServiceLocker {
     /// Calls `observer` with true when the locker locks and false when it unlocks, strictly in turn.
     ///
     /// Gates have changed by then. An observer may lock and unlock: once all have been called, they
-    /// hear the net change, if there is one. Its panic goes to the fault hook.
-    #[track_caller]
+    /// hear the net change, if there is one. Its panic is a [fault](Self::set_fault_hook).
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn observe(&self, observer: impl Fn(bool) + 'static) -> Subscription {
         let site = Site::of(&observer);
         // Keeps the turns for an observer that missed a change while it was blocked.
         let last_heard = Cell::new(self.0.announced.get());
-        let handler = move |change: &LockChange, _: &mut ()| {
-            if last_heard.replace(change.is_locked) != change.is_locked {
-                observer(change.is_locked);
+        self.0.observers.subscribe(handler::every::<Observers, _>(site, move |is_locked, ()| {
+            if last_heard.replace(*is_locked) != *is_locked {
+                observer(*is_locked);
             }
-        };
-        self.0.observers.add(site, callback::every(handler))
+        }))
     }
 
     /// Removes every observer, which also frees a locker that its own observers hold.
     pub fn clear_observers(&self) {
-        self.0.observers.remove_all(Doomed::All);
+        self.0.observers.remove_all(Which::All);
     }
 
     /// Where each observer was added, in the order that they run.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> Vec<crate::CallSite> {
-        self.0.observers.call_sites()
+        self.0.observers.call_sites().into_iter().map(|(_, site)| site).collect()
     }
 
-    /// Sends observers' faults to `hook` in place of [`Fault::report`].
+    /// Sends observers' faults to `hook`. With no hook, the first is a panic of the outermost call.
     ///
     /// The hook outlasts [`clear_observers`](Self::clear_observers), so give it a weak handle if it
     /// needs the locker.
     pub fn set_fault_hook(&self, hook: impl Fn(Fault) + 'static) {
-        self.0.scope.hook.set(hook);
+        self.0.observers.rules.hook.set(hook);
     }
 
     /// A handle that does not keep the locker alive, for its own observers to hold.
@@ -168,12 +214,10 @@ impl ServiceLocker {
 
 impl Default for ServiceLocker {
     fn default() -> Self {
-        let scope = Rc::<Scope>::default();
         Self(Rc::new(Shared {
-            latch: Latch::default(),
+            gate: GateOwner::default(),
             holders: RefCell::default(),
-            observers: List::new(scope.clone()),
-            scope,
+            observers: Rc::new(List::new(Observers::default())),
             announced: Cell::new(false),
             is_announcing: Cell::new(false),
         }))
@@ -182,7 +226,7 @@ impl Default for ServiceLocker {
 
 impl AsRef<Gate> for ServiceLocker {
     fn as_ref(&self) -> &Gate {
-        self.0.latch.as_ref()
+        self.0.gate.as_ref()
     }
 }
 

@@ -41,15 +41,27 @@ impl fmt::Display for TimeError {
 
 impl core::error::Error for TimeError {}
 
-pub(crate) fn delta_from_secs(secs: f32) -> Result<Duration, TimeError> {
+/// A frame's delta, from an engine that reports seconds.
+///
+/// # Errors
+/// If `secs` is NaN, negative or infinite.
+pub fn delta_from_secs(secs: f32) -> Result<Duration, TimeError> {
     if !secs.is_finite() || secs < 0.0 {
         return Err(TimeError::Delta(secs));
     }
     Ok(Duration::try_from_secs_f32(secs).unwrap_or(Duration::MAX))
 }
 
-pub(crate) fn step_from(step: Duration) -> Result<NonZeroU64, TimeError> {
+pub(crate) fn checked_step(step: Duration) -> Result<NonZeroU64, TimeError> {
     NonZeroU64::new(saturated(step.as_nanos())).ok_or(TimeError::ZeroStep)
+}
+
+pub(crate) fn checked_scale(scale: f64) -> Result<f64, TimeError> {
+    if scale.is_finite() && scale >= 0.0 { Ok(scale) } else { Err(TimeError::Scale(scale)) }
+}
+
+pub(crate) fn checked_max_frame(max_frame: Duration) -> Result<u128, TimeError> {
+    if max_frame.is_zero() { Err(TimeError::ZeroMaxFrame) } else { Ok(max_frame.as_nanos()) }
 }
 
 #[inline]
@@ -62,57 +74,118 @@ fn scaled(nanos: u64, scale: f64) -> u64 {
     if scale == 1.0 { nanos } else { (nanos as f64 * scale + 0.5) as u64 }
 }
 
+/// A loop's clock as plain data, from [`TickService::clock`](crate::TickService::clock).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SavedClock {
+    /// Game time since the loop began.
+    pub elapsed: Duration,
+    /// The part of that which no fixed step has covered yet.
+    pub leftover: Duration,
+    /// How many frames there have been.
+    pub frame: u64,
+    /// See [`set_time_scale`](crate::TickService::set_time_scale).
+    pub time_scale: f64,
+    /// See [`set_paused`](crate::TickService::set_paused).
+    pub is_paused: bool,
+    /// See [`set_fixed_step`](crate::TickService::set_fixed_step).
+    pub fixed_step: Duration,
+    /// See [`set_max_frame`](crate::TickService::set_max_frame).
+    pub max_frame: Duration,
+}
+
 pub(crate) struct Clock {
     pub scale: f64,
+    pub is_paused: bool,
     /// In nanoseconds, as `max_frame` is.
     pub step: NonZeroU64,
     pub max_frame: u128,
     /// The latest frame.
     pub time: Time,
+    /// How many of that frame's fixed steps have yet to begin.
+    steps_left: u32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        let step = step_from(DEFAULT_FIXED_STEP).expect("not zero");
-        Self { scale: 1.0, step, max_frame: DEFAULT_MAX_FRAME.as_nanos(), time: Time::default() }
+        Self {
+            scale: 1.0,
+            is_paused: false,
+            step: checked_step(DEFAULT_FIXED_STEP).expect("not zero"),
+            max_frame: DEFAULT_MAX_FRAME.as_nanos(),
+            time: Time::default(),
+            steps_left: 0,
+        }
     }
 }
 
 impl Clock {
-    /// Begins a frame. `runs_steps` says whether fixed steps cost anything.
+    /// Begins a frame, and returns it with its scale. `runs_steps` says whether anything runs in
+    /// fixed steps.
     #[inline]
-    pub fn advance(&mut self, reported: Duration, runs_steps: bool) -> Time {
-        let reported = reported.as_nanos();
+    pub fn advance(&mut self, reported: Duration, runs_steps: bool) -> (Time, f64) {
+        let (reported, scale) =
+            (reported.as_nanos(), if self.is_paused { 0.0 } else { self.scale });
         let mut real_delta = saturated(reported.min(self.max_frame));
-        let mut delta = scaled(real_delta, self.scale);
+        let mut delta = scaled(real_delta, scale);
         let most = self.step.get().saturating_mul(MAX_CATCH_UP.into());
         if runs_steps && delta > most {
-            (delta, real_delta) = (most, scaled(most, self.scale.recip()).min(real_delta));
+            (delta, real_delta) = (most, scaled(most, scale.recip()).min(real_delta));
         }
-        let last = &self.time;
-        let due = last.leftover.saturating_add(delta);
+        let mut time = self.time;
+        let due = time.leftover.saturating_add(delta);
         // A step that was shortened during a pause may be due already; it waits for time to resume.
         let (steps, leftover) =
-            if self.scale == 0.0 { (0, due) } else { (due / self.step, due % self.step) };
-        let time = Time {
-            fixed_steps: steps.min(MAX_CATCH_UP.into()) as u32,
-            elapsed: last.elapsed + u128::from(delta),
-            dropped: reported - u128::from(real_delta),
-            frame: last.frame + 1,
-            leftover,
-            step: self.step.get(),
-            ..last.with_deltas(delta, real_delta)
-        };
-        self.time = time;
-        time
+            if scale == 0.0 { (0, due) } else { (due / self.step, due % self.step) };
+        time.set_deltas(delta, real_delta);
+        time.fixed_steps = steps.min(MAX_CATCH_UP.into()) as u32;
+        time.elapsed += u128::from(delta);
+        time.dropped = reported - u128::from(real_delta);
+        (time.frame, time.leftover, time.step) =
+            (time.frame.wrapping_add(1), leftover, self.step.get());
+        (self.time, self.steps_left) = (time, if runs_steps { time.fixed_steps } else { 0 });
+        (time, scale)
     }
-}
 
-/// The time as each fixed step of `frame` sees it.
-pub(crate) fn fixed_steps(frame: Time, scale: f64) -> impl Iterator<Item = Time> {
-    let time = frame.with_deltas(frame.step, scaled(frame.step, scale.recip()));
-    (0..frame.fixed_steps).rev().map(move |later_steps| {
-        let ahead = frame.step.saturating_mul(later_steps.into()).saturating_add(frame.leftover);
-        Time { elapsed: frame.elapsed.saturating_sub(ahead.into()), ..time }
-    })
+    /// Begins the frame's next fixed step, and returns the time as that sees it.
+    #[inline]
+    pub fn next_step(&mut self, scale: f64) -> Option<Time> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        let mut time = self.time;
+        time.set_deltas(time.step, scaled(time.step, scale.recip()));
+        time.elapsed = time.elapsed.saturating_sub(self.not_stepped().into());
+        Some(time)
+    }
+
+    /// The game time that has passed, and that no fixed step has begun to cover.
+    #[inline]
+    fn not_stepped(&self) -> u64 {
+        self.time.step.saturating_mul(self.steps_left.into()).saturating_add(self.time.leftover)
+    }
+
+    pub fn save(&self) -> SavedClock {
+        SavedClock {
+            elapsed: self.time.elapsed(),
+            leftover: Duration::from_nanos(self.not_stepped()),
+            frame: self.time.frame,
+            time_scale: self.scale,
+            is_paused: self.is_paused,
+            fixed_step: Duration::from_nanos(self.step.get()),
+            max_frame: Duration::from_nanos_u128(self.max_frame),
+        }
+    }
+
+    pub fn restore(saved: SavedClock) -> Result<Self, TimeError> {
+        let step = checked_step(saved.fixed_step)?;
+        let time = Time {
+            elapsed: saved.elapsed.as_nanos(),
+            leftover: saturated(saved.leftover.as_nanos()),
+            frame: saved.frame,
+            step: step.get(),
+            ..Time::default()
+        };
+        let (scale, max_frame) =
+            (checked_scale(saved.time_scale)?, checked_max_frame(saved.max_frame)?);
+        Ok(Self { scale, is_paused: saved.is_paused, step, max_frame, time, steps_left: 0 })
+    }
 }

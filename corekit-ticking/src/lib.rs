@@ -1,23 +1,41 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
+mod alarm;
+mod callbacks;
 mod clock;
+mod control;
+mod deadlines;
 mod engine;
+mod frame;
 mod registration;
 mod schedule;
+#[cfg(feature = "scripts")]
+mod script;
 mod service;
+mod settings;
+mod sleepers;
 mod tickable;
 mod time;
 
 #[cfg(feature = "call-sites")]
 pub use callback_core::CallSite;
-pub use callback_core::{Block, Fault, FaultKind, Gate, Subscription};
-pub use clock::{DEFAULT_FIXED_STEP, DEFAULT_MAX_FRAME, MAX_CATCH_UP, TimeError};
+pub use callback_core::{
+    Block, Borrowed, Borrowing, Context, Fault, FaultKind, Gate, Subscription,
+};
+pub use clock::{
+    DEFAULT_FIXED_STEP, DEFAULT_MAX_FRAME, MAX_CATCH_UP, SavedClock, TimeError, delta_from_secs,
+};
 pub use registration::{AccessError, Registration};
 pub use schedule::{Phase, Schedule, Wait};
+#[cfg(feature = "scripts")]
+pub use script::Script;
 pub use service::{TickService, WeakTickService};
 pub use tickable::{SharedTickable, Tick, Tickable};
 pub use time::Time;

@@ -1,36 +1,33 @@
-use alloc::rc::Weak;
+use alloc::rc::{Rc, Weak};
 use core::{
-    any::{Any, type_name},
+    any::type_name,
+    cell::{Cell, RefCell},
     fmt,
 };
 
-use callback_core::storage::Key;
+use callback_core::{Key, Source};
 
-use crate::{Block, Gate, Subscription};
+use crate::{Block, Gate, Subscription, Wait, control::Control};
 
-/// What a registration can ask of its loop beyond what a subscription can.
-pub(crate) trait Control {
-    /// Whether the service is paused, after setting that to `paused` if given.
-    fn paused(&self, key: Key, paused: Option<bool>) -> bool;
-
-    /// Lends the service, with its type's name.
-    fn lend(&self, key: Key, body: Borrower<'_>) -> Result<(), AccessError>;
-}
-
-pub(crate) type Borrower<'a> = &'a mut dyn FnMut(&mut dyn Any, &'static str);
-
-/// Keeps a service or timer in its loop, and unregisters it when dropped.
+/// Keeps a service, timer or script in its loop, and unregisters it when dropped.
 ///
 /// Unregistering, pausing and blocking take effect at once, even during a tick. It does not keep
 /// the loop alive, and does nothing once the loop or the service is gone.
 #[must_use = "dropping a registration unregisters its service; keep it, or call `detach()`"]
 pub struct Registration {
-    pub(crate) subscription: Subscription,
-    pub(crate) control: Weak<dyn Control>,
+    subscription: Subscription,
+    control: Weak<dyn Control>,
     pub(crate) key: Key,
+    /// A pause is one block, which outlasts the guard.
+    is_paused: Cell<bool>,
 }
 
 impl Registration {
+    pub(crate) fn new<L: Control + 'static>(list: &Rc<L>, key: Key) -> Self {
+        let subscription = Subscription::new(Rc::<L>::downgrade(list), key);
+        Self { subscription, control: Rc::<L>::downgrade(list), key, is_paused: Cell::new(false) }
+    }
+
     /// Removes the service now, as dropping the guard does.
     pub fn unregister(self) {}
 
@@ -46,21 +43,52 @@ impl Registration {
 
     /// Skips the service until [`resume`](Self::resume). It keeps its place and gets no catch-up.
     pub fn pause(&self) {
-        self.paused(Some(true));
+        self.set_paused(true);
     }
 
     /// Undoes [`pause`](Self::pause), however often that was called. Lockers and blocks still apply.
     pub fn resume(&self) {
-        self.paused(Some(false));
+        self.set_paused(false);
     }
 
     /// Whether [`pause`](Self::pause) is in effect.
     pub fn is_paused(&self) -> bool {
-        self.paused(None)
+        self.is_paused.get() && self.is_active()
     }
 
-    fn paused(&self, paused: Option<bool>) -> bool {
-        self.control.upgrade().is_some_and(|control| control.paused(self.key, paused))
+    fn set_paused(&self, is_paused: bool) {
+        if self.is_paused.replace(is_paused) != is_paused
+            && let Some(control) = self.control.upgrade()
+        {
+            Source::block(&*control, &[self.key], is_paused);
+        }
+    }
+
+    /// What a timer, or a service on an interval, has left to wait. `None` for anything else, and
+    /// once it is gone.
+    ///
+    /// Passing it to [`after`](crate::TickService::after) or [`set_remaining`](Self::set_remaining)
+    /// continues the wait in a loaded game.
+    ///
+    /// ```
+    /// # use corekit_ticking::{TickService, Wait};
+    /// # use std::time::Duration;
+    /// let ticker = TickService::new();
+    /// let fuse = ticker.after(Duration::from_millis(500), |_| println!("boom"));
+    /// ticker.tick(Duration::from_millis(200));
+    /// assert_eq!(fuse.remaining().and_then(Wait::duration), Some(Duration::from_millis(300)));
+    /// ```
+    pub fn remaining(&self) -> Option<Wait> {
+        self.control.upgrade()?.remaining(self.key)
+    }
+
+    /// Changes what a timer, or a service on an interval, has left to wait. It stays on its own
+    /// clock, and later intervals keep their length.
+    ///
+    /// # Errors
+    /// If it is gone or has no wait, or `wait` is in frames and it counts time, or the reverse.
+    pub fn set_remaining(&self, wait: impl Into<Wait>) -> Result<(), AccessError> {
+        self.control.upgrade().ok_or(AccessError::Gone)?.set_remaining(self.key, wait.into())
     }
 
     /// Skips the service until every [`Block`] on it is dropped.
@@ -93,12 +121,15 @@ impl Registration {
     pub fn with<S: 'static, R>(&self, body: impl FnOnce(&mut S) -> R) -> Result<R, AccessError> {
         let control = self.control.upgrade().ok_or(AccessError::Gone)?;
         let (mut body, mut result) = (Some(body), Err(AccessError::Gone));
-        control.lend(self.key, &mut |service, found| {
-            result = match (service.downcast_mut(), body.take()) {
-                (Some(service), Some(body)) => Ok(body(service)),
-                _ => Err(AccessError::WrongType { expected: type_name::<S>(), found }),
-            };
-        })?;
+        control.inspect(self.key, &mut |about| {
+            result = about.ok_or(AccessError::Busy).and_then(|about| {
+                let (expected, found) = (type_name::<S>(), about.type_name.unwrap_or_default());
+                let service = about.state.and_then(|state| state.downcast_ref::<RefCell<S>>());
+                let service = service.ok_or(AccessError::WrongType { expected, found })?;
+                let mut service = service.try_borrow_mut().map_err(|_| AccessError::Busy)?;
+                body.take().map(|body| body(&mut service)).ok_or(AccessError::Gone)
+            });
+        });
         result
     }
 }
@@ -118,14 +149,16 @@ impl fmt::Debug for Registration {
     }
 }
 
-/// Why [`Registration::with`] could not lend a service.
+/// Why a [`Registration`] could not reach its service or its wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AccessError {
     /// The service or its loop is gone.
     Gone,
-    /// A service of the same phase and priority is ticking or lent, or this one has yet to join.
+    /// The service is ticking or lent, or one of the same type, phase and priority is ticking.
     Busy,
+    /// The service has no wait, or one that is not counted in that way.
+    WrongWait,
     /// The service is of another type.
     WrongType {
         /// The type that was asked for.
@@ -142,6 +175,9 @@ impl fmt::Display for AccessError {
             Self::Busy => f.write_str(
                 "the service may be ticking; reach it between ticks, or share it as an `Rc` \
                  that implements `SharedTickable`",
+            ),
+            Self::WrongWait => f.write_str(
+                "only a timer or an interval has a wait, and time cannot stand for frames or the reverse",
             ),
             Self::WrongType { expected, found } => {
                 write!(f, "the service is a `{found}`, not a `{expected}`")

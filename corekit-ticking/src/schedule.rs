@@ -2,6 +2,8 @@
 
 use core::time::Duration;
 
+use crate::alarm::Measure;
+
 /// The parts of a frame, in the order that they run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Phase {
@@ -18,6 +20,8 @@ pub enum Phase {
 ///
 /// The wait stands still while its registration is paused, blocked or behind a locked locker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Wait {
     /// Game time, which follows the time scale.
     Time(Duration),
@@ -25,6 +29,19 @@ pub enum Wait {
     RealTime(Duration),
     /// Runs of the phase: frames, or fixed steps. Those at a time scale of zero do not count.
     Frames(u32),
+    /// Game time, for a timer that rings in a fixed step wherever it is started. It is what such a
+    /// timer has [left](crate::Registration::remaining), so that a loaded game starts it right.
+    FixedTime(Duration),
+}
+
+impl Wait {
+    /// How long it is, unless it counts frames.
+    pub fn duration(self) -> Option<Duration> {
+        match self {
+            Self::Time(time) | Self::RealTime(time) | Self::FixedTime(time) => Some(time),
+            Self::Frames(_) => None,
+        }
+    }
 }
 
 impl From<Duration> for Wait {
@@ -67,12 +84,7 @@ impl Schedule {
     /// [`MAX_CATCH_UP`](crate::MAX_CATCH_UP) times, so the frame rate does not change the count. An
     /// interval of zero means no interval.
     pub fn every(self, interval: impl Into<Wait>) -> Self {
-        use Wait::{Frames, RealTime, Time};
-        let interval = match interval.into() {
-            Time(Duration::ZERO) | RealTime(Duration::ZERO) | Frames(0) => None,
-            interval => Some(interval),
-        };
-        Self { interval, ..self }
+        Self { interval: Some(interval.into()).filter(|wait| Measure::of(*wait).1 > 0), ..self }
     }
 
     /// Lets the service tick beside the others of its type, which is much faster when several

@@ -20,8 +20,8 @@ pub struct Time {
 
 impl Time {
     #[inline]
-    pub(crate) fn with_deltas(self, delta: u64, real_delta: u64) -> Self {
-        Self { delta, real_delta, delta_secs: secs(delta), ..self }
+    pub(crate) fn set_deltas(&mut self, delta: u64, real_delta: u64) {
+        (self.delta, self.real_delta, self.delta_secs) = (delta, real_delta, secs(delta));
     }
 
     /// The game time that this call covers: the frame's, one fixed step, or one interval.
@@ -70,7 +70,7 @@ impl Time {
         (self.leftover.min(self.step) as f64 / self.step.max(1) as f64) as f32
     }
 
-    /// The real time that was cut from this frame for being too long.
+    /// The real time that was cut from this frame for being too long. Real-time waits still count it.
     pub fn dropped(&self) -> Duration {
         Duration::from_nanos_u128(self.dropped)
     }

@@ -6,7 +6,8 @@ use xshell::cmd;
 
 use crate::workspace::{Workspace, report, shipped_targets};
 
-pub const CONTAINER: &str = "callback-core";
+pub const CORE: &str = "callback-core";
+pub const LIST: &str = "callback-list";
 const EVENTS: &str = "corekit-events";
 const SERVICES: &str = "corekit-services";
 const LOCKING: &str = "corekit-locking";
@@ -28,24 +29,25 @@ pub enum Layer {
 /// Each published crate, and the workspace crates that it may depend on in any way: optional
 /// and dev-dependencies count. Unpublished crates may depend on anything.
 const ALLOWED: &[(&str, Layer, &[&str])] = &[
-    (CONTAINER, Layer::Core, &[]),
-    (EVENTS, Layer::Core, &[CONTAINER]),
+    (CORE, Layer::Core, &[]),
+    (LIST, Layer::Core, &[CORE]),
+    (EVENTS, Layer::Core, &[CORE, LIST]),
     (SERVICES, Layer::Core, &[]),
-    (LOCKING, Layer::Core, &[CONTAINER]),
-    (TICKING, Layer::Core, &[CONTAINER]),
-    (SIGNALS, Layer::Core, &[CONTAINER]),
-    (ASSETS, Layer::Library, &[SIGNALS]),
+    (LOCKING, Layer::Core, &[CORE, LIST]),
+    (TICKING, Layer::Core, &[CORE, LIST]),
+    (SIGNALS, Layer::Core, &[CORE, LIST]),
+    (ASSETS, Layer::Library, &[CORE, SIGNALS]),
     (INSPECTOR, Layer::Gui, &[SIGNALS, ASSETS]),
     ("carrot-signals-cli", Layer::Gui, &[SIGNALS, ASSETS, INSPECTOR]),
     (
         "corekit-game",
         Layer::Library,
-        &[CONTAINER, EVENTS, SERVICES, LOCKING, TICKING, SIGNALS, ASSETS, INSPECTOR],
+        &[CORE, EVENTS, SERVICES, LOCKING, TICKING, SIGNALS, ASSETS, INSPECTOR],
     ),
 ];
 
 /// The outside libraries that a core crate may need with its default features.
-const CORE_LIBRARIES: &[&str] = &["ahash", "foldhash", "hashbrown", "smallvec"];
+const CORE_LIBRARIES: &[&str] = &["anymap3", "foldhash", "hashbrown", "smallvec"];
 
 pub fn layer(package: &Package) -> Option<Layer> {
     ALLOWED.iter().find(|(name, ..)| package.name == *name).map(|&(_, layer, _)| layer)
@@ -141,7 +143,7 @@ mod tests {
     #[test]
     fn one_module_may_not_depend_on_another() {
         assert_eq!(
-            forbidden_members(TICKING, [CONTAINER, LOCKING]),
+            forbidden_members(TICKING, [CORE, LOCKING]),
             ["corekit-ticking may not depend on corekit-locking"]
         );
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use xshell::{PushEnv, cmd};
 
-use crate::architecture::CONTAINER;
+use crate::architecture::{CORE, LIST};
 use crate::workspace::{Workspace, select, shipped_targets};
 
 /// Packages every crate, then builds against the unpacked `.crate` files.
@@ -97,7 +97,9 @@ impl<'a> Scratch<'a> {
         let Workspace { sh, root, .. } = self.workspace;
         let name = package.name.as_str();
         let library = package.targets.iter().find(|target| target.is_lib());
-        let Some(library) = library.filter(|_| name != CONTAINER) else { return Ok(()) };
+        let Some(library) = library.filter(|_| ![CORE, LIST].contains(&name)) else {
+            return Ok(());
+        };
         let program = format!("engines/smoke/src/{}.rs", library.name);
         let program = fs::read_to_string(root.join(&program))
             .with_context(|| format!("{name} needs a smoke program in {program}"))?;

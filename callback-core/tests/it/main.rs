@@ -1,6 +1,5 @@
 //! The types that the modules re-export. The list's rules are tested through the bus and the
 //! signal, and only its costs here.
 
-mod cost;
 mod fault;
 mod subscription;

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use callback_core::{Latch, Subscription};
+use callback_core::{GateOwner, Subscription};
 
 fn cleanup() -> (Subscription, Rc<Cell<u32>>) {
     let calls = Rc::new(Cell::new(0));
@@ -25,17 +25,22 @@ fn a_detached_cleanup_is_dropped_uncalled() {
 }
 
 #[test]
-fn a_cleanup_cannot_be_blocked_or_gated() {
-    let ((guard, calls), latch) = (cleanup(), Latch::default());
-    latch.set_closed(true);
-    let _block = guard.block();
-    drop(guard.with_priority(3).gated_by(&latch));
-    assert_eq!(calls.get(), 1);
+fn blocking_gating_or_moving_a_cleanup_is_a_fault_that_names_the_line() {
+    let misuses: [fn(Subscription); 3] = [
+        |guard| drop(guard.block()),
+        |guard| guard.set_priority(3),
+        |guard| drop(guard.gated_by(&GateOwner::default())),
+    ];
+    for misuse in misuses {
+        let panic = std::panic::catch_unwind(|| misuse(cleanup().0)).unwrap_err();
+        let message = panic.downcast::<String>().unwrap();
+        assert!(message.contains(file!()) && message.contains("no callback"), "{message}");
+    }
 }
 
 #[test]
 fn the_default_guard_guards_nothing() {
-    let guard = Subscription::default().with_priority(1).gated_by(&Latch::default());
+    let guard = Subscription::default().with_priority(1).gated_by(&GateOwner::default());
     drop(guard.block());
     assert!(!guard.is_active());
 }

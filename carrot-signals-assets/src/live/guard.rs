@@ -6,10 +6,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use callback_core::{
-    Source, Subscription,
-    storage::{Key, Slab},
-};
+use callback_core::{Key, Source, Subscription};
 
 /// What a guard keeps in place. Dropping it undoes that.
 pub(super) trait Guarded {
@@ -40,7 +37,7 @@ impl Guards {
         let guard = Rc::new(Guard { owner, number, blocks: 0.into(), target: Box::new(target) });
         let source = Rc::downgrade(&guard);
         self.all.borrow_mut().insert(number, guard);
-        Subscription::new(source, Slab::default().insert(()))
+        Subscription::new(source, Key::new(0))
     }
 }
 

@@ -1,9 +1,10 @@
-//! What is particular to signals. The rules that they share with the bus are tested once for both,
-//! in `corekit-game`.
+//! What is particular to signals. The rules that they share with the bus are tested in `callback-list`.
 
 mod fields;
 mod manual;
+mod next;
 mod panics;
+mod property;
 mod removal;
 
 /// Handlers are lent a log.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use carrot_signals::{Signal, SignalGroup, Subscription};
+use carrot_signals::{Signal, Subscription};
 
 use crate::{Logged, heard, note};
 
@@ -63,7 +63,7 @@ fn a_drop_that_panics_while_a_handler_unwinds_does_not_abort() {
 struct Echo;
 
 #[test]
-fn nesting_may_reach_128_but_past_that_panics_with_the_type() {
+fn nesting_may_reach_256_but_past_that_panics_with_the_type() {
     let signal = Signal::<Echo, u32>::default();
     let weak = signal.downgrade();
     let _echo = signal.add_with(move |echo, left| {
@@ -73,43 +73,33 @@ fn nesting_may_reach_128_but_past_that_panics_with_the_type() {
         }
     });
     for _ in 0..2 {
-        signal.dispatch_with(&Echo, &mut 128);
-        let message = panic_of(|| signal.dispatch_with(&Echo, &mut 129));
+        signal.dispatch_with(&Echo, &mut 256);
+        let message = panic_of(|| signal.dispatch_with(&Echo, &mut 257));
         assert!(message.contains("runaway") && message.contains("Echo"), "{message}");
     }
 }
 
 #[test]
-fn a_branching_runaway_stops_promptly_even_if_handlers_catch_the_panic() {
-    let signal = Signal::<(), (u32, u32)>::default();
+fn a_branching_runaway_stops_promptly() {
+    let (signal, mut calls) = (Signal::<(), u32>::default(), 0);
     let weak = signal.downgrade();
-    let _fork = signal.add_with(move |(), counts| {
-        counts.0 += 1;
-        for _ in 0..3 {
-            let again = AssertUnwindSafe(|| weak.upgrade().unwrap().dispatch_with(&(), counts));
-            counts.1 += u32::from(catch_unwind(again).is_err());
-        }
+    let _fork = signal.add_with(move |(), calls| {
+        *calls += 1;
+        (0..3).for_each(|_| weak.upgrade().unwrap().dispatch_with(&(), calls));
     });
-    let mut calls_and_panics = (0, 0);
-    signal.dispatch_with(&(), &mut calls_and_panics);
-    assert_eq!(calls_and_panics, (128, 1));
+    assert!(panic_of(|| signal.dispatch_with(&(), &mut calls)).contains("runaway"));
+    assert!((256..512).contains(&calls), "{calls}");
 }
 
 #[test]
-fn a_group_counts_depth_across_its_signals() {
-    let group = SignalGroup::new();
-    let chain: Vec<Signal<(), u32>> = (0..200).map(|_| Signal::in_group(&group)).collect();
+fn depth_counts_across_signals_up_to_a_limit_that_can_be_set() {
+    let chain: Vec<Signal> =
+        (0..10).map(|number| Signal::named(format!("link {number}"))).collect();
     for pair in chain.windows(2) {
-        let (next, group) = (pair[1].clone(), group.clone());
-        let pass_on = move |_: &(), deepest: &mut u32| {
-            *deepest = group.depth();
-            next.dispatch_with(&(), deepest);
-        };
-        pair[0].add_with(pass_on).detach();
+        let next = pair[1].clone();
+        pair[0].add(move |()| next.dispatch(&())).detach();
     }
-    let mut deepest = 0;
-    assert!(panic_of(|| chain[0].dispatch_with(&(), &mut deepest)).contains("runaway"));
-    assert_eq!((deepest, group.depth()), (128, 0));
-    chain[190].dispatch_with(&(), &mut deepest);
-    assert_eq!(deepest, 9);
+    carrot_signals::set_max_depth(8);
+    assert!(panic_of(|| chain[0].dispatch(&())).contains("\"link 8\""));
+    chain[2].dispatch(&());
 }

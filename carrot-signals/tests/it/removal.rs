@@ -41,7 +41,7 @@ fn clearing_during_a_dispatch_removes_each_handler_in_the_same_way() {
         signal.add_with(note("new")).detach();
         signal.dispatch_with(&2, log);
     });
-    assert_eq!(heard(&signal, &1), ["victim 1"]);
+    assert_eq!(heard(&signal, &1), ["new 2", "victim 1"]);
     assert_eq!(heard(&signal, &3), ["new 3"]);
 }
 

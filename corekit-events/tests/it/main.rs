@@ -4,6 +4,8 @@
 mod allocation;
 mod faults;
 mod firing;
+mod modifiers;
 mod queue;
 mod sender;
 mod support;
+mod targets;

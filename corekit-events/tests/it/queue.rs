@@ -133,3 +133,37 @@ fn the_drop_of_a_queued_event_may_use_the_queue() {
         assert!(bus.is_empty());
     }
 }
+
+/// Each `Hit(n)` queues `Hit(n - 1)`, and is counted.
+fn counting_down() -> corekit_events::EventBus<u32> {
+    let bus = corekit_events::EventBus::default();
+    let hits = bus.channel().downgrade();
+    let queue_next = move |hit: &Hit, count: &mut u32| {
+        *count += 1;
+        hit.0.checked_sub(1).inspect(|less| hits.upgrade().unwrap().enqueue(Hit(*less)).unwrap());
+    };
+    bus.subscribe_with(queue_next).detach();
+    bus
+}
+
+#[test]
+fn flush_all_follows_a_long_chain_without_allocating() {
+    let (bus, mut count) = (counting_down(), 0);
+    bus.enqueue(Hit(9999)).unwrap();
+    let used = allocation_counter::measure(|| bus.flush_all_with(&mut count));
+    assert_eq!((count, bus.queue_len(), used.count_total), (10_000, 0, 0));
+}
+
+#[test]
+#[cfg(feature = "std")]
+fn an_endless_chain_is_a_fault_and_stays_queued_until_the_queue_is_cleared() {
+    let (bus, (faults, reported)) = (counting_down(), std::sync::mpsc::channel());
+    bus.set_fault_hook(move |fault| faults.send(fault.to_string()).unwrap());
+    (0..100).for_each(|_| bus.enqueue(Hit(u32::MAX)).unwrap());
+    bus.flush_all_with(&mut 0);
+    let fault = reported.try_recv().unwrap();
+    assert!(fault.contains("endless") && fault.contains("Hit"), "{fault}");
+    assert_eq!(bus.queue_len(), 100);
+    bus.clear_queue();
+    assert_eq!((bus.queue_len(), bus.subscriber_count::<Hit>()), (0, 1));
+}

@@ -105,3 +105,13 @@ fn flushes_that_keep_being_interrupted_push_back_on_senders() {
         assert!(bus.queue_len() <= 4 + 8);
     }
 }
+
+#[test]
+fn sending_on_a_full_channel_from_the_bus_own_thread_hands_the_event_back() {
+    let bus = corekit_events::EventBus::new();
+    let sender = bus.sender(1);
+    assert_eq!(
+        [1, 2].map(|amount| sender.send(Hit(amount))),
+        [Ok(()), Err(SendError::Full(Hit(2)))]
+    );
+}

@@ -45,3 +45,13 @@ pub fn fired(bus: &Bus, event: impl Event) -> Log {
 pub fn flushed(bus: &Bus) -> Log {
     logged(|log| bus.flush_with(log))
 }
+
+/// Damage to a target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blow(pub u64, pub u32);
+
+impl Event for Blow {
+    fn target(&self) -> Option<u64> {
+        Some(self.0)
+    }
+}

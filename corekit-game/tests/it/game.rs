@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use allocation_counter::measure;
@@ -130,7 +130,6 @@ fn teardown_leaks_nothing_that_drops_add_on_the_way() {
 #[test]
 fn teardown_finishes_past_panics_in_drops_and_disposals() {
     let (game, captured) = (Game::new(), Rc::new(()));
-    game.ticker().set_fault_hook(|fault| fault.rethrow());
     keep_in_loop(game.ticker(), Subscription::on_drop(|| panic!("drop")));
     game.services().register(Rc::new(OnDispose(|| panic!("dispose")))).unwrap();
     keep_on_bus(game.events(), (handles(&game), captured.clone()));
@@ -163,8 +162,96 @@ fn teardown_gives_up_on_drops_that_spawn_without_end() {
     for heirs in [1, 2] {
         let game = Game::new();
         let ticker = game.ticker().clone();
+        let faults = watch(&game);
         spawn_dynasty(&ticker, heirs, u32::MAX, Rc::new(()));
         drop(game);
+        assert!(
+            matches!(&faults.try_iter().collect::<Vec<_>>()[..], [it] if it.contains("endless"))
+        );
         assert!((1..500_000).contains(&ticker.len()), "{ticker:?}");
     }
+}
+
+fn watch<C>(game: &Game<C>) -> Receiver<String> {
+    let (faults, reported) = channel();
+    game.set_fault_hook(move |fault| faults.send(fault.to_string()).unwrap());
+    reported
+}
+
+fn failing_disposal() -> Rc<impl Service> {
+    Rc::new(OnDispose(|| panic!("disk full")))
+}
+
+#[test]
+fn a_panic_in_dispose_goes_on_from_the_drop_or_to_the_hook() {
+    let game = Game::new();
+    game.services().register(failing_disposal()).unwrap();
+    let panic = catch_unwind(AssertUnwindSafe(|| drop(game))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"disk full"));
+
+    let game = Game::new();
+    let (faults, level) = (watch(&game), game.services().child());
+    level.register(failing_disposal()).unwrap();
+    game.services().register(failing_disposal()).unwrap();
+    drop(level);
+    drop(game);
+    assert_eq!(faults.try_iter().filter(|fault| fault.contains("disk full")).count(), 2);
+}
+
+#[test]
+fn teardown_disposes_live_scopes_first_even_one_that_a_service_holds() {
+    let (game, (log, logged)) = (Game::new(), channel());
+    let logging = |name: &'static str, held: Option<ServiceProvider>| {
+        let log = log.clone();
+        Rc::new(OnDispose(move || log.send((name, held.is_some()).0).unwrap()))
+    };
+    let [level, held] = [(); 2].map(|()| game.services().child());
+    level.register(logging("level", None)).unwrap();
+    held.register(logging("held", None)).unwrap();
+    game.services().register(logging("game", Some(held))).unwrap();
+    drop(game);
+    assert_eq!(logged.try_iter().collect::<Vec<_>>(), ["held", "level", "game"]);
+}
+
+#[test]
+fn a_service_panic_goes_on_from_advance_once_the_flush_is_done() {
+    let (game, mut heard) = (Game::<u32>::default(), 0);
+    let _faulty = game.ticker().register_fn(|_| panic!("ouch"));
+    let _hearing = game.events().subscribe_with(|ping: &Ping, heard| *heard += ping.0);
+    game.events().enqueue(Ping(5)).unwrap();
+    let panic = catch_unwind(AssertUnwindSafe(|| game.advance_with(Duration::ZERO, &mut heard)));
+    assert_eq!((panic.unwrap_err().downcast_ref(), heard), (Some(&"ouch"), 5));
+}
+
+#[test]
+fn one_hook_takes_the_faults_of_all_that_a_frame_calls() {
+    let (game, locker, hp) = (Game::new(), ServiceLocker::new(), Property::new(1));
+    let faults = watch(&game);
+    locker.observe(|_| panic!("locker")).detach();
+    hp.observe(|hp| assert!(*hp > 0, "property")).detach();
+    let _service = game.ticker().register_fn(move |_| {
+        locker.lock("menu");
+        hp.set(0);
+    });
+    game.advance(Duration::ZERO);
+    let messages = faults.try_iter().map(|fault| fault.rsplit(' ').next().unwrap().to_owned());
+    assert_eq!(messages.collect::<Vec<_>>(), ["locker", "property"]);
+}
+
+#[test]
+fn a_nested_advance_neither_ticks_nor_flushes() {
+    let game = Rc::new(Game::<Vec<&str>>::default());
+    let (faults, mut log, [first, second]) =
+        (watch(&game), Vec::new(), [(); 2].map(|()| Rc::downgrade(&game)));
+    let _service = game.ticker().register_fn(move |tick| {
+        first.upgrade().unwrap().advance_with(Duration::ZERO, tick.context);
+        tick.context.push("service");
+    });
+    let _handler = game.events().subscribe_with(move |_: &Ping, log| {
+        second.upgrade().unwrap().advance_with(Duration::ZERO, log);
+        log.push("handler");
+    });
+    game.events().enqueue(Ping(0)).unwrap();
+    game.advance_with(Duration::ZERO, &mut log);
+    assert_eq!((log, faults.try_iter().count()), (vec!["service", "handler"], 2));
 }

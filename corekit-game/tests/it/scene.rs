@@ -1,6 +1,4 @@
-//! A bus or a signal behind one set of methods, so that each shared rule is written once.
-
-use std::rc::Rc;
+//! A bus or a signal behind one set of methods, so that a test covers both.
 
 use corekit_game::prelude::*;
 
@@ -22,14 +20,12 @@ pub struct Scene {
 
 /// A scene around a bus, then one around a signal. A failure's output says which.
 pub fn scenes() -> impl Iterator<Item = Scene> {
-    let bus = EventBus::default();
-    bus.set_fault_hook(|fault| fault.rethrow());
-    [("bus", Hub::Bus(bus)), ("signal", Hub::Signal(Signal::default()))].into_iter().map(
-        |(name, hub)| {
+    [("bus", Hub::Bus(EventBus::default())), ("signal", Hub::Signal(Signal::default()))]
+        .into_iter()
+        .map(|(name, hub)| {
             println!("on a {name}");
             Scene { hub, log: Vec::new(), guards: Vec::new() }
-        },
-    )
+        })
 }
 
 pub fn note(name: &'static str) -> impl Fn(&Ping, &mut Scene) + Copy {
@@ -65,6 +61,7 @@ impl Hub {
         }
     }
 
+    #[cfg(feature = "call-sites")]
     #[track_caller]
     pub fn once(&self, handler: impl FnOnce(&Ping, &mut Scene) + 'static) -> Subscription {
         match self {
@@ -74,40 +71,13 @@ impl Hub {
     }
 
     /// Adds a handler that logs its owner.
+    #[cfg(feature = "call-sites")]
     #[track_caller]
-    pub fn bind(&self, owner: &Rc<str>) -> Subscription {
+    pub fn bind(&self, owner: &std::rc::Rc<str>) -> Subscription {
         let handler = |name: &str, _: &Ping, scene: &mut Scene| scene.log.push(name.into());
         match self {
             Self::Bus(bus) => bus.subscribe_bound_with(owner, handler),
             Self::Signal(signal) => signal.add_bound_with(owner, handler),
-        }
-    }
-
-    /// Adds a handler that does nothing but own `value`.
-    pub fn own<T: 'static>(&self, value: T) -> Subscription {
-        self.add(move |_, _| {
-            std::hint::black_box(&value);
-        })
-    }
-
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Bus(bus) => bus.subscriber_count::<Ping>(),
-            Self::Signal(signal) => signal.listener_count(),
-        }
-    }
-
-    pub fn sweep(&self) {
-        match self {
-            Self::Bus(bus) => bus.sweep(),
-            Self::Signal(signal) => signal.sweep(),
-        }
-    }
-
-    pub fn clear(&self) {
-        match self {
-            Self::Bus(bus) => bus.clear(),
-            Self::Signal(signal) => signal.clear(),
         }
     }
 }

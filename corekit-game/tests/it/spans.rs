@@ -27,7 +27,7 @@ impl Subscriber for Recorder {
     }
 
     fn enabled(&self, span: &Metadata) -> bool {
-        DEPTH.get().is_some() && (span.target(), *span.level()) == ("corekit", Level::INFO)
+        DEPTH.get().is_some() && (span.target(), *span.level()) == ("corekit", Level::TRACE)
     }
 
     /// Keeps the last name of each type, and the line of each place in this file.

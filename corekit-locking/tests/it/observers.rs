@@ -98,7 +98,7 @@ fn observers_that_undo_each_other_are_stopped_with_one_fault() {
     });
     let (_guard, heard) = listen(&locker);
     locker.lock("menu");
-    assert_eq!(all(&reported), [corekit_locking::FaultKind::Runaway]);
+    assert_eq!(all(&reported), [corekit_locking::FaultKind::Endless]);
     assert_eq!(all(&heard), [true, false].repeat(64));
 
     drop(contrarian);

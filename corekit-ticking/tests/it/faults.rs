@@ -83,9 +83,8 @@ fn a_tick_from_the_drop_of_a_service_that_left_runs_no_extra_frame() {
 }
 
 #[test]
-fn a_rethrown_panic_ends_the_frame_and_leaves_the_loop_whole() {
+fn with_no_hook_a_panic_goes_on_from_tick_once_the_frame_is_done() {
     let mut rig = Rig::default();
-    rig.ticker.set_fault_hook(|fault| fault.rethrow());
     rig.once(|tick| {
         tick.ticker().register(named("spawned")).detach();
         panic!("ouch");
@@ -93,7 +92,7 @@ fn a_rethrown_panic_ends_the_frame_and_leaves_the_loop_whole() {
     rig.add(named("next"));
     let panic = catch_unwind(AssertUnwindSafe(|| rig.frame(16))).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"ouch"));
-    assert_eq!(rig.frame(16), ["next", "spawned"]);
+    assert_eq!(rig.frame(16), ["next", "next", "spawned"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod allocation;
 mod faults;
 mod order;
 mod registration;
+mod scripts;
 mod support;
 mod time;
 mod waits;

@@ -103,16 +103,24 @@ fn a_service_is_lent_back_only_as_its_own_type() {
 }
 
 #[test]
-fn a_loan_is_refused_while_its_priority_ticks_or_before_it_joins() {
+fn a_ticking_service_can_borrow_its_neighbours_and_newcomers_but_not_itself() {
+    struct Borrower;
+
+    impl corekit_ticking::Tickable<World> for Borrower {
+        fn tick(&mut self, tick: &mut Tick<World>) {
+            let (newcomer, all) =
+                (tick.ticker().register(named("new")), &tick.context.registrations);
+            assert_eq!(all[0].with(|_: &mut Self| ()), Err(AccessError::Busy));
+            for other in all[1..].iter().chain([&newcomer]) {
+                other.with(|it: &mut Named| it.0.push('!')).unwrap();
+            }
+        }
+    }
+
     let mut rig = Rig::default();
-    rig.add(named("same"));
-    rig.add(Named::<0>("other".into(), 1, Default::default()));
-    rig.once(|tick| {
-        tick.context.registrations.push(tick.ticker().register(named("new")));
-        let loans = tick.context.registrations.iter().map(|it| it.with(|_: &mut Named| ()));
-        tick.context.log.push(format!("{:?}", loans.collect::<Vec<_>>()));
-    });
-    assert_eq!(rig.frame(16), ["same", "[Err(Busy), Ok(()), Err(Busy)]", "other"]);
+    rig.add(Borrower);
+    (0..5).for_each(|number| rig.add(named(number)));
+    assert_eq!(rig.frame(16), ["0!", "1!", "2!", "3!", "4!"]);
 }
 
 #[test]

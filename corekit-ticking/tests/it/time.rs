@@ -166,3 +166,26 @@ fn a_fixed_simulation_that_spawns_is_the_same_at_any_frame_rate() {
     assert_eq!(play(&[20; 4]), ["1", "2", "1", "3", "2", "1"]);
     assert_eq!(play(&[80]), play(&[20; 4]));
 }
+
+#[test]
+fn a_pause_stops_game_time_and_keeps_the_scale() {
+    let mut rig = Rig::default();
+    let _service = rig.ticker.register_fn(timed("update"));
+    rig.ticker.set_time_scale(0.5).unwrap();
+    let frames = [true, false].map(|is_paused| {
+        rig.ticker.set_paused(is_paused);
+        rig.frame(40).concat()
+    });
+    assert_eq!(frames, ["update 0/40", "update 20/40"]);
+}
+
+#[test]
+fn a_clock_saved_in_a_fixed_step_keeps_the_steps_to_come_and_a_bad_one_is_refused() {
+    let (ticker, mut saves) = (TickService::<Vec<_>>::default(), Vec::new());
+    let _saver =
+        ticker.schedule_fn(Schedule::FIXED, |tick| tick.context.push(tick.ticker().clock()));
+    ticker.tick_with(ms(65), &mut saves);
+    assert_eq!(Vec::from_iter(saves.iter().map(|it| it.leftover)), [45, 25, 5].map(ms));
+    let bad = corekit_ticking::SavedClock { fixed_step: ms(0), ..saves[0] };
+    assert_eq!((ticker.set_clock(bad), ticker.clock()), (Err(TimeError::ZeroStep), saves[2]));
+}

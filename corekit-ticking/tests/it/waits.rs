@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use corekit_ticking::{MAX_CATCH_UP, Registration, Schedule, TickService, Wait};
+use corekit_ticking::{AccessError, MAX_CATCH_UP, Registration, Schedule, TickService, Wait};
 
 use crate::support::{Rig, ms, named, timed};
 
@@ -173,4 +173,124 @@ fn a_hundred_thousand_timers_wait_without_allocating_and_then_ring_in_order() {
     assert_eq!((rung.len(), ticker.len()), (0, TIMERS as usize));
     (0..10).for_each(|_| ticker.tick_with(ms(10), &mut rung));
     assert!(rung.into_iter().eq(0..TIMERS) && ticker.is_empty());
+}
+
+/// Starts a timer from fixed step 1, and returns the first step to see that it has rung.
+fn first_step_to_see(wait: Wait, frames_a_second: u32) -> u32 {
+    let (ticker, mut seen) =
+        (TickService::<(u32, bool, Option<u32>)>::default(), Default::default());
+    let _steps = ticker.schedule_fn(Schedule::FIXED, move |tick| {
+        tick.context.0 += 1;
+        match *tick.context {
+            (1, ..) => tick.ticker().after(wait, |tick| tick.context.1 = true).detach(),
+            (step, true, None) => tick.context.2 = Some(step),
+            _ => {}
+        }
+    });
+    (0..frames_a_second).for_each(|_| ticker.tick_with(ms(1000) / frames_a_second, &mut seen));
+    seen.2.unwrap()
+}
+
+#[test]
+fn a_timer_started_in_a_fixed_step_rings_in_the_same_step_at_any_frame_rate() {
+    for wait in [ms(100).into(), ms(81).into(), Wait::Frames(5)] {
+        assert_eq!([240, 144, 60, 30, 15].map(|rate| first_step_to_see(wait, rate)), [7; 5]);
+    }
+}
+
+#[test]
+fn a_real_time_timer_from_a_fixed_step_rings_while_paused() {
+    let mut rig = Rig::default();
+    let _hit_stop = rig.ticker.schedule_fn(Schedule::FIXED, |tick| {
+        tick.ticker().set_paused(true);
+        tick.ticker().after(Wait::RealTime(ms(50)), timed("real")).detach();
+    });
+    assert_eq!(rig.calls([20, 49, 1]), [0, 0, 1]);
+}
+
+#[test]
+fn real_time_waits_count_what_a_long_frame_drops() {
+    let (mut rig, minute) = (Rig::default(), Wait::RealTime(ms(60_000)));
+    let _waits = [
+        rig.ticker.after(minute, timed("timer")),
+        every(&rig, minute),
+        rig.ticker.schedule_fn(Schedule::FIXED.every(minute), timed("fixed")),
+    ];
+    assert_eq!(rig.calls([1000; 59]), [0; 59]);
+    assert_eq!(rig.calls([1000, 20]).iter().sum::<usize>(), 3);
+}
+
+#[test]
+fn priority_orders_the_timers_that_are_due_together() {
+    let mut rig = Rig::default();
+    let _timers = [
+        rig.ticker.after(ms(1), timed("b")),
+        rig.ticker.after(ms(2), timed("a")).with_priority(-1),
+    ];
+    assert_eq!(rig.frame(2), ["a 2/2", "b 2/2"]);
+}
+
+#[test]
+fn interval_services_keep_their_places_inside_a_run_of_others() {
+    let mut rig = Rig::default();
+    for number in 0..150 {
+        let schedule =
+            if number % 7 == 3 { Schedule::UPDATE.every(ms(10)) } else { Schedule::UPDATE };
+        rig.add(crate::support::Named::<0>(number.to_string(), 0, schedule));
+    }
+    assert_eq!(rig.frame(10), Vec::from_iter((0..150).map(|number| number.to_string())));
+}
+
+#[test]
+fn what_a_wait_has_left_can_be_read_and_set_even_while_it_is_paused() {
+    let mut rig = Rig::default();
+    let [timer, interval] =
+        [rig.ticker.after(ms(100), timed("ring")), every(&rig, Wait::Frames(4))];
+    rig.frame(30);
+    timer.pause();
+    rig.frame(30);
+    assert_eq!(
+        [timer.remaining(), interval.remaining()],
+        [Some(ms(70).into()), Some(Wait::Frames(2))]
+    );
+    assert_eq!(
+        (timer.set_remaining(ms(5)), interval.set_remaining(Wait::Frames(1))),
+        (Ok(()), Ok(()))
+    );
+    timer.resume();
+    assert_eq!(rig.calls([4, 1, 1, 1, 1]), [1, 1, 0, 0, 1]);
+
+    let plain = rig.ticker.register(named("plain"));
+    assert_eq!([timer.remaining(), plain.remaining()], [None; 2]);
+    let errors = [timer, interval, plain].map(|it| it.set_remaining(ms(1)).unwrap_err());
+    assert_eq!(errors, [AccessError::Gone, AccessError::WrongWait, AccessError::WrongWait]);
+}
+
+/// Logs each fixed step's time. The second step starts a timer that logs too.
+fn stepping() -> Rig {
+    let rig = Rig::default();
+    let step = |tick: &mut corekit_ticking::Tick<crate::support::World>| {
+        tick.context.log.push(format!("{:?}", tick.elapsed()));
+        if tick.elapsed() == ms(40) {
+            tick.context.registrations.push(tick.ticker().after(ms(170), timed("ring")));
+        }
+    };
+    rig.ticker.schedule_fn(Schedule::FIXED, step).detach();
+    rig
+}
+
+#[test]
+fn a_loaded_clock_and_timer_make_the_same_steps_as_an_unbroken_run() {
+    let (mut unbroken, mut loaded) = (stepping(), stepping());
+    unbroken.ticker.set_time_scale(0.7).unwrap();
+    unbroken.calls([33; 3]);
+    loaded.frame(7);
+    loaded.ticker.set_clock(unbroken.ticker.clock()).unwrap();
+    let left = unbroken.world.registrations[0].remaining().unwrap();
+    loaded.ticker.after(left, timed("ring")).detach();
+    let [first, second] = [unbroken, loaded].map(|mut rig| [33, 90, 250].map(|it| rig.frame(it)));
+    assert!(
+        first == second && first.concat().iter().any(|it| it.starts_with("ring")),
+        "{second:?}"
+    );
 }

@@ -1,0 +1,113 @@
+/// A set of the numbers below 64, which iterates from the lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bits(pub u64);
+
+impl Bits {
+    /// How many numbers there are to choose from.
+    pub const LEN: usize = 64;
+
+    /// The numbers below `end`.
+    #[inline(always)]
+    pub fn below(end: usize) -> Self {
+        Self(if end < Self::LEN { (1 << end) - 1 } else { u64::MAX })
+    }
+
+    /// The numbers for which `is_member` holds. It has no branches, so the compiler can vectorise it.
+    #[inline(always)]
+    pub fn from_fn(is_member: impl Fn(usize) -> bool) -> Self {
+        /// Multiplying by this gathers the lowest bit of each byte in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let flags: [u8; Self::LEN] = core::array::from_fn(|number| is_member(number).into());
+        let byte = |index: usize| {
+            u64::from_le_bytes(flags.as_chunks().0[index]).wrapping_mul(GATHER) >> 56
+        };
+        Self(u64::from_le_bytes(core::array::from_fn(|index| byte(index) as u8)))
+    }
+
+    /// Whether it has no members.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The lowest member, or 64.
+    #[inline(always)]
+    pub fn first(self) -> usize {
+        self.0.trailing_zeros() as usize
+    }
+
+    /// How many members follow each other without a gap, from the lowest.
+    #[inline(always)]
+    pub fn first_stretch(self) -> usize {
+        self.0.unbounded_shr(self.0.trailing_zeros()).trailing_ones() as usize
+    }
+
+    /// The members from `start` up to, but not including, `end`.
+    #[inline(always)]
+    pub fn within(self, start: usize, end: usize) -> Self {
+        Self(self.0 & !Self::below(start).0 & Self::below(end).0)
+    }
+
+    /// With `number` in or out.
+    #[inline(always)]
+    pub fn with(self, number: usize, is_member: bool) -> Self {
+        Self(self.0 & !(1 << number) | u64::from(is_member) << number)
+    }
+
+    /// Without `number`, and with the members above it one lower, as after `Vec::remove`.
+    #[inline]
+    pub fn closing_up(self, number: usize) -> Self {
+        Self(self.within(0, number).0 | self.within(number + 1, Self::LEN).0 >> 1)
+    }
+}
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.is_empty() {
+            return None;
+        }
+        let first = self.first();
+        self.0 &= self.0 - 1;
+        Some(first)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Bits;
+
+    const SOME: Bits = Bits(1 << 63 | 0b1011_1000);
+
+    #[test]
+    fn members_come_lowest_first() {
+        assert!(SOME.eq([3, 4, 5, 7, 63]));
+        assert!(SOME.with(0, true).with(63, false).eq([0, 3, 4, 5, 7]));
+    }
+
+    #[test]
+    fn a_set_can_be_made_from_a_test() {
+        assert!(Bits::from_fn(|number| number % 3 == 0).eq((0..64).step_by(3)));
+        assert_eq!(Bits::from_fn(|_| true), Bits::below(64));
+    }
+
+    #[test]
+    fn ranges_leave_out_their_ends() {
+        assert!(SOME.within(4, 63).eq([4, 5, 7]));
+        assert!(SOME.within(63, 64).eq([63]));
+        assert!(SOME.within(64, 64).is_empty() && Bits::below(64).eq(0..64));
+    }
+
+    #[test]
+    fn a_stretch_ends_at_the_first_gap() {
+        assert_eq!([SOME, Bits(0), Bits::below(64)].map(Bits::first_stretch), [3, 0, 64]);
+    }
+
+    #[test]
+    fn closing_up_lowers_only_the_later_members() {
+        assert!(SOME.closing_up(4).eq([3, 4, 6, 62]));
+        assert!(SOME.closing_up(63).eq([3, 4, 5, 7]));
+    }
+}

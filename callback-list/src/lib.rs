@@ -1,0 +1,38 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod bits;
+mod body;
+mod bulk;
+mod callback;
+mod dispatch;
+pub mod handler;
+mod list;
+mod mark;
+mod next;
+mod order;
+mod owners;
+mod pass;
+mod rules;
+mod run;
+mod site;
+mod spares;
+mod store;
+mod tidy;
+pub mod trace;
+mod waiting;
+
+pub use bits::Bits;
+pub use body::{Newcomer, Recycles};
+pub use bulk::Which;
+pub use callback::{About, Callback, Outcome, Owner, Signature};
+pub use list::List;
+pub use next::{End, Mailboxes};
+pub use order::Serials;
+pub use owners::Owners;
+pub use pass::Pass;
+pub use rules::Rules;
+pub use site::Site;

@@ -1,0 +1,8 @@
+//! The rules that every module's list follows.
+
+mod cost;
+mod dispatch;
+mod lifetimes;
+mod memory;
+mod model;
+mod scene;

@@ -1,0 +1,243 @@
+//! The ways to add handlers and modifiers, and to remove them in bulk.
+
+use alloc::rc::Rc;
+use core::fmt;
+
+use callback_core::{Context, Subscription};
+use callback_list::{Callback, Site, Which, handler};
+
+use crate::{
+    Event, Flow,
+    lists::{BusList, Handle, Modify},
+    shared::Shared,
+};
+
+/// Where to subscribe: to a bus's events about one target, from [`at`](crate::EventBus::at), or to
+/// all of them. A bus dereferences to the second.
+///
+/// A handler's priority, and what blocks it, are set through its [`Subscription`].
+pub struct Handlers<C: Context + ?Sized + 'static = ()> {
+    pub(crate) bus: Rc<Shared<C>>,
+    pub(crate) target: Option<u64>,
+}
+
+impl<C: Context + ?Sized> Handlers<C> {
+    #[inline(never)]
+    fn list<E: Event>(&self) -> Rc<BusList<Handle<E, C>>> {
+        self.bus.topic_at::<E>(self.target).handlers.list(self.target)
+    }
+
+    #[inline(always)]
+    fn add<E: Event>(&self, callback: impl Callback<Handle<E, C>>) -> Subscription {
+        self.list().subscribe(callback)
+    }
+
+    /// Calls `handler` for every `E`, until the guard is dropped.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus};
+    /// struct Scored(u32);
+    /// impl Event for Scored {}
+    ///
+    /// let bus = EventBus::new();
+    /// let popup = bus.subscribe(|scored: &Scored| println!("+{}", scored.0));
+    /// bus.fire(&Scored(5));
+    /// drop(popup);
+    /// assert!(bus.is_empty());
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn subscribe<E: Event>(&self, handler: impl Fn(&E) + 'static) -> Subscription {
+        let site = Site::of(&handler);
+        self.add(handler::every::<Handle<E, C>, _>(site, move |event, _| handler(event)))
+    }
+
+    /// [`subscribe`](Self::subscribe), for a handler that takes the lent context.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn subscribe_with<E: Event>(
+        &self,
+        handler: impl Fn(&E, &mut C::Of<'_>) + 'static,
+    ) -> Subscription {
+        self.add(handler::every::<Handle<E, C>, _>(Site::of(&handler), handler))
+    }
+
+    /// Calls `handler` for the next `E` only, however fires nest.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn once<E: Event>(&self, handler: impl FnOnce(&E) + 'static) -> Subscription {
+        let site = Site::of(&handler);
+        self.add(handler::once::<Handle<E, C>, _>(site, move |event, _| handler(event)))
+    }
+
+    /// [`once`](Self::once), for a handler that takes the lent context.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn once_with<E: Event>(
+        &self,
+        handler: impl FnOnce(&E, &mut C::Of<'_>) + 'static,
+    ) -> Subscription {
+        self.add(handler::once::<Handle<E, C>, _>(Site::of(&handler), handler))
+    }
+
+    /// A future for a clone of the next `E`, or for `None` once its target or the bus is cleared,
+    /// or the bus is gone.
+    ///
+    /// It listens from this call, not from when it is first polled.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus};
+    /// #[derive(Clone)]
+    /// struct Chose(usize);
+    /// impl Event for Chose {}
+    ///
+    /// async fn ask(bus: &EventBus) -> usize {
+    ///     bus.next::<Chose>().await.map_or(0, |chose| chose.0)
+    /// }
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn next<E: Event + Clone>(&self) -> impl Future<Output = Option<E>> + Unpin + use<E, C> {
+        let mailboxes = self.bus.topic::<E>().mailboxes.get_or_init(Rc::default).clone();
+        let (sender, next) = mailboxes.open();
+        next.guarded_by(self.once(|event: &E| sender.send(event.clone())))
+    }
+
+    /// Subscribes a handler that can consume the event, which hides it from later handlers.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus, Flow};
+    /// struct Click { y: u32 }
+    /// impl Event for Click {}
+    ///
+    /// let bus = EventBus::new();
+    /// let _toolbar = bus.intercept(|click: &Click| Flow::consumed_if(click.y < 40)).with_priority(-1);
+    /// assert!(bus.offer(&Click { y: 10 }).is_consumed());
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn intercept<E: Event>(&self, handler: impl Fn(&E) -> Flow + 'static) -> Subscription {
+        self.add_interceptor(Site::of(&handler), move |event, _| handler(event))
+    }
+
+    /// [`intercept`](Self::intercept), for a handler that takes the lent context.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn intercept_with<E: Event>(
+        &self,
+        handler: impl Fn(&E, &mut C::Of<'_>) -> Flow + 'static,
+    ) -> Subscription {
+        self.add_interceptor(Site::of(&handler), handler)
+    }
+
+    fn add_interceptor<E: Event>(
+        &self,
+        site: Site,
+        handler: impl Fn(&E, &mut C::Of<'_>) -> Flow + 'static,
+    ) -> Subscription {
+        self.add(handler::intercept::<Handle<E, C>, _>(site, move |event, context| {
+            handler(event, context).is_consumed()
+        }))
+    }
+
+    /// Lets `modifier` change each `E` that is proposed or flushed, before any handler sees it.
+    /// [`Flow::Consumed`] cancels the event.
+    ///
+    /// ```
+    /// # use corekit_events::{Event, EventBus, Flow};
+    /// struct Hit(u32);
+    /// impl Event for Hit {}
+    ///
+    /// let bus = EventBus::new();
+    /// let _armour = bus.modify(|hit: &mut Hit| {
+    ///     hit.0 = hit.0.saturating_sub(3);
+    ///     Flow::consumed_if(hit.0 == 0)
+    /// });
+    /// let mut hit = Hit(5);
+    /// assert_eq!((bus.propose(&mut hit), hit.0), (Flow::Continue, 2));
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn modify<E: Event>(&self, modifier: impl Fn(&mut E) -> Flow + 'static) -> Subscription {
+        self.add_modifier(Site::of(&modifier), move |event, _| modifier(event))
+    }
+
+    /// [`modify`](Self::modify), for a modifier that takes the lent context.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn modify_with<E: Event>(
+        &self,
+        modifier: impl Fn(&mut E, &mut C::Of<'_>) -> Flow + 'static,
+    ) -> Subscription {
+        self.add_modifier(Site::of(&modifier), modifier)
+    }
+
+    fn add_modifier<E: Event>(
+        &self,
+        site: Site,
+        modifier: impl Fn(&mut E, &mut C::Of<'_>) -> Flow + 'static,
+    ) -> Subscription {
+        let list = self.bus.topic_at::<E>(self.target).modifiers(&self.bus.hook).list(self.target);
+        list.subscribe(handler::intercept::<Modify<E, C>, _>(site, move |event, context| {
+            modifier(&mut event.borrow_mut(), context).is_consumed()
+        }))
+    }
+
+    /// Calls `handler` with `owner`, which it does not keep alive, for as long as that lives.
+    ///
+    /// Once the owner is gone, the handler still counts until a fire or [`sweep`](Self::sweep)
+    /// reclaims it. Adding more bound handlers sweeps now and then too.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn subscribe_bound<E: Event, O: ?Sized + 'static>(
+        &self,
+        owner: &Rc<O>,
+        handler: impl Fn(&O, &E) + 'static,
+    ) -> Subscription {
+        self.add_bound(Site::of(&handler), owner, move |owner, event, _| handler(owner, event))
+    }
+
+    /// [`subscribe_bound`](Self::subscribe_bound), for a handler that takes the lent context.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn subscribe_bound_with<E: Event, O: ?Sized + 'static>(
+        &self,
+        owner: &Rc<O>,
+        handler: impl Fn(&O, &E, &mut C::Of<'_>) + 'static,
+    ) -> Subscription {
+        self.add_bound(Site::of(&handler), owner, handler)
+    }
+
+    fn add_bound<E: Event, O: ?Sized + 'static>(
+        &self,
+        site: Site,
+        owner: &Rc<O>,
+        handler: impl Fn(&O, &E, &mut C::Of<'_>) + 'static,
+    ) -> Subscription {
+        let guard = self.add(handler::bound::<Handle<E, C>, _, _>(site, owner, handler));
+        self.target.into_iter().for_each(|it| self.bus.note_owner(Rc::as_ptr(owner).addr(), it));
+        guard
+    }
+
+    /// Removes every handler that is bound to `owner`, whatever its event type.
+    pub fn remove_bound<O: ?Sized>(&self, owner: &Rc<O>) {
+        self.bus.remove(self.target, Which::bound_to(owner));
+    }
+
+    /// Removes the bound handlers whose owners are gone.
+    pub fn sweep(&self) {
+        self.bus.remove(self.target, Which::Orphans);
+    }
+
+    /// Removes the target's handlers and modifiers, of every type. Call it when the target despawns.
+    pub fn clear(&self) {
+        self.bus.remove(self.target, Which::All);
+    }
+
+    /// How many handlers of `E` were subscribed here, blocked ones included. Adding and removing
+    /// count at once.
+    pub fn subscriber_count<E: Event>(&self) -> usize {
+        self.bus.find::<E>().map_or(0, |topic| topic.handlers.len_at(self.target))
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Handlers<C> {
+    fn clone(&self) -> Self {
+        Self { bus: self.bus.clone(), target: self.target }
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Handlers<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Handlers").field("target", &self.target).finish_non_exhaustive()
+    }
+}

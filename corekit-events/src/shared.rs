@@ -1,0 +1,133 @@
+//! What the handles of one bus share: a topic for each event type, and the queue.
+
+use alloc::{rc::Rc, vec::Vec};
+use core::cell::{Cell, RefCell};
+
+use anymap3::hashbrown::AnyMap;
+use callback_core::{Context, FaultHook, Scope};
+use callback_list::{Owners, Which};
+
+use crate::{
+    Event,
+    lists::AnyLists,
+    queue::Queue,
+    topic::{AnyTopic, Topic},
+};
+
+pub(crate) struct Shared<C: Context + ?Sized> {
+    by_type: RefCell<AnyMap>,
+    /// In order of first use.
+    pub topics: RefCell<Vec<Rc<dyn AnyTopic<C>>>>,
+    /// The topics that have had a subscription at a target.
+    targeted: RefCell<Vec<Rc<dyn AnyTopic<C>>>>,
+    /// The targets at which each owner has had bound handlers.
+    owners: RefCell<Owners<u64>>,
+    /// Empty between removals, and kept for its memory.
+    lists: Cell<AnyLists>,
+    pub queue: Queue,
+    pub hook: Rc<FaultHook>,
+    #[cfg(feature = "std")]
+    pub inboxes: crate::sender::Inboxes<C>,
+}
+
+impl<C: Context + ?Sized> Shared<C> {
+    /// A handle, so that the table can grow while the topic's handlers run.
+    #[inline(always)]
+    pub fn find<E: Event>(&self) -> Option<Rc<Topic<E, C>>> {
+        self.by_type.borrow().get().cloned()
+    }
+
+    #[inline(always)]
+    pub fn topic<E: Event>(&self) -> Rc<Topic<E, C>> {
+        self.find().unwrap_or_else(|| self.add_topic())
+    }
+
+    #[cold]
+    fn add_topic<E: Event>(&self) -> Rc<Topic<E, C>> {
+        let mut topics = self.topics.borrow_mut();
+        let topic = Rc::new(Topic::<E, C>::new(topics.len(), self.hook.clone()));
+        topics.push(topic.clone());
+        self.by_type.borrow_mut().insert(topic.clone());
+        topic
+    }
+
+    /// The topic, noted as one to look in when a target is cleared.
+    pub fn topic_at<E: Event>(&self, target: Option<u64>) -> Rc<Topic<E, C>> {
+        let topic = self.topic::<E>();
+        if target.is_some() && !topic.is_targeted.replace(true) {
+            self.targeted.borrow_mut().push(topic.clone());
+        }
+        topic
+    }
+
+    /// Notes that `owner` has a handler at `target`. A target that nobody fires at or clears would
+    /// otherwise keep its orphans for ever, so this sweeps now and then.
+    pub fn note_owner(&self, owner: usize, target: u64) {
+        if self.owners.borrow_mut().add(owner, target) {
+            self.remove(None, Which::Orphans);
+        }
+    }
+
+    /// Adds the lists of `target`, or with `None` every list.
+    pub fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
+        let topics = if target.is_some() { &self.targeted } else { &self.topics };
+        topics.borrow().iter().for_each(|topic| topic.collect(target, lists));
+    }
+
+    /// Removes callbacks of `target`, or of the whole bus, before any is dropped, since a `Drop` may fire.
+    pub fn remove(&self, target: Option<u64>, which: Which) {
+        let _scope = Scope::new(Some(&self.hook));
+        let mut lists = self.lists.take();
+        match (target, which) {
+            (None, Which::BoundTo(owner)) => {
+                self.topics.borrow().iter().for_each(|topic| topic.collect_general(&mut lists));
+                self.owners
+                    .borrow_mut()
+                    .take(owner)
+                    .for_each(|it| self.collect(Some(it), &mut lists));
+            }
+            _ => self.collect(target, &mut lists),
+        }
+        lists.iter().for_each(|list| list.mark_removed(which));
+        if let (None, Which::All | Which::Orphans) = (target, which) {
+            self.forget_owners(&mut lists);
+        }
+        lists.drain(..).for_each(|list| list.settle());
+        // Sweeps recur by themselves, at about the same size.
+        if which != Which::Orphans {
+            lists.shrink_to(4 * self.topics.borrow().len() + 64);
+        }
+        self.lists.set(lists);
+    }
+
+    /// Borrows the end of `lists`, which are all that the sweep had to pass.
+    fn forget_owners(&self, lists: &mut AnyLists) {
+        let swept = lists.len();
+        self.owners.borrow_mut().retain(swept, |owner, target| {
+            self.collect(Some(*target), lists);
+            lists.drain(swept..).any(|list| list.has_any(Which::BoundTo(owner)))
+        });
+    }
+
+    pub fn receive_sent(&self) {
+        #[cfg(feature = "std")]
+        self.inboxes.drain_into(self);
+    }
+}
+
+impl<C: Context + ?Sized> Default for Shared<C> {
+    fn default() -> Self {
+        let (by_type, topics, targeted, owners, lists, queue, hook) = Default::default();
+        Self {
+            by_type,
+            topics,
+            targeted,
+            owners,
+            lists,
+            queue,
+            hook,
+            #[cfg(feature = "std")]
+            inboxes: crate::sender::Inboxes::default(),
+        }
+    }
+}

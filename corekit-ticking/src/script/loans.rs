@@ -1,0 +1,79 @@
+//! Lending the context to a script. A future cannot be handed a borrow, so it leaves a closure for
+//! the loop to call, and is polled again straight after.
+
+use alloc::{collections::VecDeque, rc::Rc};
+use core::{
+    any::TypeId,
+    cell::{Cell, RefCell},
+    future,
+    task::{Poll, Waker},
+};
+
+use callback_core::{Context, unwind::Finally};
+
+use super::Scripts;
+
+trait Borrower<C: Context + ?Sized> {
+    fn call(&self, context: &mut C::Of<'_>);
+}
+
+struct Loan<F, R> {
+    body: Cell<Option<F>>,
+    result: Cell<Option<R>>,
+}
+
+impl<C: Context + ?Sized, F: FnOnce(&mut C::Of<'_>) -> R, R> Borrower<C> for Loan<F, R> {
+    fn call(&self, context: &mut C::Of<'_>) {
+        self.result.set(self.body.take().map(|body| body(context)));
+    }
+}
+
+/// One script's requests for the context.
+pub(super) struct Loans<C: Context + ?Sized> {
+    waiting: RefCell<VecDeque<Rc<dyn Borrower<C>>>>,
+    scripts: Rc<Scripts>,
+}
+
+impl<C: Context + ?Sized> Loans<C> {
+    pub fn new(scripts: &Rc<Scripts>) -> Self {
+        Self { waiting: VecDeque::with_capacity(1).into(), scripts: scripts.clone() }
+    }
+
+    /// `on_wait` is given the waker whenever the result is not there yet.
+    pub async fn lend<F, R: 'static>(&self, body: F, on_wait: impl Fn(&Waker)) -> R
+    where
+        F: FnOnce(&mut C::Of<'_>) -> R + 'static,
+    {
+        let (loan, spares) = (self.spare::<F, R>(), &self.scripts.spare_loans);
+        let _done = Finally(|| {
+            // A loan that was given up is still waiting, and so cannot be used again.
+            let (body, _result) = (loan.body.take(), loan.result.take());
+            if body.is_none() {
+                spares.borrow_mut().insert(TypeId::of::<Loan<F, R>>(), Some(loan.clone()));
+            }
+        });
+        loan.body.set(Some(body));
+        self.waiting.borrow_mut().push_back(loan.clone());
+        future::poll_fn(|context| {
+            loan.result.take().map(Poll::Ready).unwrap_or_else(|| {
+                on_wait(context.waker());
+                Poll::Pending
+            })
+        })
+        .await
+    }
+
+    fn spare<F: 'static, R: 'static>(&self) -> Rc<Loan<F, R>> {
+        let mut spares = self.scripts.spare_loans.borrow_mut();
+        let spare = spares.get_mut(&TypeId::of::<Loan<F, R>>()).and_then(Option::take);
+        let new = || Rc::new(Loan { body: Cell::new(None), result: Cell::new(None) });
+        spare.and_then(|spare| spare.downcast().ok()).unwrap_or_else(new)
+    }
+
+    /// Calls the closure that has waited longest. Returns whether there was one.
+    #[inline]
+    pub fn grant(&self, context: &mut C::Of<'_>) -> bool {
+        let next = self.waiting.borrow_mut().pop_front();
+        next.map(|borrower| borrower.call(context)).is_some()
+    }
+}

@@ -1,0 +1,119 @@
+//! Futures that the loop resumes in their own turn.
+
+mod loans;
+mod task;
+mod waits;
+
+use alloc::{boxed::Box, rc::Rc};
+use core::{fmt, future, pin::pin, task::Poll};
+
+use callback_core::Context;
+use callback_list::{Newcomer, Site};
+
+use crate::{Phase, Registration, TickService, Time, Wait, engine::Destination, sleepers::Alarm};
+use loans::Loans;
+pub(crate) use task::Scripts;
+use task::Task;
+use waits::Deadline;
+pub(crate) use waits::Waits;
+
+/// A running script's way to wait and to reach the context. See [`TickService::spawn`].
+///
+/// Only that script may await its futures.
+pub struct Script<C: Context + ?Sized + 'static = ()> {
+    waits: Rc<Waits>,
+    loans: Rc<Loans<C>>,
+}
+
+impl<C: Context + ?Sized> TickService<C> {
+    /// Runs `body` from the next tick, in the update phase, until it ends or its guard is dropped.
+    ///
+    /// It may await any future. While it is paused, blocked or locked, it is not resumed and its
+    /// waits stand still. Dropping the guard drops the future, and so all that it holds.
+    ///
+    /// ```
+    /// # use corekit_ticking::{Script, TickService};
+    /// # use std::time::Duration;
+    /// let (ticker, mut said) = (TickService::<Vec<&str>>::default(), Vec::new());
+    /// let _scene = ticker.spawn(async |script: Script<Vec<&str>>| {
+    ///     script.with(|said| said.push("Who's there?")).await;
+    ///     script.wait(Duration::from_secs(2)).await;
+    ///     script.with(|said| said.push("Come in")).await;
+    /// });
+    /// (0..30).for_each(|_| ticker.tick_with(Duration::from_millis(100), &mut said));
+    /// assert_eq!(said, ["Who's there?", "Come in"]);
+    /// ```
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn spawn<F: AsyncFnOnce(Script<C>) + 'static>(&self, body: F) -> Registration {
+        let (site, script) = (Site::of(&body), self.new_script());
+        let (waits, loans) = (script.waits.clone(), script.loans.clone());
+        let future = Box::pin(async move { body(script).await });
+        self.add_task(Task::new(site, core::any::type_name::<F>(), future, waits, loans))
+    }
+
+    fn new_script(&self) -> Script<C> {
+        let scripts = self.0.scripts.get_or_init(Rc::default);
+        let waits = Rc::new(Waits::new(&self.0.common, scripts));
+        Script { waits, loans: Rc::new(Loans::new(scripts)) }
+    }
+
+    fn add_task(&self, task: Task<C>) -> Registration {
+        let (list, waits) = (self.0.sleepers(Phase::Update), task.waits.clone());
+        let destination = Destination::Sleepers(list, Alarm::Script(waits.clone()));
+        let registration = destination.add(Newcomer::new(task, &**list), 0, 0);
+        waits.name(registration.key);
+        registration
+    }
+}
+
+impl<C: Context + ?Sized> Script<C> {
+    /// Ends in the first later frame by whose end `wait` has passed, counting from this call.
+    pub fn wait(&self, wait: impl Into<Wait>) -> impl Future<Output = ()> + Unpin + '_ {
+        let deadline = self.waits.after(wait.into());
+        future::poll_fn(move |context| self.waits.poll(&deadline, context.waker()))
+    }
+
+    /// What `future` gives, or `None` if `wait` passes first. If both end at once, `future` wins.
+    ///
+    /// ```
+    /// # use corekit_ticking::Script;
+    /// # use std::time::Duration;
+    /// async fn choose(script: &Script, answer: impl Future<Output = usize>) -> usize {
+    ///     script.timeout(Duration::from_secs(10), answer).await.unwrap_or(0)
+    /// }
+    /// ```
+    pub fn timeout<F: IntoFuture>(
+        &self,
+        wait: impl Into<Wait>,
+        future: F,
+    ) -> impl Future<Output = Option<F::Output>> {
+        let (deadline, future) = (self.waits.after(wait.into()), future.into_future());
+        async move {
+            let mut future = pin!(future);
+            future::poll_fn(|context| match future.as_mut().poll(context) {
+                Poll::Ready(output) => Poll::Ready(Some(output)),
+                Poll::Pending => self.waits.poll(&deadline, context.waker()).map(|()| None),
+            })
+            .await
+        }
+    }
+
+    /// Lends the context to `body`, and gives what that returns, all in the same frame.
+    ///
+    /// `body` cannot borrow from the script: `move` what it needs.
+    pub async fn with<R: 'static>(&self, body: impl FnOnce(&mut C::Of<'_>) -> R + 'static) -> R {
+        self.waits.assert_own_turn();
+        self.loans.lend(body, |waker| self.waits.note_waker(Deadline::PASSED, waker)).await
+    }
+
+    /// The frame that is under way.
+    pub fn time(&self) -> Time {
+        self.waits.common.clock.borrow().time
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Script<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Script")
+    }
+}

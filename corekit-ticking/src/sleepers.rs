@@ -1,0 +1,219 @@
+//! A list whose callbacks run only when they are due: timers, or interval services and scripts.
+
+use alloc::{rc::Rc, vec::Vec};
+use core::{
+    cell::{Cell, RefCell},
+    marker::PhantomData,
+};
+
+use callback_core::{Context, FaultHook};
+use callback_list::{List, Pass, Rules, Serials};
+
+use crate::{
+    MAX_CATCH_UP,
+    alarm::{Countdown, Instant, Measure, NEVER, Timeline},
+    callbacks::{Ticks, Turn},
+    deadlines::Deadlines,
+    engine::Common,
+};
+
+/// What a sleeper waits for.
+pub(crate) enum Alarm {
+    Countdown(Countdown),
+    #[cfg(feature = "scripts")]
+    Script(Rc<crate::script::Waits>),
+}
+
+impl Default for Alarm {
+    fn default() -> Self {
+        Self::Countdown(Countdown::default())
+    }
+}
+
+impl Alarm {
+    #[inline]
+    pub fn countdown(&self) -> Option<&Countdown> {
+        match self {
+            Self::Countdown(countdown) => Some(countdown),
+            #[cfg(feature = "scripts")]
+            Self::Script(_) => None,
+        }
+    }
+
+    #[inline]
+    fn deadline(&self, measure: Measure) -> Instant {
+        match self {
+            Self::Countdown(it) if it.measure == measure && it.is_running.get() => it.due.get(),
+            Self::Countdown(_) => NEVER,
+            #[cfg(feature = "scripts")]
+            Self::Script(waits) => waits.deadline(measure),
+        }
+    }
+}
+
+pub(crate) struct Sleepers<C: ?Sized> {
+    pub common: Rc<Common>,
+    pub is_fixed: bool,
+    /// A copy of the alarms' deadlines, by position and measure, that is quick to search.
+    deadlines: RefCell<[Deadlines; 3]>,
+    /// How many positions the copy is right for.
+    copied: Cell<usize>,
+    /// Empty between phases, and kept for its memory.
+    due: Cell<Vec<u32>>,
+    context: PhantomData<fn(&C)>,
+}
+
+impl<C: Context + ?Sized> Rules for Sleepers<C> {
+    type Signature = Ticks<C>;
+    type Data = Alarm;
+    type Extra = ();
+
+    fn serials(&self) -> &Serials {
+        &self.common.serials
+    }
+
+    fn hook(&self) -> Option<&FaultHook> {
+        Some(&self.common.hook)
+    }
+
+    fn on_panic(&self) -> bool {
+        self.common.is_leaving.take()
+    }
+
+    fn on_switch(&self, position: usize, alarm: &Alarm, is_on: bool) {
+        match alarm {
+            Alarm::Countdown(countdown) => countdown.set_running(is_on, self.timeline()),
+            #[cfg(feature = "scripts")]
+            Alarm::Script(waits) => waits.set_running(is_on),
+        }
+        self.copy(position, alarm);
+    }
+
+    fn on_shift(&self, position: usize) {
+        if position < self.copied.get() {
+            self.copied.set(position);
+            self.deadlines.borrow_mut().iter_mut().for_each(|it| it.truncate(position));
+        }
+    }
+}
+
+impl<C: Context + ?Sized> Sleepers<C> {
+    pub fn new_list(common: &Rc<Common>, is_fixed: bool) -> Rc<List<Self>> {
+        let (deadlines, copied, due, context) = Default::default();
+        Rc::new(List::new(Self {
+            common: common.clone(),
+            is_fixed,
+            deadlines,
+            copied,
+            due,
+            context,
+        }))
+    }
+
+    #[inline]
+    pub fn timeline(&self) -> &Timeline {
+        if self.is_fixed { &self.common.steps } else { &self.common.frames }
+    }
+
+    /// To be called whenever an alarm has changed.
+    #[inline]
+    pub fn copy(&self, position: usize, alarm: &Alarm) {
+        if position < self.copied.get() {
+            let deadlines = &mut *self.deadlines.borrow_mut();
+            for measure in Measure::ALL {
+                deadlines[measure as usize].set(position, alarm.deadline(measure));
+            }
+        }
+    }
+
+    /// The positions that may be due, in order. Only real time passes while paused.
+    fn find_due(&self, pass: &Pass<Self>, is_paused: bool) -> Vec<u32> {
+        let mut due = self.due.take();
+        for position in self.copied.replace(pass.positions())..pass.positions() {
+            due.reserve(Measure::ALL.len() * (position + 1));
+            pass.awake_at(position).inspect(|(_, alarm)| self.copy(position, alarm));
+        }
+        for measure in Measure::ALL.into_iter().filter(|it| !is_paused || *it == Measure::Real) {
+            let (found, now) = (due.len(), self.timeline().now(measure));
+            self.deadlines.borrow_mut()[measure as usize].find_due(now, &mut due);
+            if found > 0 && due.len() > found {
+                due.sort_unstable();
+                due.dedup();
+            }
+        }
+        due
+    }
+
+    fn recycle(&self, mut due: Vec<u32>) {
+        due.clear();
+        self.due.set(due);
+    }
+
+    /// Calls the timers that are due, by priority, then measure, then deadline.
+    #[inline(never)]
+    pub fn ring(&self, pass: &Pass<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
+        let timer = |position: u32| {
+            let (rank, alarm) = pass.awake_at(position as usize)?;
+            Some((rank, alarm.countdown().filter(|it| it.is_due(self.timeline()))?))
+        };
+        let mut due = self.find_due(pass, turn.is_paused);
+        due.retain(|position| timer(*position).is_some());
+        due.sort_unstable_by_key(|position| {
+            timer(*position).map(|(rank, it)| (rank.priority, it.measure, it.due.get(), rank))
+        });
+        for position in due.iter().filter(|position| timer(**position).is_some()) {
+            pass.call_at(*position as usize, turn, context);
+        }
+        self.recycle(due);
+    }
+
+    /// Calls the interval services and scripts that are due, each in its place among `services`.
+    #[inline(never)]
+    pub fn run<R: Rules<Signature = Ticks<C>>>(
+        &self,
+        pass: &Pass<Self>,
+        services: &mut Option<Pass<R>>,
+        turn: &Turn<C>,
+        context: &mut C::Of<'_>,
+    ) {
+        let (due, mut own_turn) = (self.find_due(pass, turn.is_paused), Turn { ..*turn });
+        for position in due.iter().map(|position| *position as usize) {
+            if let Some(services) = services {
+                services.call_before(pass.rank_at(position), turn, context);
+            }
+            match pass.awake_at(position) {
+                Some((_, Alarm::Countdown(it))) => {
+                    self.run_interval(pass, position, it, &mut own_turn, context);
+                }
+                #[cfg(feature = "scripts")]
+                Some((_, alarm @ Alarm::Script(waits))) if waits.is_due(turn.is_paused) => {
+                    pass.call_at(position, turn, context);
+                    self.copy(position, alarm);
+                }
+                _ => {}
+            }
+        }
+        self.recycle(due);
+    }
+
+    /// Calls a service once for each of its intervals that has passed.
+    #[inline(always)]
+    fn run_interval(
+        &self,
+        pass: &Pass<Self>,
+        position: usize,
+        countdown: &Countdown,
+        turn: &mut Turn<C>,
+        context: &mut C::Of<'_>,
+    ) {
+        let (timeline, mut calls) = (self.timeline(), 0);
+        while countdown.is_due(timeline) && countdown.is_running.get() && calls < MAX_CATCH_UP {
+            calls += 1;
+            let [delta, real_delta] = countdown.take_interval(timeline, calls == MAX_CATCH_UP);
+            self.deadlines.borrow_mut()[countdown.measure as usize]
+                .set(position, countdown.due.get());
+            turn.time.set_deltas(delta, real_delta);
+            pass.call_at(position, turn, context);
+        }
+    }
+}
