@@ -22,6 +22,7 @@ impl Panels<'_> {
             return self.overview(ui);
         };
         ui.push_id(&asset.id, |ui| {
+            ui.spacing_mut().text_edit_width = 380.0;
             self.heading(ui, asset);
             self.problems(ui, asset, None);
             if let Some(file) = asset.file() {
@@ -49,22 +50,24 @@ impl Panels<'_> {
                 Kind::Listener => self.listener_fields(ui, asset),
                 Kind::Emitter => self.emitter_fields(ui, asset),
             }
-            self.users(ui, asset);
             let Some(wiring) = &self.index.wiring else { return };
             section(ui, "Wiring");
             let subscribers =
                 self.game.signal(&wiring.signal).map_or(&[][..], |it| &it.subscribers);
             self.picture(ui, wiring, !subscribers.is_empty());
+            compact(ui);
             if asset.id.kind == Kind::Signal {
-                compact(ui);
                 self.connections(ui, wiring, subscribers);
+            }
+            self.users(ui, asset);
+            if asset.id.kind == Kind::Signal {
                 section(ui, "History");
                 self.history(ui, &wiring.signal);
             }
         });
     }
 
-    /// A signal's own listeners and emitters are left to its wiring, below.
+    /// A signal's own listeners and emitters are listed already.
     fn users(&mut self, ui: &mut Ui, asset: &Asset) {
         let users = &self.index.users;
         let assets: Vec<_> = users.assets.iter().filter(|(_, verb)| *verb != WIRED).collect();

@@ -18,7 +18,8 @@ impl Panels<'_> {
         if pressed(Modifiers::COMMAND, Key::S) {
             self.commands.push(Command::Save(AfterSave::Stay));
         }
-        if Popup::is_any_open(ui.ctx()) {
+        // The rest work on the list and the page, which these cover.
+        if Popup::is_any_open(ui.ctx()) || self.state.log.is_expanded {
             return;
         }
         if pressed(Modifiers::COMMAND, Key::F) {

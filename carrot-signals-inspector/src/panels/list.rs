@@ -69,7 +69,7 @@ impl Panels<'_> {
         );
         ui.spacing_mut().item_spacing.x = 0.0;
         let (_, arrow) = ui.allocate_space(Vec2::splat(ARROW_WIDTH));
-        let heading = list_button(ui, false, RichText::new(title).strong(), &count.to_string());
+        let heading = list_button(ui, false, title, &count.to_string(), RichText::strong);
         let heading = heading | ui.interact(arrow, ui.scope_id().with(source), Sense::CLICK);
         let openness = if self.state.filter.is_folded(source) { 0.0 } else { 1.0 };
         paint_default_icon(ui, openness, &heading.clone().with_new_rect(arrow));
@@ -106,19 +106,16 @@ impl Panels<'_> {
 
     fn list_row(&mut self, ui: &mut Ui, asset: &Asset) {
         let is_selected = self.state.selection.as_ref() == Some(&asset.id);
-        let mut name = RichText::new(&*asset.id.name);
         let has = |severity| self.draft.problems.of(&asset.id).any(|it| it.severity == severity);
         let worst = [Severity::Error, Severity::Warning].into_iter().find(|it| has(*it));
-        if let Some(worst) = worst.filter(|_| !is_selected) {
-            name = name.color(severity_color(ui, worst));
-        } else if !asset.is_enabled && !is_selected {
-            name = name.weak();
-        }
-        if !asset.is_authored() {
-            name = name.italics();
-        }
+        let color = worst.map(|it| severity_color(ui, it));
+        let color = color.or((!asset.is_enabled).then(|| ui.visuals().weak_text_color()));
+        let style = |name: RichText| {
+            let name = if asset.is_authored() { name } else { name.italics() };
+            color.filter(|_| !is_selected).into_iter().fold(name, RichText::color)
+        };
         ui.add_space(ARROW_WIDTH);
-        let response = list_button(ui, is_selected, name, &asset.target);
+        let response = list_button(ui, is_selected, &asset.id.name, &asset.target, style);
 
         let glow = self.recording.glow(&Lamp::of(&asset.id));
         ui.painter().rect_filled(response.rect, 2.0, GLOW.gamma_multiply(0.25 * glow));

@@ -69,7 +69,8 @@ impl Panels<'_> {
     }
 
     fn list_and_page(&mut self, ui: &mut Ui) {
-        let list = Panel::left("assets").default_size(276.0).min_size(230.0);
+        let list_width = (ui.available_width() / 3.0).clamp(276.0, 340.0);
+        let list = Panel::left("assets").default_size(list_width).min_size(230.0);
         list.show(ui, |ui| self.list(ui));
         self.log_pane(ui);
         // The margin is inside the scroll area, so that its bar covers nothing.

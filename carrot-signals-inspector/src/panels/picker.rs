@@ -185,7 +185,7 @@ impl Panels<'_> {
         let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         lines(ui, area.auto_shrink(false), found.len(), |ui, position| {
             let Choice { name, ref detail, .. } = found[position];
-            let button = list_button(ui, name == current, name, detail);
+            let button = list_button(ui, name == current, name, detail, |it| it);
             if button.accessible_name(format!("choose {name}")).clicked() {
                 chosen = Some(name);
             }

@@ -3,12 +3,11 @@
 use carrot_signals_assets::Kind;
 use egui::epaint::CubicBezierShape;
 use egui::{
-    Align2, Color32, FontId, Rect, Role, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode, Ui,
-    WidgetInfo, WidgetText, pos2, vec2,
+    Align2, Color32, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::Panels;
-use super::widgets::{GLOW, small_size};
+use super::widgets::{GLOW, shortened, small_size};
 use crate::command::Command;
 use crate::index::AssetId;
 use crate::recorder::Lamp;
@@ -20,6 +19,8 @@ const COLUMNS: [(&str, Color32); 4] = [
     ("listener", Color32::from_rgb(95, 160, 225)),
     ("action", Color32::from_rgb(170, 135, 220)),
 ];
+/// Of the width. Listeners are the most, and have the longest names.
+const SHARES: [f32; 4] = [4.0, 4.0, 6.0, 5.0];
 const EMITTERS: usize = 0;
 const SIGNAL: usize = 1;
 const LISTENERS: usize = 2;
@@ -52,16 +53,18 @@ impl Panels<'_> {
         let (nodes, rows) = self.lay_out(wiring, has_subscribers);
         let size = vec2(ui.available_width(), CAPTION_HEIGHT + rows * ROW_HEIGHT);
         let (_, area) = ui.allocate_space(size);
-        let pitch = (area.width() + WIRE_LENGTH) / COLUMNS.len() as f32;
-        let width = (pitch - WIRE_LENGTH).max(1.0);
+        let unit = ((area.width() - 3.0 * WIRE_LENGTH) / SHARES.iter().sum::<f32>()).max(1.0);
+        let left = |column: usize| {
+            area.left() + SHARES[..column].iter().map(|it| it * unit + WIRE_LENGTH).sum::<f32>()
+        };
         let place = |node: &Node| {
-            let top = CAPTION_HEIGHT + node.row * ROW_HEIGHT;
-            let corner = area.min + vec2(node.column as f32 * pitch, top);
-            Rect::from_min_size(corner, vec2(width, ROW_HEIGHT - 6.0))
+            let corner =
+                pos2(left(node.column), area.top() + CAPTION_HEIGHT + node.row * ROW_HEIGHT);
+            Rect::from_min_size(corner, vec2(SHARES[node.column] * unit, ROW_HEIGHT - 6.0))
         };
 
         for (column, (caption, color)) in COLUMNS.into_iter().enumerate() {
-            let at = pos2(area.left() + column as f32 * pitch + width / 2.0, area.top());
+            let at = pos2(left(column) + SHARES[column] * unit / 2.0, area.top());
             let font = FontId::proportional(small_size(ui));
             ui.painter().text(at, Align2::CENTER_TOP, caption, font, color);
         }
@@ -195,14 +198,9 @@ impl Panels<'_> {
         } else {
             visuals.strong_text_color()
         };
-        let wrap = Some(TextWrapMode::Truncate);
-        let text = WidgetText::from(&node.text).into_galley(
-            ui,
-            wrap,
-            rect.width() - 10.0,
-            TextStyle::Body,
-        );
-        let response = if text.elided { response.on_hover_text(&node.text) } else { response };
+        let text = shortened(ui, &node.text, rect.width() - 10.0);
+        let is_cut = text.text() != node.text;
+        let response = if is_cut { response.on_hover_text(&node.text) } else { response };
         ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
         if response.clicked() && node.is_toggle {
             let signal = self.index.wiring.as_ref().map(|it| it.signal.clone());

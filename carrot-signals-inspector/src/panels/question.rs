@@ -57,7 +57,7 @@ fn wording(question: &Question, draft: &Draft) -> (String, String, Vec<(&'static
         }
         Question::Conflict { conflict, then, .. } => {
             let mut detail = "It collides with your edits in the lines below. Your choice decides \
-                              only those, and Undo brings back what it drops."
+                              only those, and Undo can bring your edits back."
                 .to_owned();
             if draft.conflicts.len() > 1 {
                 detail +=

@@ -1,12 +1,13 @@
 //! Small pieces that several panels share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use carrot_signals_assets::{Diagnostic, Severity};
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align, Button, Color32, Context, Id, InnerResponse, Key, Label, Layout, Response, RichText,
-    ScrollArea, TextEdit, TextStyle, TextWrapMode, Ui, Visuals, WidgetText, vec2,
+    Align, Button, Color32, Context, Galley, Id, InnerResponse, Key, Label, Layout, Response,
+    RichText, ScrollArea, TextEdit, TextStyle, TextWrapMode, Ui, Visuals, WidgetText, vec2,
 };
 
 /// The colour of whatever has just fired.
@@ -115,30 +116,25 @@ pub fn line_pitch(ui: &Ui) -> f32 {
 pub fn list_button(
     ui: &mut Ui,
     is_selected: bool,
-    name: impl Into<RichText>,
+    name: &str,
     detail: &str,
+    style: impl FnOnce(RichText) -> RichText,
 ) -> Response {
     const GAP: f32 = 12.0;
-    let (name, width) = (name.into(), ui.available_width());
-    let padding = ui.spacing().button_padding.x;
-    let fitted = |text: RichText, room| {
-        WidgetText::from(text).into_galley(
-            ui,
-            Some(TextWrapMode::Truncate),
-            room,
-            TextStyle::Button,
-        )
-    };
-    let shown_name = fitted(name.clone(), width - 2.0 * padding);
-    let room = width - 2.0 * padding - shown_name.size().x - GAP;
-    let shown_detail =
-        (room > 3.0 * GAP).then(|| fitted(RichText::new(detail).size(small_size(ui)), room));
-    let is_cut =
-        shown_name.elided || shown_detail.as_ref().map_or(!detail.is_empty(), |it| it.elided);
+    let (width, padding) = (ui.available_width(), ui.spacing().button_padding.x);
+    let room = width - 2.0 * padding - GAP;
+    let shown_name = shortened(ui, name, room);
+    let room = room - shown_name.size().x;
+    let shown_detail = (room > 3.0 * GAP).then(|| {
+        let text = WidgetText::from(RichText::new(detail).size(small_size(ui)));
+        text.into_galley(ui, Some(TextWrapMode::Truncate), room, TextStyle::Body)
+    });
+    let is_cut = shown_name.text() != name
+        || shown_detail.as_ref().map_or(!detail.is_empty(), |it| it.elided);
 
-    let whole = is_cut.then(|| format!("{}\n{detail}", name.text()));
-    let button = Button::selectable(is_selected, name).truncate().right_text("");
-    let response = ui.add(button.min_size(vec2(width, 0.0)));
+    let whole = is_cut.then(|| format!("{name}\n{detail}"));
+    let button = Button::selectable(is_selected, style(shown_name.text().into()));
+    let response = ui.add(button.truncate().right_text("").min_size(vec2(width, 0.0)));
     if let Some(detail) = shown_detail {
         let visuals = ui.visuals();
         let ink =
@@ -151,6 +147,28 @@ pub fn list_button(
         Some(whole) => response.on_hover_text(whole),
         None => response,
     }
+}
+
+/// Fits a name into `room` by leaving out its middle, since related names differ at their ends.
+pub fn shortened(ui: &Ui, name: &str, room: f32) -> Arc<Galley> {
+    let lay_out = |text: String| {
+        WidgetText::from(text).into_galley(
+            ui,
+            Some(TextWrapMode::Truncate),
+            f32::INFINITY,
+            TextStyle::Body,
+        )
+    };
+    let (mut shown, mut kept) = (lay_out(name.into()), name.len());
+    while shown.size().x > room && kept > 0 {
+        kept = ((kept as f32 * room / shown.size().x) as usize).min(kept - 1);
+        let (head, tail) = (
+            name.floor_char_boundary(kept / 2),
+            name.ceil_char_boundary(name.len() - kept.div_ceil(2)),
+        );
+        shown = lay_out(format!("{}…{}", &name[..head], &name[tail..]));
+    }
+    shown
 }
 
 /// Gives a text field the focus, with all its text selected.

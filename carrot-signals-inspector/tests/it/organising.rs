@@ -4,7 +4,6 @@ use std::fs;
 
 use carrot_signals_assets::Documents;
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, WIRING, library};
 
@@ -131,7 +130,7 @@ fn each_page_lists_what_refers_to_it() {
     ] {
         rig.open(kind, asset);
         rig.assert_shows(verb);
-        rig.window.get_by_role_and_label(egui::Role::Link, "echo").click();
+        rig.widget("echo").click_accesskit();
         rig.window.run();
         assert_eq!(name(&rig), "echo");
     }
