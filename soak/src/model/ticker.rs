@@ -52,6 +52,7 @@ impl Timing {
             Wait::Time(wait) => (0, left(wait, self.game)),
             Wait::RealTime(wait) => (1, left(wait, self.real)),
             Wait::Frames(wait) => (2, i128::from(wait) - i128::from(self.frames)),
+            _ => unreachable!("the driver chooses no other wait"),
         };
         (deadline.1 <= 0).then_some(deadline)
     }
@@ -75,6 +76,7 @@ impl Timing {
             Wait::Time(wait) => delta = wait,
             Wait::RealTime(wait) => real_delta = wait,
             Wait::Frames(wait) => self.frames -= wait,
+            _ => unreachable!("the driver chooses no other wait"),
         }
         self.game -= delta;
         self.real -= real_delta;
