@@ -1,0 +1,90 @@
+//! Hits and deaths. Each event says whom it is about, so a handler can listen to one entity.
+
+use corekit_game::prelude::*;
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::fight::{Frame, Lent};
+
+/// Components are plain data: what listens to an entity is kept by the bus.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Enemy {
+    pub name: String,
+    pub health: i32,
+    pub attack: i32,
+    /// Whom it bursts over as it dies.
+    pub neighbour: Option<Entity>,
+}
+
+pub struct Hit {
+    pub attacker: Option<Entity>,
+    pub victim: Entity,
+    pub amount: i32,
+}
+
+struct Died(Entity);
+
+impl Event for Hit {
+    fn target(&self) -> Option<u64> {
+        Some(id(self.victim))
+    }
+}
+
+impl Event for Died {
+    fn target(&self) -> Option<u64> {
+        Some(id(self.0))
+    }
+}
+
+pub fn id(entity: Entity) -> u64 {
+    entity.to_bits().get()
+}
+
+pub fn install(events: &EventBus<Lent>) {
+    // Last, so that the dead entity's own handlers still find it.
+    events.subscribe_with(|died: &Died, frame| despawn(frame, died.0)).with_priority(1).detach();
+}
+
+/// Gives `entity` a body and its handlers, in a new game or a loaded one.
+pub fn spawn(frame: &mut Frame, entity: Entity, enemy: Enemy) {
+    let its = frame.events.at(id(entity));
+    its.subscribe_with(wound).detach();
+    if let Some(victim) = enemy.neighbour {
+        // Queued, not fired, so a chain of any length nests no deeper than one link.
+        let burst = Hit { attacker: None, victim, amount: 3 };
+        its.once_with(|_: &Died, frame| frame.enqueue(burst)).detach();
+    }
+    frame.world.spawn_at(entity, (enemy,));
+}
+
+pub fn despawn(frame: &mut Frame, entity: Entity) {
+    frame.events.at(id(entity)).clear();
+    frame.scene.curses.retain(|curse| curse.victim != entity);
+    frame.world.despawn(entity).expect("an entity dies once");
+}
+
+fn wound(hit: &Hit, frame: &mut Frame) {
+    let enemy = frame.world.query_one_mut::<&mut Enemy>(hit.victim).expect("cleared on despawn");
+    enemy.health -= hit.amount;
+    let Enemy { name, health, .. } = enemy.clone();
+    if health > 0 {
+        frame.say(format!("the {name} takes {} and has {health} left", hit.amount));
+    } else {
+        frame.say(format!("the {name} takes {} and dies", hit.amount));
+        frame.events.fire_with(&Died(hit.victim), frame);
+    }
+}
+
+pub fn enemies_attack(frame: &mut Frame) {
+    for (attacker, enemy) in enemies(frame.world).into_iter().filter(|(_, it)| it.attack > 0) {
+        frame.enqueue(Hit { attacker: Some(attacker), victim: frame.hero, amount: enemy.attack });
+    }
+}
+
+/// By id, since the order of a query does not survive a save.
+pub fn enemies(world: &hecs::World) -> Vec<(Entity, Enemy)> {
+    let mut query = world.query::<(Entity, &Enemy)>();
+    let mut all: Vec<_> = query.iter().map(|(entity, enemy)| (entity, enemy.clone())).collect();
+    all.sort_by_key(|(entity, _)| entity.id());
+    all
+}
