@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![forbid(unsafe_code)]
 
 mod catalogue;
@@ -21,6 +22,7 @@ mod vector;
 #[cfg(feature = "hot-reload")]
 mod watch;
 
+pub use callback_core::{Borrowed, Borrowing, Context};
 pub use carrot_signals::{Signal, Subscription};
 pub use catalogue::{Catalogue, CatalogueEntry, Uses};
 pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};

@@ -80,7 +80,9 @@ impl<'a> Game<'a> {
             actions: catalogue.iter().flat_map(|it| &it.actions).map(pair).collect(),
             signals: catalogue.iter().flat_map(|it| &it.signals).map(pair).collect(),
             has_clock: uses.map(|it| it.clock),
-            max_depth: catalogue.and_then(|it| it.max_depth).unwrap_or(128),
+            max_depth: catalogue
+                .and_then(|it| it.max_depth)
+                .unwrap_or(callback_core::DEFAULT_MAX_DEPTH as usize),
             uses,
         }
     }

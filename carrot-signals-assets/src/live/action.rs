@@ -6,6 +6,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::Context;
 use carrot_signals::Subscription;
 
 use super::{
@@ -15,11 +16,11 @@ use super::{
 use crate::{Payload, SignalLibrary, payload::ValueType};
 
 /// Returns false, having done nothing, if the value is not of its type.
-type Function<C> = dyn Fn(&dyn Any, &mut C) -> bool;
+type Function<C> = dyn Fn(&dyn Any, &mut <C as Context>::Of<'_>) -> bool;
 
 /// Belongs to the responses that name it and to the guards of its functions, so that the game can
 /// register it before or after a load.
-pub(super) struct Action<C: 'static> {
+pub(super) struct Action<C: Context + ?Sized> {
     pub name: Rc<str>,
     pub functions: Callbacks<Function<C>>,
     pub takes_nothing: Cell<bool>,
@@ -29,7 +30,7 @@ pub(super) struct Action<C: 'static> {
     library: Weak<Core<C>>,
 }
 
-impl<C> Action<C> {
+impl<C: Context + ?Sized> Action<C> {
     /// The type that it takes, if it is registered.
     #[inline]
     pub fn takes(&self) -> Option<ValueType> {
@@ -38,7 +39,7 @@ impl<C> Action<C> {
 
     /// False if there is no shortcut or the value does not fit, and nothing has been called.
     #[inline(always)]
-    pub fn call_directly(&self, value: &dyn Any, context: &mut C) -> bool {
+    pub fn call_directly(&self, value: &dyn Any, context: &mut C::Of<'_>) -> bool {
         let shortcut = self.shortcut.borrow().clone();
         shortcut.is_some_and(|callback| (callback.function)(value, context))
     }
@@ -52,7 +53,7 @@ impl<C> Action<C> {
     }
 }
 
-impl<C> Owner for Rc<Action<C>> {
+impl<C: Context + ?Sized> Owner for Rc<Action<C>> {
     type Function = Function<C>;
 
     fn callbacks(&self) -> &Callbacks<Function<C>> {
@@ -69,7 +70,7 @@ impl<C> Owner for Rc<Action<C>> {
     }
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Offers `action` to responses under `name`, until the guard is dropped.
     ///
     /// One that takes `&()` fits any signal. It may be registered before or after the files load;
@@ -96,7 +97,7 @@ impl<C> SignalLibrary<C> {
     pub fn register_action_with<T: Payload>(
         &self,
         name: &str,
-        action: impl Fn(&T, &mut C) + 'static,
+        action: impl Fn(&T, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
         assert!(
             !name.starts_with("carrot."),
@@ -114,7 +115,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     pub fn action(self: &Rc<Self>, name: &str) -> Rc<Action<C>> {
         let mut actions = self.actions.borrow_mut();
         actions.get(name).and_then(Weak::upgrade).unwrap_or_else(|| {

@@ -8,6 +8,7 @@ use std::{
     rc::Rc,
 };
 
+use callback_core::{Context, NoContext};
 use carrot_signals::Signal;
 
 use super::{handle::Handle, library::Core, slot::Slot, tracer::Tracer};
@@ -28,50 +29,30 @@ pub enum Origin {
 ///
 /// It dereferences to its [`Signal`], for `add` and `once`. The handle and its
 /// subscribers survive reloads.
-pub struct SignalAsset<T: 'static = (), C: 'static = ()> {
+pub struct SignalAsset<T: 'static = (), C: Context + ?Sized + 'static = ()> {
     signal: Signal<T, C>,
     any: AnySignal<C>,
     tracer: Rc<Tracer>,
 }
 
-impl<T> SignalAsset<T> {
+impl<T, C: Context + ?Sized> SignalAsset<T, C> {
     /// Calls the listeners and handlers with `value`.
     #[inline]
     #[track_caller]
-    pub fn dispatch(&self, value: &T) {
-        self.dispatch_with(value, &mut ());
+    pub fn dispatch(&self, value: &T)
+    where
+        (): NoContext<C>,
+    {
+        self.dispatch_with(value, &mut <()>::nothing());
     }
-}
 
-impl<T, C> SignalAsset<T, C> {
     /// Calls the listeners and handlers with `value`, lending each one `context`. It differs from
     /// the plain signal's only in that observers are told where it was called.
     #[inline]
     #[track_caller]
-    pub fn dispatch_with(&self, value: &T, context: &mut C) {
+    pub fn dispatch_with(&self, value: &T, context: &mut C::Of<'_>) {
         self.tracer.sent_by(None, Some(Location::caller()));
         self.signal.dispatch_with(value, context);
-    }
-
-    /// Dispatches an asset that is stored inside the context which its handlers are lent.
-    ///
-    /// ```
-    /// use carrot_signals_assets::{SignalAsset, SignalLibrary};
-    ///
-    /// struct World { scored: SignalAsset<i32, World>, score: i32 }
-    ///
-    /// let library = SignalLibrary::<World>::default();
-    /// let mut world = World { scored: library.create_signal("scored", "").unwrap(), score: 0 };
-    /// world.scored.add_with(|points, world| world.score += points).detach();
-    /// SignalAsset::dispatch_in(&mut world, |world| &world.scored, &5);
-    /// assert_eq!(world.score, 5);
-    /// ```
-    #[inline]
-    #[track_caller]
-    pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
-        let asset = find(context);
-        asset.tracer.sent_by(None, Some(Location::caller()));
-        asset.signal.clone().dispatch_with(value, context);
     }
 
     /// The signal itself. Its handlers include the library's own, which may each stand for several
@@ -107,7 +88,30 @@ impl<T, C> SignalAsset<T, C> {
     }
 }
 
-impl<T, C> Deref for SignalAsset<T, C> {
+impl<T, C> SignalAsset<T, C> {
+    /// Dispatches an asset that is stored inside the context which its handlers are lent.
+    ///
+    /// ```
+    /// use carrot_signals_assets::{SignalAsset, SignalLibrary};
+    ///
+    /// struct World { scored: SignalAsset<i32, World>, score: i32 }
+    ///
+    /// let library = SignalLibrary::<World>::default();
+    /// let mut world = World { scored: library.create_signal("scored", "").unwrap(), score: 0 };
+    /// world.scored.add_with(|points, world| world.score += points).detach();
+    /// SignalAsset::dispatch_in(&mut world, |world| &world.scored, &5);
+    /// assert_eq!(world.score, 5);
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
+        let asset = find(context);
+        asset.tracer.sent_by(None, Some(Location::caller()));
+        asset.signal.clone().dispatch_with(value, context);
+    }
+}
+
+impl<T, C: Context + ?Sized> Deref for SignalAsset<T, C> {
     type Target = Signal<T, C>;
 
     #[inline]
@@ -116,28 +120,28 @@ impl<T, C> Deref for SignalAsset<T, C> {
     }
 }
 
-impl<T, C> AsRef<AnySignal<C>> for SignalAsset<T, C> {
+impl<T, C: Context + ?Sized> AsRef<AnySignal<C>> for SignalAsset<T, C> {
     fn as_ref(&self) -> &AnySignal<C> {
         &self.any
     }
 }
 
-impl<T, C> Clone for SignalAsset<T, C> {
+impl<T, C: Context + ?Sized> Clone for SignalAsset<T, C> {
     fn clone(&self) -> Self {
         Self { signal: self.signal.clone(), any: self.any.clone(), tracer: self.tracer.clone() }
     }
 }
 
-impl<T, C> fmt::Debug for SignalAsset<T, C> {
+impl<T, C: Context + ?Sized> fmt::Debug for SignalAsset<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.any.fmt(f)
     }
 }
 
 /// A named signal of any payload type, for tools.
-pub struct AnySignal<C: 'static = ()>(pub(super) Handle<Slot<C>>);
+pub struct AnySignal<C: Context + ?Sized + 'static = ()>(pub(super) Handle<Slot<C>>);
 
-impl<C> AnySignal<C> {
+impl<C: Context + ?Sized> AnySignal<C> {
     pub(super) fn of(slot: Rc<Slot<C>>) -> Self {
         Self(Handle::new(slot))
     }
@@ -211,7 +215,7 @@ impl<C> AnySignal<C> {
     ///
     /// # Errors
     /// If it is not a value of the payload's type.
-    pub fn dispatch_text(&self, ron: &str, context: &mut C) -> Result<(), Error> {
+    pub fn dispatch_text(&self, ron: &str, context: &mut C::Of<'_>) -> Result<(), Error> {
         self.0.signal.dispatch(&*self.decode(ron)?, context);
         Ok(())
     }
@@ -228,19 +232,19 @@ impl<C> AnySignal<C> {
     }
 }
 
-impl<C> AsRef<Self> for AnySignal<C> {
+impl<C: Context + ?Sized> AsRef<Self> for AnySignal<C> {
     fn as_ref(&self) -> &Self {
         self
     }
 }
 
-impl<C> Clone for AnySignal<C> {
+impl<C: Context + ?Sized> Clone for AnySignal<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<C> fmt::Debug for AnySignal<C> {
+impl<C: Context + ?Sized> fmt::Debug for AnySignal<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SignalAsset")
             .field("name", &self.name())

@@ -10,24 +10,25 @@ use std::{
     rc::Rc,
 };
 
+use callback_core::Context;
 use carrot_signals::Subscription;
 
 use super::{listener::Listener, run::Run, slot::Slot};
 
-struct Batch<C: 'static> {
+struct Batch<C: Context + ?Sized> {
     turn: u64,
     run: Rc<Run<C>>,
     handler: Subscription,
 }
 
 /// The batches of one signal, by turn.
-pub(super) struct Batches<C: 'static> {
+pub(super) struct Batches<C: Context + ?Sized> {
     all: RefCell<Vec<Batch<C>>>,
     /// Whether the signal was without handlers when a load first came to it.
     came_first: Cell<Option<bool>>,
 }
 
-impl<C> Batches<C> {
+impl<C: Context + ?Sized> Batches<C> {
     pub fn has(&self, turn: u64) -> bool {
         let all = self.all.borrow();
         all.binary_search_by_key(&turn, |it| it.turn).is_ok_and(|at| all[at].handler.is_active())
@@ -51,13 +52,13 @@ impl<C> Batches<C> {
     }
 }
 
-impl<C> Default for Batches<C> {
+impl<C: Context + ?Sized> Default for Batches<C> {
     fn default() -> Self {
         Self { all: RefCell::default(), came_first: None.into() }
     }
 }
 
-impl<C> Slot<C> {
+impl<C: Context + ?Sized> Slot<C> {
     /// Readies its batches to be refilled.
     pub fn empty_batches(&self) {
         let Batches { all, came_first } = &self.batches;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
+use callback_core::Context;
 use foldhash::HashSet;
 
 use super::library::Core;
@@ -17,7 +18,7 @@ pub(super) struct Offer {
     has_clock: bool,
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Says what an action does, for tools to show beside its name.
     pub fn describe_action(&self, name: &str, description: &str) {
         self.0.descriptions.borrow_mut().insert(name.into(), description.into());
@@ -80,7 +81,7 @@ fn entries<'a>(pairs: impl IntoIterator<Item = (&'a Rc<str>, &'a Rc<str>)>) -> V
     BTreeSet::from_iter(pairs.into_iter().map(entry)).into_iter().collect()
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     pub fn game(&self) -> Game<'_> {
         if let Some(assumed) = &self.dry_run {
             return Game::absent(assumed.catalogue.as_ref());
@@ -102,7 +103,7 @@ impl<C> Core<C> {
             actions: actions.iter().map(|(name, it)| (name.clone(), self.name_of(*it))).collect(),
             signals: coded.map(|slot| (slot.name.clone(), slot.payload.name.clone())).collect(),
             has_clock: Some(self.uses.borrow().clock),
-            max_depth: 128,
+            max_depth: callback_core::max_depth() as usize,
             uses: None,
         }
     }

@@ -1,6 +1,7 @@
 //! The time that delays and cooldowns count, in nanoseconds so that it never drifts.
 
 use std::{
+    any::type_name,
     cell::{Cell, RefCell},
     cmp::Ordering,
     collections::BinaryHeap,
@@ -9,8 +10,13 @@ use std::{
     time::Duration,
 };
 
+use callback_core::{
+    Context, Fault, FaultHook, NoContext, Scope,
+    unwind::{self, Finally},
+};
+
 use super::{delay::Queue, library::Core, listener::Listener};
-use crate::SignalLibrary;
+use crate::{SignalLibrary, SignalListener};
 
 /// How many responses of one library may be waiting out a delay. One more is a panic that names its
 /// listener.
@@ -26,9 +32,9 @@ pub(super) fn nanos(time: Duration) -> u64 {
 /// Gives time to a library's delays and cooldowns. Made by [`SignalLibrary::clock`].
 ///
 /// It does not keep the library alive. A clone is another handle to the same clock.
-pub struct SignalClock<C: 'static = ()>(Weak<Core<C>>);
+pub struct SignalClock<C: Context + ?Sized + 'static = ()>(Weak<Core<C>>);
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// The clock, which the game must then advance. Take it before loading: until then, files with a
     /// `delay` or a `cooldown` are refused.
     ///
@@ -56,22 +62,26 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl SignalClock {
+impl<C: Context + ?Sized> SignalClock<C> {
     /// Lets `delta` pass. See [`advance_with`](Self::advance_with).
     #[inline]
-    pub fn advance(&self, delta: Duration) {
-        self.advance_with(delta, &mut ());
+    pub fn advance(&self, delta: Duration)
+    where
+        (): NoContext<C>,
+    {
+        self.advance_with(delta, &mut <()>::nothing());
     }
-}
 
-impl<C> SignalClock<C> {
     /// Lets `delta` pass, and runs the responses that fall due, lending each `context`.
     ///
     /// They run by the time that they are due, and on a tie in the order that they were started.
     /// What they start counts from that time, so a timer keeps its beat at any frame rate; but a
     /// delay under a millisecond waits for the next advance. Called from a response, this lengthens
     /// the advance under way. No time passes outside play mode, or while the library is suspended.
-    pub fn advance_with(&self, delta: Duration, context: &mut C) {
+    ///
+    /// # Panics
+    /// If a response does, once the others have run, unless an enclosing bus or loop has a fault hook.
+    pub fn advance_with(&self, delta: Duration, context: &mut C::Of<'_>) {
         let Some(library) = self.0.upgrade().filter(|it| it.is_running.get()) else { return };
         let clock = &library.clock;
         clock.end.update(|end| end.saturating_add(nanos(delta)).min(END_OF_TIME));
@@ -80,8 +90,9 @@ impl<C> SignalClock<C> {
         }
         if clock.heads.borrow().peek().is_some_and(|head| head.due <= clock.end.get()) {
             library.run_due(context);
+        } else {
+            clock.now.set(clock.end.get());
         }
-        clock.now.set(clock.end.get());
     }
 
     /// How many responses are waiting out a delay.
@@ -90,13 +101,13 @@ impl<C> SignalClock<C> {
     }
 }
 
-impl<C> Clone for SignalClock<C> {
+impl<C: Context + ?Sized> Clone for SignalClock<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<C> fmt::Debug for SignalClock<C> {
+impl<C: Context + ?Sized> fmt::Debug for SignalClock<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SignalClock").field("pending_delays", &self.pending_delays()).finish()
     }
@@ -105,7 +116,7 @@ impl<C> fmt::Debug for SignalClock<C> {
 /// 584 years on. A time that saturates lies after it, and so never comes.
 const END_OF_TIME: u64 = u64::MAX - 1;
 
-pub(super) struct Clock<C: 'static> {
+pub(super) struct Clock<C: Context + ?Sized> {
     /// While a delayed response runs, the time at which it was due.
     now: Cell<u64>,
     /// Where the advance under way ends. Between advances, `now`.
@@ -117,7 +128,7 @@ pub(super) struct Clock<C: 'static> {
     last_number: Cell<u64>,
 }
 
-impl<C> Clock<C> {
+impl<C: Context + ?Sized> Clock<C> {
     #[inline]
     pub fn now(&self) -> u64 {
         self.now.get()
@@ -177,7 +188,7 @@ impl<C> Clock<C> {
     }
 }
 
-impl<C> Default for Clock<C> {
+impl<C: Context + ?Sized> Default for Clock<C> {
     fn default() -> Self {
         Self {
             now: 0.into(),
@@ -190,11 +201,16 @@ impl<C> Default for Clock<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     #[inline(never)]
-    fn run_due(&self, context: &mut C) {
+    fn run_due(&self, context: &mut C::Of<'_>) {
         let clock = &self.clock;
-        let _advancing = Raised::new(&clock.is_advancing);
+        let _scope = Scope::new(None);
+        clock.is_advancing.set(true);
+        let _finish = Finally(|| {
+            clock.is_advancing.set(false);
+            clock.now.set(clock.end.get());
+        });
         let mut count = 0;
         while let Some(queue) = clock.next_due() {
             // The others wait, and are scheduled again when their listener can go on.
@@ -207,57 +223,46 @@ impl<C> Core<C> {
             // After a huge `delta`, timers skip the beats that they could not catch up on.
             let time = if count > MAX_PENDING_DELAYS { clock.end.get() } else { first.due };
             clock.now.update(|now| now.max(time));
-            listener.plan().steps[position].run(&listener, first.payload(), context);
+            let run = || listener.plan().steps[position].run(&listener, first.payload(), context);
+            if let Err(panic) = unwind::catch(run) {
+                self.tracer.end_response();
+                let fault = Fault::panicked(type_name::<SignalListener<C>>(), panic);
+                FaultHook::raise(None, fault.named(Some(&listener.name)));
+            }
             queue.recycle(first);
         }
     }
 }
 
-/// Holds a flag up, until a panic at the latest.
-struct Raised<'a>(&'a Cell<bool>);
-
-impl<'a> Raised<'a> {
-    fn new(flag: &'a Cell<bool>) -> Self {
-        flag.set(true);
-        Self(flag)
-    }
-}
-
-impl Drop for Raised<'_> {
-    fn drop(&mut self) {
-        self.0.set(false);
-    }
-}
-
 /// The first of a queue. The earliest is the greatest.
-struct Head<C: 'static> {
+struct Head<C: Context + ?Sized> {
     due: u64,
     number: u64,
     queue: Rc<Queue<C>>,
 }
 
-impl<C> Head<C> {
+impl<C: Context + ?Sized> Head<C> {
     fn is_current(&self) -> bool {
         self.queue.scheduled.get() == self.number
     }
 }
 
-impl<C> Ord for Head<C> {
+impl<C: Context + ?Sized> Ord for Head<C> {
     fn cmp(&self, other: &Self) -> Ordering {
         (other.due, other.number).cmp(&(self.due, self.number))
     }
 }
 
-impl<C> PartialOrd for Head<C> {
+impl<C: Context + ?Sized> PartialOrd for Head<C> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<C> PartialEq for Head<C> {
+impl<C: Context + ?Sized> PartialEq for Head<C> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl<C> Eq for Head<C> {}
+impl<C: Context + ?Sized> Eq for Head<C> {}

@@ -2,10 +2,12 @@
 
 use std::{any::Any, cmp::Ordering, rc::Rc};
 
+use callback_core::Context;
+
 use super::{library::Slots, listener::Listener, memory::Memory, stored::Stored};
 use crate::{Comparison, ConditionDef, Literal, Silence, payload::Value};
 
-pub(super) struct Condition<C: 'static> {
+pub(super) struct Condition<C: Context + ?Sized> {
     /// The signal whose value it tests, if it does not test the payload.
     remembered: Option<(Rc<str>, Rc<Memory<C>>)>,
     comparison: Comparison,
@@ -19,7 +21,7 @@ enum Operand {
     Unordered(Box<dyn Stored>),
 }
 
-impl<C> Condition<C> {
+impl<C: Context + ?Sized> Condition<C> {
     /// `def` must have passed the check, in a listener to `heard`.
     pub fn new(def: &ConditionDef, heard: &Rc<str>, slots: &Slots<C>) -> Self {
         let slot = &slots[def.signal.as_ref().unwrap_or(heard)];

@@ -10,19 +10,20 @@ use std::{
     time::Duration,
 };
 
+use callback_core::Context;
 use foldhash::HashMap;
 
 use super::{clock::Clock, listener::Listener, step::Step, stored::Stored};
 use crate::{Literal, MAX_PENDING_DELAYS, payload::Value, text::shown};
 
-pub(super) struct Delay<C: 'static> {
+pub(super) struct Delay<C: Context + ?Sized> {
     /// Handed on from plan to plan.
     pub queue: Rc<Queue<C>>,
     time: Duration,
     with: Option<Literal>,
 }
 
-impl<C> Delay<C> {
+impl<C: Context + ?Sized> Delay<C> {
     pub fn new(time: Duration, with: Option<Literal>) -> Self {
         let queue = Queue {
             owner: None.into(),
@@ -73,7 +74,7 @@ impl Pending {
     }
 }
 
-pub(super) struct Queue<C: 'static> {
+pub(super) struct Queue<C: Context + ?Sized> {
     /// The listener, and the response's position in its plan. `None` once the plan has lost it.
     owner: RefCell<Option<(Weak<Listener<C>>, usize)>>,
     pending: RefCell<VecDeque<Pending>>,
@@ -83,7 +84,7 @@ pub(super) struct Queue<C: 'static> {
     pub scheduled: Cell<u64>,
 }
 
-impl<C> Queue<C> {
+impl<C: Context + ?Sized> Queue<C> {
     pub fn len(&self) -> usize {
         self.pending.borrow().len()
     }

@@ -8,6 +8,8 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::{Context, NoContext};
+
 use super::{
     asset::AnySignal,
     handle::{Asset, Handle},
@@ -17,7 +19,7 @@ use super::{
 };
 use crate::{EmitterDef, Payload, SignalAsset};
 
-pub(super) struct Emitter<C: 'static> {
+pub(super) struct Emitter<C: Context + ?Sized> {
     pub name: Rc<str>,
     pub signal: RefCell<Rc<Slot<C>>>,
     /// `None` once it has left the files.
@@ -30,7 +32,7 @@ pub(super) struct Emitter<C: 'static> {
     handles: Cell<usize>,
 }
 
-impl<C> Emitter<C> {
+impl<C: Context + ?Sized> Emitter<C> {
     pub fn new(name: Rc<str>, signal: &Rc<Slot<C>>, key: Option<u64>) -> Rc<Self> {
         let shared = signal.library.upgrade().map(|it| (it.is_running.clone(), it.tracer.clone()));
         let (is_running, tracer) = shared.unwrap_or_default();
@@ -66,7 +68,7 @@ impl<C> Emitter<C> {
     }
 
     #[inline]
-    pub fn dispatch(&self, location: Option<&'static Location<'static>>, context: &mut C) {
+    pub fn dispatch(&self, location: Option<&'static Location<'static>>, context: &mut C::Of<'_>) {
         let Some(send) = self.sender.borrow().clone().filter(|_| self.is_running.get()) else {
             return;
         };
@@ -76,7 +78,7 @@ impl<C> Emitter<C> {
 }
 
 /// Sends what `add` makes of the value that the signal remembers.
-fn adder<T: Payload + Copy, C>(
+fn adder<T: Payload + Copy, C: Context + ?Sized>(
     slot: &Rc<Slot<C>>,
     add: impl Fn(T) -> T + 'static,
 ) -> Option<Sender<C>> {
@@ -87,7 +89,7 @@ fn adder<T: Payload + Copy, C>(
     }))
 }
 
-impl<C> Asset for Emitter<C> {
+impl<C: Context + ?Sized> Asset for Emitter<C> {
     fn handles(&self) -> &Cell<usize> {
         &self.handles
     }
@@ -104,18 +106,19 @@ impl<C> Asset for Emitter<C> {
 ///
 /// A handle to one from the files follows reloads. It does nothing outside play mode, while the
 /// library is suspended, or while the files lack it.
-pub struct SignalEmitter<C: 'static = ()>(Handle<Emitter<C>>);
+pub struct SignalEmitter<C: Context + ?Sized + 'static = ()>(Handle<Emitter<C>>);
 
-impl SignalEmitter {
+impl<C: Context + ?Sized> SignalEmitter<C> {
     /// Dispatches the signal.
     #[inline]
     #[track_caller]
-    pub fn dispatch(&self) {
-        self.dispatch_with(&mut ());
+    pub fn dispatch(&self)
+    where
+        (): NoContext<C>,
+    {
+        self.dispatch_with(&mut <()>::nothing());
     }
-}
 
-impl<C> SignalEmitter<C> {
     /// An emitter of `value`. `name` is only a label, and need not be unique.
     pub fn new<T: Payload>(name: &str, signal: &SignalAsset<T, C>, value: T) -> Self {
         let slot = &signal.as_ref().0;
@@ -137,7 +140,7 @@ impl<C> SignalEmitter<C> {
     /// Dispatches the signal, lending `context` to its handlers.
     #[inline]
     #[track_caller]
-    pub fn dispatch_with(&self, context: &mut C) {
+    pub fn dispatch_with(&self, context: &mut C::Of<'_>) {
         self.0.dispatch(Some(Location::caller()), context);
     }
 
@@ -157,13 +160,13 @@ impl<C> SignalEmitter<C> {
     }
 }
 
-impl<C> Clone for SignalEmitter<C> {
+impl<C: Context + ?Sized> Clone for SignalEmitter<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<C> fmt::Debug for SignalEmitter<C> {
+impl<C: Context + ?Sized> fmt::Debug for SignalEmitter<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SignalEmitter")
             .field("name", &self.name())

@@ -5,6 +5,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::Context;
 use carrot_signals::Subscription;
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::SignalLibrary;
 
-pub(super) struct Group<C: 'static> {
+pub(super) struct Group<C: Context + ?Sized> {
     pub name: Rc<str>,
     /// The turn in which it went on, or 0 while it is off.
     pub turn: Cell<u64>,
@@ -26,7 +27,7 @@ pub(super) struct Group<C: 'static> {
     guards: Cell<usize>,
 }
 
-impl<C> Group<C> {
+impl<C: Context + ?Sized> Group<C> {
     pub fn is_on(&self) -> bool {
         self.turn.get() != 0
     }
@@ -56,12 +57,12 @@ impl<C> Group<C> {
     }
 }
 
-struct GroupGuard<C: 'static> {
+struct GroupGuard<C: Context + ?Sized> {
     group: Rc<Group<C>>,
     library: Weak<Core<C>>,
 }
 
-impl<C> Guarded for GroupGuard<C> {
+impl<C: Context + ?Sized> Guarded for GroupGuard<C> {
     fn set_blocked(&self, is_blocked: bool) {
         count_block(&self.group.blocks, is_blocked);
         let Some(library) = self.library.upgrade() else { return };
@@ -76,7 +77,7 @@ impl<C> Guarded for GroupGuard<C> {
     }
 }
 
-impl<C> Drop for GroupGuard<C> {
+impl<C: Context + ?Sized> Drop for GroupGuard<C> {
     fn drop(&mut self) {
         self.group.guards.update(|count| count - 1);
         if let Some(library) = self.library.upgrade().filter(|_| self.group.guards.get() == 0) {
@@ -86,7 +87,7 @@ impl<C> Drop for GroupGuard<C> {
     }
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Starts the listeners of `group`, such as a scene, and keeps them on while any guard lives.
     ///
     /// When the last guard goes, or this is called again, they are put back as their files have
@@ -131,7 +132,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     pub fn group(&self, name: &str) -> Rc<Group<C>> {
         let mut groups = self.groups.borrow_mut();
         groups.get(name).cloned().unwrap_or_else(|| {

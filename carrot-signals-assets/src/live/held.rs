@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use callback_core::Context;
 use foldhash::HashSet;
 
 use super::{handle::Asset, library::Core, registry::Registry, slot::Slot};
@@ -9,7 +10,7 @@ use crate::{
     Code, Diagnostic, Document, Documents, Kind, Origin, Severity, SignalDef, Subject, text::shown,
 };
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     pub fn check_held(&self, documents: &Documents) -> Vec<Diagnostic> {
         let signals = self.signals.borrow();
         let held = signals.values().filter(|it| it.is_needed() && it.origin.get() != Origin::Code);
@@ -30,7 +31,11 @@ impl<C> Core<C> {
     }
 }
 
-fn changed<C>(slot: &Slot<C>, def: &SignalDef, file: &Document) -> Option<Diagnostic> {
+fn changed<C: Context + ?Sized>(
+    slot: &Slot<C>,
+    def: &SignalDef,
+    file: &Document,
+) -> Option<Diagnostic> {
     let (name, payload) = (shown(&def.name), &slot.payload.name);
     let (message, at) = if *payload != def.payload && !def.payload.is_empty() {
         (format!("the game is using {name} with the payload {}", shown(payload)), def.payload_at)

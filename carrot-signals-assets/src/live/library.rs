@@ -7,6 +7,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::Context;
 use foldhash::HashMap;
 
 use super::{
@@ -33,13 +34,12 @@ use crate::{
 /// Named signals, and the listeners and emitters that files wire to them.
 ///
 /// `C` is the context that a dispatch lends to actions. A clone is another handle to the same library.
-/// Dropping the last one clears every signal's handlers. Dispatches may nest 128 deep across all its
-/// signals together, and panic past that.
-pub struct SignalLibrary<C: 'static = ()>(pub(super) Rc<Core<C>>);
+/// Dropping the last one clears every signal's handlers.
+pub struct SignalLibrary<C: Context + ?Sized + 'static = ()>(pub(super) Rc<Core<C>>);
 
 pub(super) type Slots<C> = HashMap<Rc<str>, Rc<Slot<C>>>;
 
-pub(super) struct Core<C: 'static> {
+pub(super) struct Core<C: Context + ?Sized> {
     pub payloads: RefCell<PayloadTypes<C>>,
     pub actions: RefCell<HashMap<Rc<str>, Weak<Action<C>>>>,
     pub signals: RefCell<Slots<C>>,
@@ -91,7 +91,7 @@ impl SignalLibrary {
     }
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     fn build(dry_run: Option<DryRun>) -> Self {
         let mut payloads = PayloadTypes::default();
         payloads.add_built_ins();
@@ -238,7 +238,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     pub fn touch(&self) {
         self.revision.update(|revision| revision + 1);
     }
@@ -287,13 +287,16 @@ fn note(names: &mut BTreeSet<String>, name: &str) {
     }
 }
 
-fn note_signal<C>(payloads: &mut BTreeMap<String, String>, signal: &AnySignal<C>) {
+fn note_signal<C: Context + ?Sized>(
+    payloads: &mut BTreeMap<String, String>,
+    signal: &AnySignal<C>,
+) {
     if payloads.get(signal.name()).is_none_or(|payload| payload != signal.payload()) {
         payloads.insert(signal.name().into(), signal.payload().into());
     }
 }
 
-impl<C> Drop for Core<C> {
+impl<C: Context + ?Sized> Drop for Core<C> {
     fn drop(&mut self) {
         self.is_running.set(false);
         self.listeners.get_mut().all().for_each(|listener| listener.retire());
@@ -302,19 +305,19 @@ impl<C> Drop for Core<C> {
     }
 }
 
-impl<C> Default for SignalLibrary<C> {
+impl<C: Context + ?Sized> Default for SignalLibrary<C> {
     fn default() -> Self {
         Self::build(None)
     }
 }
 
-impl<C> Clone for SignalLibrary<C> {
+impl<C: Context + ?Sized> Clone for SignalLibrary<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<C> fmt::Debug for SignalLibrary<C> {
+impl<C: Context + ?Sized> fmt::Debug for SignalLibrary<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SignalLibrary")
             .field("signals", &self.0.signals.borrow().len())
@@ -324,22 +327,22 @@ impl<C> fmt::Debug for SignalLibrary<C> {
 }
 
 /// A handle that does not keep its [`SignalLibrary`] alive.
-pub struct WeakLibrary<C: 'static = ()>(Weak<Core<C>>);
+pub struct WeakLibrary<C: Context + ?Sized + 'static = ()>(Weak<Core<C>>);
 
-impl<C> WeakLibrary<C> {
+impl<C: Context + ?Sized> WeakLibrary<C> {
     /// The library, unless its last strong handle is gone.
     pub fn upgrade(&self) -> Option<SignalLibrary<C>> {
         self.0.upgrade().map(SignalLibrary)
     }
 }
 
-impl<C> Clone for WeakLibrary<C> {
+impl<C: Context + ?Sized> Clone for WeakLibrary<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<C> fmt::Debug for WeakLibrary<C> {
+impl<C: Context + ?Sized> fmt::Debug for WeakLibrary<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("WeakLibrary")
     }

@@ -5,6 +5,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::Context;
 use carrot_signals::Subscription;
 
 use super::{
@@ -17,7 +18,7 @@ use super::{
     tracer::Tracer,
 };
 
-pub(super) struct Listener<C: 'static> {
+pub(super) struct Listener<C: Context + ?Sized> {
     pub name: Rc<str>,
     pub library: Weak<Core<C>>,
     pub tracer: Rc<Tracer>,
@@ -52,13 +53,13 @@ pub(super) struct Listener<C: 'static> {
 }
 
 /// What its file says, which the game may since have overridden.
-pub(super) struct Declared<C: 'static> {
+pub(super) struct Declared<C: Context + ?Sized> {
     pub signal: Rc<Slot<C>>,
     pub is_enabled: bool,
     pub group: Option<Rc<Group<C>>>,
 }
 
-impl<C> Listener<C> {
+impl<C: Context + ?Sized> Listener<C> {
     pub fn new(
         library: &Rc<Core<C>>,
         name: Rc<str>,
@@ -248,7 +249,7 @@ impl<C> Listener<C> {
     }
 }
 
-impl<C> Asset for Listener<C> {
+impl<C: Context + ?Sized> Asset for Listener<C> {
     fn handles(&self) -> &Cell<usize> {
         &self.handles
     }

@@ -2,6 +2,7 @@
 
 use std::{path::Path, rc::Rc};
 
+use callback_core::Context;
 use foldhash::{HashMapExt, HashSet};
 
 use super::{
@@ -27,7 +28,7 @@ use crate::{
 /// Handles, code subscribers, remembered values, spent listeners, cooldowns and pending delays
 /// survive a load, and also a spell in which the files lack what they belong to. A signal that the
 /// game has looked up stays even if the files lose it, and cannot be given another payload.
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Loads every `*.signals.ron` under `folder`, of which there must be one.
     pub fn load_dir(&self, folder: impl AsRef<Path>) -> Result<Report, Report> {
         self.load(&Documents::read(folder)?)
@@ -89,7 +90,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     /// `documents` must have no errors.
     fn wire(self: &Rc<Self>, documents: &Documents) {
         let slots = self.slots_for(documents);

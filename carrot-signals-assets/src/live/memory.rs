@@ -6,9 +6,11 @@ use std::{
     rc::Rc,
 };
 
+use callback_core::Context;
+
 use super::stored::Stored;
 
-pub(super) struct Memory<C: 'static> {
+pub(super) struct Memory<C: Context + ?Sized> {
     /// The name of its payload.
     pub payload: Rc<str>,
     /// Whether it has been given a value since it was made or reset.
@@ -20,11 +22,11 @@ pub(super) struct Memory<C: 'static> {
 }
 
 /// A `Property` that follows a memory.
-pub(super) trait Observers<C>: Any {
-    fn tell(&self, value: &dyn Any, context: &mut C);
+pub(super) trait Observers<C: Context + ?Sized>: Any {
+    fn tell(&self, value: &dyn Any, context: &mut C::Of<'_>);
 }
 
-impl<C> Memory<C> {
+impl<C: Context + ?Sized> Memory<C> {
     pub fn new(payload: Rc<str>, initial: Box<dyn Stored>) -> Rc<Self> {
         let (value, initial) = (initial.copy().into(), initial.into());
         Rc::new(Self { payload, is_set: false.into(), observers: None.into(), value, initial })
@@ -40,7 +42,7 @@ impl<C> Memory<C> {
         self.is_set.set(true);
     }
 
-    pub fn tell_observers(&self, value: &dyn Any, context: &mut C) {
+    pub fn tell_observers(&self, value: &dyn Any, context: &mut C::Of<'_>) {
         let observers = self.observers.borrow().clone();
         if let Some(observers) = observers {
             observers.tell(value, context);

@@ -1,11 +1,12 @@
 //! The switches over the whole library: play mode and suspension.
 
+use callback_core::Context;
 use foldhash::HashSet;
 
 use super::library::Core;
 use crate::SignalLibrary;
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Whether it is in play mode, as it is at first.
     pub fn is_playing(&self) -> bool {
         self.0.is_playing.get()
@@ -44,7 +45,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     fn update_running(&self) {
         self.is_running.set(self.is_playing.get() && !self.is_suspended.get());
         self.touch();

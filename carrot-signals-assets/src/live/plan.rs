@@ -2,6 +2,8 @@
 
 use std::{rc::Rc, time::Duration};
 
+use callback_core::Context;
+
 use super::{
     clock::nanos,
     condition::Condition,
@@ -13,19 +15,19 @@ use super::{
 };
 use crate::{ListenerDef, Silence, payload::Value};
 
-pub(super) struct Plan<C: 'static> {
+pub(super) struct Plan<C: Context + ?Sized> {
     pub steps: Box<[Step<C>]>,
     /// `None` for a listener that responds to every dispatch.
     filter: Option<Box<Filter<C>>>,
 }
 
-struct Filter<C: 'static> {
+struct Filter<C: Context + ?Sized> {
     conditions: Box<[Condition<C>]>,
     is_once: bool,
     cooldown: Option<Duration>,
 }
 
-impl<C> Plan<C> {
+impl<C: Context + ?Sized> Plan<C> {
     pub fn of_steps(steps: Box<[Step<C>]>) -> Self {
         Self { steps, filter: None }
     }

@@ -2,18 +2,21 @@
 
 use std::{any::Any, fmt, rc::Rc};
 
-use super::memory::Memory;
+use callback_core::{Context, NoContext};
+use carrot_signals::{Property, Subscription};
+
+use super::memory::{Memory, Observers};
 use crate::{Error, SignalAsset, SignalLibrary, StoredPayload};
 
 /// The value of a signal that has an `initial`, to read, set and observe as a `Property`.
 ///
 /// The handle, the value and the observers survive reloads. A clone is another handle.
-pub struct PropertyAsset<T: 'static, C: 'static = ()> {
+pub struct PropertyAsset<T: 'static, C: Context + ?Sized + 'static = ()> {
     signal: SignalAsset<T, C>,
     memory: Rc<Memory<C>>,
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// The remembering signal of this name. From now on, a load must leave it its `initial`.
     ///
     /// ```
@@ -21,7 +24,8 @@ impl<C> SignalLibrary<C> {
     /// let file = r#"(signals: [(name: "levers", payload: "int", initial: 0)])"#;
     /// library.load_strs([("door.signals.ron", file)]).unwrap();
     /// let levers = library.property::<i32>("levers").unwrap();
-    /// levers.set(1);
+    /// let _lamps = levers.observe(|count| println!("{count} lit")); // 0 lit
+    /// levers.set(1); // 1 lit
     /// assert_eq!(levers.get(), 1);
     /// ```
     ///
@@ -38,27 +42,57 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<T: StoredPayload> PropertyAsset<T> {
+impl<T: StoredPayload, C: Context + ?Sized> PropertyAsset<T, C> {
     /// Dispatches the signal with `value`, unless it has that value already.
     #[track_caller]
-    pub fn set(&self, value: T) {
-        self.set_with(value, &mut ());
+    pub fn set(&self, value: T)
+    where
+        (): NoContext<C>,
+    {
+        self.set_with(value, &mut <()>::nothing());
     }
-}
 
-impl<T: StoredPayload, C> PropertyAsset<T, C> {
     /// The value last dispatched, or else the `initial`.
     pub fn get(&self) -> T {
         let value = self.memory.value();
         (&**value as &dyn Any).downcast_ref::<T>().expect("the lookup has checked the type").clone()
     }
 
-    /// [`set`](PropertyAsset::set), lending `context` to the signal's handlers.
+    /// [`set`](Self::set), lending `context` to the signal's handlers.
     #[track_caller]
-    pub fn set_with(&self, value: T, context: &mut C) {
+    pub fn set_with(&self, value: T, context: &mut C::Of<'_>) {
         if !self.memory.value().equals(&value) {
             self.signal.dispatch_with(&value, context);
         }
+    }
+
+    /// Calls `observer` with the value now, and with each new one until the guard is dropped.
+    ///
+    /// If an observer sets it, every observer still hears the values in order and ends on the last.
+    #[track_caller]
+    pub fn observe(&self, observer: impl Fn(&T) + 'static) -> Subscription
+    where
+        (): NoContext<C>,
+    {
+        self.observers().observe(observer)
+    }
+
+    /// [`observe`](Self::observe), for an observer that takes the lent context. Its first call is
+    /// lent `context`.
+    #[track_caller]
+    pub fn observe_with(
+        &self,
+        context: &mut C::Of<'_>,
+        observer: impl Fn(&T, &mut C::Of<'_>) + 'static,
+    ) -> Subscription {
+        self.observers().observe_with(context, observer)
+    }
+
+    fn observers(&self) -> Property<T, C> {
+        let new = || Rc::new(Property::<T, C>::from(self.get())) as Rc<dyn Observers<C>>;
+        let observers = self.memory.observers.borrow_mut().get_or_insert_with(new).clone();
+        let property = (&*observers as &dyn Any).downcast_ref::<Property<T, C>>();
+        property.expect("the lookup has checked the type").clone()
     }
 
     /// The signal, whose handlers hear every dispatch, whether or not it changes the value.
@@ -67,13 +101,21 @@ impl<T: StoredPayload, C> PropertyAsset<T, C> {
     }
 }
 
-impl<T, C> Clone for PropertyAsset<T, C> {
+impl<T: StoredPayload, C: Context + ?Sized> Observers<C> for Property<T, C> {
+    fn tell(&self, value: &dyn Any, context: &mut C::Of<'_>) {
+        if let Some(value) = value.downcast_ref::<T>() {
+            self.set_with(value.clone(), context);
+        }
+    }
+}
+
+impl<T, C: Context + ?Sized> Clone for PropertyAsset<T, C> {
     fn clone(&self) -> Self {
         Self { signal: self.signal.clone(), memory: self.memory.clone() }
     }
 }
 
-impl<T, C> fmt::Debug for PropertyAsset<T, C> {
+impl<T, C: Context + ?Sized> fmt::Debug for PropertyAsset<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PropertyAsset")
             .field("name", &self.signal.name())

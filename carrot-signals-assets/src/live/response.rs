@@ -2,6 +2,8 @@
 
 use std::{any::Any, rc::Rc};
 
+use callback_core::Context;
+
 use super::{
     library::Core,
     step::{Argument, Step},
@@ -45,7 +47,7 @@ impl Response {
         Self(Intent::BuiltIn(BuiltIn::Disable, listener.into()))
     }
 
-    pub(super) fn into_step<C>(
+    pub(super) fn into_step<C: Context + ?Sized>(
         self,
         library: &Rc<Core<C>>,
         payload: &PayloadType<C>,

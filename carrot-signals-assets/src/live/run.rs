@@ -2,14 +2,16 @@
 
 use std::{any::Any, cell::RefCell, rc::Rc, slice::Iter};
 
+use callback_core::Context;
+
 use super::{action::Action, listener::Listener, plan::Plan};
 use crate::payload::Value;
 
 /// Copied on write, since a response may reload the files.
-pub(super) struct Run<C: 'static>(RefCell<Rc<Vec<Entry<C>>>>);
+pub(super) struct Run<C: Context + ?Sized>(RefCell<Rc<Vec<Entry<C>>>>);
 
 /// One response. A listener with none has an entry too, since it can still be spent.
-struct Entry<C: 'static> {
+struct Entry<C: Context + ?Sized> {
     listener: Rc<Listener<C>>,
     /// Set if the response only calls this action, so that a dispatch can try that first.
     action: Option<Rc<Action<C>>>,
@@ -19,7 +21,7 @@ struct Entry<C: 'static> {
     position: usize,
 }
 
-impl<C> Run<C> {
+impl<C: Context + ?Sized> Run<C> {
     /// Appends the responses of `listener`.
     pub fn push(&self, listener: &Rc<Listener<C>>) {
         let (plan, mut entries) = (listener.plan(), self.0.borrow_mut());
@@ -51,7 +53,7 @@ impl<C> Run<C> {
 
     /// Only the listeners that are connected in `turn` respond.
     #[inline(always)]
-    pub fn hear(&self, turn: u64, payload: &impl Value, context: &mut C) {
+    pub fn hear(&self, turn: u64, payload: &impl Value, context: &mut C::Of<'_>) {
         let entries = self.0.borrow().clone();
         let mut rest = entries.iter();
         while let Some(entry) = rest.next() {
@@ -62,10 +64,10 @@ impl<C> Run<C> {
     }
 }
 
-impl<C> Entry<C> {
+impl<C: Context + ?Sized> Entry<C> {
     /// False if there is more to it than one call, which has then not been made.
     #[inline(always)]
-    fn call_directly(&self, turn: u64, payload: &dyn Any, context: &mut C) -> bool {
+    fn call_directly(&self, turn: u64, payload: &dyn Any, context: &mut C::Of<'_>) -> bool {
         let Self { listener, action: Some(action), fixed, .. } = self else { return false };
         listener.turn.get() == turn
             && !listener.is_blocked.get()
@@ -79,7 +81,7 @@ impl<C> Entry<C> {
         rest: Iter<'a, Self>,
         turn: u64,
         payload: &dyn Value,
-        context: &mut C,
+        context: &mut C::Of<'_>,
     ) -> Iter<'a, Self> {
         let Self { listener, plan, position, .. } = self;
         if listener.turn.get() != turn || *position == 0 && !plan.admit(listener, payload) {
@@ -95,7 +97,7 @@ impl<C> Entry<C> {
     }
 }
 
-impl<C> Clone for Entry<C> {
+impl<C: Context + ?Sized> Clone for Entry<C> {
     fn clone(&self) -> Self {
         let Self { listener, action, fixed, plan, position } = self;
         let (listener, plan, position) = (listener.clone(), plan.clone(), *position);
@@ -103,7 +105,7 @@ impl<C> Clone for Entry<C> {
     }
 }
 
-impl<C> Default for Run<C> {
+impl<C: Context + ?Sized> Default for Run<C> {
     fn default() -> Self {
         Self(RefCell::default())
     }

@@ -2,6 +2,7 @@
 
 use std::{fmt, rc::Rc, time::Duration};
 
+use callback_core::Context;
 use carrot_signals::Subscription;
 
 use super::{
@@ -23,9 +24,9 @@ use crate::{Error, Response};
 /// lives as long as they declare it. Turn a handle into a [`Subscription`] to block it, gate it or
 /// give it a priority; while it is blocked, delayed responses that fall due wait.
 #[must_use = "a listener made in code stops listening when it is dropped"]
-pub struct SignalListener<C: 'static = ()>(pub(super) Handle<Listener<C>>);
+pub struct SignalListener<C: Context + ?Sized + 'static = ()>(pub(super) Handle<Listener<C>>);
 
-impl<C> SignalListener<C> {
+impl<C: Context + ?Sized> SignalListener<C> {
     /// An enabled listener for a game object to own. `name` is only a label, and need not be unique.
     ///
     /// ```
@@ -150,20 +151,20 @@ impl<C> SignalListener<C> {
     }
 }
 
-impl<C> Clone for SignalListener<C> {
+impl<C: Context + ?Sized> Clone for SignalListener<C> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
 /// So that a scene can keep its listeners among its other guards.
-impl<C> From<SignalListener<C>> for Subscription {
+impl<C: Context + ?Sized> From<SignalListener<C>> for Subscription {
     fn from(listener: SignalListener<C>) -> Self {
         listener.0.library.upgrade().map(|it| it.guards.add(listener.0)).unwrap_or_default()
     }
 }
 
-impl<C> Guarded for Handle<Listener<C>> {
+impl<C: Context + ?Sized> Guarded for Handle<Listener<C>> {
     fn set_blocked(&self, is_blocked: bool) {
         count_block(&self.blocks, is_blocked);
         self.library.upgrade().iter().for_each(|library| self.update_blocked(library));
@@ -175,7 +176,7 @@ impl<C> Guarded for Handle<Listener<C>> {
     }
 }
 
-impl<C> fmt::Debug for SignalListener<C> {
+impl<C: Context + ?Sized> fmt::Debug for SignalListener<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SignalListener")
             .field("name", &self.name())

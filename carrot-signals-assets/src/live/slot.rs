@@ -6,6 +6,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::Context;
 use carrot_signals::{Signal, Subscription};
 
 use super::{
@@ -18,7 +19,7 @@ use crate::{Origin, Payload, payload::Value};
 #[cfg(feature = "call-sites")]
 pub(super) const FILE: &str = file!();
 
-pub(super) struct Slot<C: 'static> {
+pub(super) struct Slot<C: Context + ?Sized> {
     pub name: Rc<str>,
     pub payload: Rc<PayloadType<C>>,
     pub description: RefCell<Rc<str>>,
@@ -37,11 +38,11 @@ pub(super) struct Slot<C: 'static> {
     helpers: RefCell<Vec<Subscription>>,
 }
 
-impl<C> Slot<C> {
+impl<C: Context + ?Sized> Slot<C> {
     pub fn new(library: &Rc<Core<C>>, name: Rc<str>, payload: Rc<PayloadType<C>>) -> Rc<Self> {
         let slot = Self {
+            signal: (payload.new_signal)(name.clone()),
             name,
-            signal: (payload.new_signal)(),
             payload,
             description: RefCell::default(),
             origin: Origin::Missing.into(),
@@ -98,21 +99,21 @@ impl<C> Slot<C> {
     }
 }
 
-impl<C> Asset for Slot<C> {
+impl<C: Context + ?Sized> Asset for Slot<C> {
     fn handles(&self) -> &Cell<usize> {
         &self.handles
     }
 }
 
 /// Dispatches one value on one signal.
-pub(super) type Sender<C> = Rc<dyn Fn(&mut C)>;
+pub(super) type Sender<C> = Rc<dyn Fn(&mut <C as Context>::Of<'_>)>;
 
 /// A value of another type than the signal's is not dispatched.
-pub(super) trait Erased<C>: Any {
+pub(super) trait Erased<C: Context + ?Sized>: Any {
     fn connect(&self, run: Rc<Run<C>>, turn: u64) -> Subscription;
     fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2];
     fn remember(&self, memory: Rc<Memory<C>>) -> Subscription;
-    fn dispatch(&self, value: &dyn Any, context: &mut C);
+    fn dispatch(&self, value: &dyn Any, context: &mut C::Of<'_>);
     fn sender(&self, value: Rc<dyn Value>) -> Option<Sender<C>>;
     fn handler_count(&self) -> usize;
     fn clear(&self);
@@ -120,7 +121,7 @@ pub(super) trait Erased<C>: Any {
     fn call_sites(&self) -> Vec<carrot_signals::CallSite>;
 }
 
-impl<T: Payload, C> Erased<C> for Signal<T, C> {
+impl<T: Payload, C: Context + ?Sized> Erased<C> for Signal<T, C> {
     fn connect(&self, run: Rc<Run<C>>, turn: u64) -> Subscription {
         self.add_with(move |value, context| run.hear(turn, value, context))
     }
@@ -141,7 +142,7 @@ impl<T: Payload, C> Erased<C> for Signal<T, C> {
         handler.with_priority(i32::MIN + 1)
     }
 
-    fn dispatch(&self, value: &dyn Any, context: &mut C) {
+    fn dispatch(&self, value: &dyn Any, context: &mut C::Of<'_>) {
         if let Some(value) = value.downcast_ref() {
             self.dispatch_with(value, context);
         }

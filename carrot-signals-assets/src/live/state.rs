@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, rc::Rc, time::Duration};
 
+use callback_core::{Context, NoContext};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -72,14 +73,15 @@ pub struct PendingDelay {
     pub payload: Option<String>,
 }
 
-impl SignalLibrary {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Puts the wiring in a saved state. See [`restore_with`](Self::restore_with).
-    pub fn restore(&self, state: &WiringState) -> Report {
-        self.restore_with(state, &mut ())
+    pub fn restore(&self, state: &WiringState) -> Report
+    where
+        (): NoContext<C>,
+    {
+        self.restore_with(state, &mut <()>::nothing())
     }
-}
 
-impl<C> SignalLibrary<C> {
     /// The remembered values, switched and spent listeners, cooldowns and pending delays.
     ///
     /// ```
@@ -122,7 +124,7 @@ impl<C> SignalLibrary<C> {
     /// have it. No listener responds to this; the observers of a value that changes hear of it.
     ///
     /// The report warns of each part that the files no longer have a place for, which is left out.
-    pub fn restore_with(&self, state: &WiringState, context: &mut C) -> Report {
+    pub fn restore_with(&self, state: &WiringState, context: &mut C::Of<'_>) -> Report {
         let mut warnings = Vec::new();
         let remembering = self.0.slots(|slot| slot.memory().is_some());
         let memories = Vec::from_iter(remembering.iter().filter_map(|slot| slot.memory()));
@@ -143,13 +145,13 @@ impl<C> SignalLibrary<C> {
 }
 
 /// A pending response on its way back into its queue.
-struct Resumed<'a, C: 'static> {
+struct Resumed<'a, C: Context + ?Sized> {
     saved: &'a PendingDelay,
     queue: Rc<Queue<C>>,
     kept: Option<Box<dyn Stored>>,
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     /// `order` is the due time and number of everything that is pending, sorted.
     fn state_of(
         &self,
@@ -241,7 +243,10 @@ impl<C> Core<C> {
     }
 }
 
-fn decode<C>(payload: &PayloadType<C>, ron: &str) -> Result<Box<dyn Stored>, Error> {
+fn decode<C: Context + ?Sized>(
+    payload: &PayloadType<C>,
+    ron: &str,
+) -> Result<Box<dyn Stored>, Error> {
     payload.decode_stored(&Literal::new(ron)?)
 }
 

@@ -7,6 +7,8 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use callback_core::Context;
+
 use super::{
     action::Action,
     delay::Delay,
@@ -19,21 +21,21 @@ use super::{
 };
 use crate::{Literal, ResponseDef, files::BuiltIn, payload::Value, text::shown};
 
-pub(super) struct Step<C: 'static> {
+pub(super) struct Step<C: Context + ?Sized> {
     /// The name of its action, built in or not.
     pub action: Rc<str>,
     pub delay: Option<Box<Delay<C>>>,
     work: Work<C>,
 }
 
-enum Work<C: 'static> {
+enum Work<C: Context + ?Sized> {
     Call(Call<C>),
     Emit(Target<Emitter<C>>),
     Switch(Target<Listener<C>>, bool),
     Forward(Rc<Slot<C>>),
 }
 
-struct Call<C: 'static> {
+struct Call<C: Context + ?Sized> {
     action: Rc<Action<C>>,
     argument: Argument,
     has_complained: Cell<bool>,
@@ -58,7 +60,7 @@ pub(super) struct Written {
 
 impl Written {
     #[inline]
-    fn value_for<C>(&self, action: &Action<C>) -> Rc<dyn Value> {
+    fn value_for<C: Context + ?Sized>(&self, action: &Action<C>) -> Rc<dyn Value> {
         if self.decoded_as.get() != action.takes().map(|takes| takes.id) {
             self.decode(action);
         }
@@ -66,7 +68,7 @@ impl Written {
     }
 
     #[cold]
-    fn decode<C>(&self, action: &Action<C>) {
+    fn decode<C: Context + ?Sized>(&self, action: &Action<C>) {
         self.decoded_as.set(action.takes().map(|takes| takes.id));
         let value = action.takes().and_then(|takes| (takes.decode)(&self.literal).ok());
         self.value.replace(value.unwrap_or_else(|| Rc::new(self.literal.clone())));
@@ -80,7 +82,7 @@ struct Target<T> {
 }
 
 impl<T> Target<T> {
-    fn get<C>(
+    fn get<C: Context + ?Sized>(
         &self,
         listener: &Listener<C>,
         registry: fn(&Core<C>) -> &RefCell<Registry<T>>,
@@ -94,7 +96,7 @@ impl<T> Target<T> {
     }
 }
 
-impl<C> Step<C> {
+impl<C: Context + ?Sized> Step<C> {
     pub fn call(action: Rc<Action<C>>, argument: Argument) -> Self {
         let (name, has_complained) = (action.name.clone(), false.into());
         Self {
@@ -168,7 +170,7 @@ impl<C> Step<C> {
     }
 
     #[inline]
-    pub fn run(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C) {
+    pub fn run(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C::Of<'_>) {
         match &self.work {
             Work::Call(call) => call.run(listener, payload, context),
             _ => self.run_built_in(listener, payload, context),
@@ -177,7 +179,7 @@ impl<C> Step<C> {
     }
 
     #[inline(never)]
-    fn run_built_in(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C) {
+    fn run_built_in(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C::Of<'_>) {
         let trace =
             |target: &Rc<str>| listener.tracer.action(&listener.name, &self.action, target, true);
         match &self.work {
@@ -202,7 +204,7 @@ impl<C> Step<C> {
     }
 }
 
-impl<C> Call<C> {
+impl<C: Context + ?Sized> Call<C> {
     #[inline]
     fn fixed(&self) -> Option<Rc<dyn Value>> {
         match &self.argument {
@@ -213,7 +215,7 @@ impl<C> Call<C> {
     }
 
     #[inline]
-    fn run(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C) {
+    fn run(&self, listener: &Listener<C>, payload: &dyn Value, context: &mut C::Of<'_>) {
         let fixed = self.fixed();
         let value =
             fixed.as_deref().unwrap_or(if self.action.takes_nothing.get() { &() } else { payload });

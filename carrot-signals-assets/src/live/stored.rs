@@ -2,6 +2,7 @@
 
 use std::{any::Any, cell::Cell, rc::Rc};
 
+use callback_core::Context;
 use carrot_signals::Signal;
 use foldhash::HashMap;
 use serde::Serialize;
@@ -52,21 +53,21 @@ impl<T: StoredPayload> Stored for T {
 type Storage = fn(&dyn Any) -> Option<Box<dyn Stored>>;
 
 /// A payload type under its name in the files.
-pub(super) struct PayloadType<C: 'static> {
+pub(super) struct PayloadType<C: Context + ?Sized> {
     pub name: Rc<str>,
     pub value_type: ValueType,
     /// Set if it was registered as a [`StoredPayload`].
     storage: Cell<Option<Storage>>,
-    pub new_signal: fn() -> Box<dyn Erased<C>>,
+    pub new_signal: fn(Rc<str>) -> Box<dyn Erased<C>>,
 }
 
-impl<C> PayloadType<C> {
+impl<C: Context + ?Sized> PayloadType<C> {
     fn plain<T: Payload>(name: &str) -> Self {
         Self {
             name: name.into(),
             value_type: ValueType::of::<T>(),
             storage: None.into(),
-            new_signal: || Box::new(Signal::<T, C>::default()),
+            new_signal: |name| Box::new(Signal::<T, C>::named(name)),
         }
     }
 
@@ -91,13 +92,13 @@ impl<C> PayloadType<C> {
 
 pub(super) type PayloadTypes<C> = HashMap<Rc<str>, Rc<PayloadType<C>>>;
 
-impl<C> PayloadSink for PayloadTypes<C> {
+impl<C: Context + ?Sized> PayloadSink for PayloadTypes<C> {
     fn add<T: StoredPayload>(&mut self, name: &str) {
         self.insert(name.into(), PayloadType::stored::<T>(name).into());
     }
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Lets files name `T` as a payload. Call it before loading them.
     ///
     /// # Errors
@@ -127,7 +128,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Core<C> {
+impl<C: Context + ?Sized> Core<C> {
     fn register_payload(&self, new: PayloadType<C>) -> Result<(), Error> {
         let mut payloads = self.payloads.borrow_mut();
         let clashes = |it: &&Rc<PayloadType<C>>| {

@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use callback_core::{Context, depth};
 use carrot_signals::Subscription;
 
 use super::{
@@ -23,14 +24,21 @@ type Observer = dyn Fn(&Trace<'_>);
 pub(super) struct Tracer {
     observers: Callbacks<Observer>,
     is_on: Cell<bool>,
-    /// The dispatches under way, each with the listener that was responding when it began.
-    dispatches: RefCell<Vec<(u64, Option<Rc<str>>)>>,
+    dispatches: RefCell<Vec<Dispatch>>,
     /// The listener that is responding, in the innermost dispatch or after a delay.
     listener: Cell<Option<Rc<str>>>,
     last_id: Cell<u64>,
     /// Who is sending the dispatch that is about to begin.
     emitter: Cell<Option<Rc<str>>>,
     location: Cell<Option<&'static Location<'static>>>,
+}
+
+/// One that is under way, unless a panic has cut it short.
+struct Dispatch {
+    id: u64,
+    depth: u32,
+    /// The listener that was responding when it began.
+    listener: Option<Rc<str>>,
 }
 
 impl Tracer {
@@ -55,21 +63,34 @@ impl Tracer {
 
     pub fn begin_dispatch(&self, signal: &Rc<str>, value: &dyn Debug) {
         self.last_id.update(|id| id + 1);
+        self.end_dispatch();
         let (id, parent) = (self.last_id.get(), self.dispatch());
         let (emitter, listener) = (self.emitter.take(), self.listener.take());
-        self.dispatches.borrow_mut().push((id, listener.clone()));
+        self.dispatches.borrow_mut().push(Dispatch {
+            id,
+            depth: depth(),
+            listener: listener.clone(),
+        });
         let (emitter, listener, location) =
             (emitter.as_ref(), listener.as_ref(), self.location.take());
         self.tell(&Trace::Dispatch { id, parent, signal, value, emitter, listener, location });
     }
 
+    /// Ends whatever began at the present depth.
     pub fn end_dispatch(&self) {
-        self.listener.set(self.dispatches.borrow_mut().pop().and_then(|(_, listener)| listener));
+        self.unwind_to(depth().saturating_sub(1));
+    }
+
+    fn unwind_to(&self, depth: u32) {
+        while let Some(ended) = self.dispatches.borrow_mut().pop_if(|it| it.depth > depth) {
+            self.listener.set(ended.listener);
+        }
     }
 
     #[inline]
     pub fn action(&self, listener: &Rc<str>, action: &Rc<str>, value: &dyn Debug, called: bool) {
         if self.is_on() {
+            self.unwind_to(depth());
             self.listener.set(Some(listener.clone()));
             self.tell(&Trace::Action {
                 dispatch: self.dispatch(),
@@ -104,7 +125,7 @@ impl Tracer {
     }
 
     fn dispatch(&self) -> Option<u64> {
-        self.dispatches.borrow().last().map(|(id, _)| *id)
+        self.dispatches.borrow().last().map(|it| it.id)
     }
 
     #[cold]
@@ -115,9 +136,9 @@ impl Tracer {
     }
 }
 
-struct Observed<C: 'static>(Rc<Tracer>, Weak<Core<C>>);
+struct Observed<C: Context + ?Sized>(Rc<Tracer>, Weak<Core<C>>);
 
-impl<C> Owner for Observed<C> {
+impl<C: Context + ?Sized> Owner for Observed<C> {
     type Function = Observer;
 
     fn callbacks(&self) -> &Callbacks<Observer> {
@@ -142,7 +163,7 @@ impl<C> Owner for Observed<C> {
     }
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Calls `observer` before each dispatch and each response, and when a listener stays silent,
     /// until the guard is dropped.
     ///

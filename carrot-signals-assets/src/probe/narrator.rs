@@ -6,6 +6,7 @@ use std::{
     rc::Rc,
 };
 
+use callback_core::Context;
 use carrot_signals::Subscription;
 
 use super::{Cause, Event, Line, Place};
@@ -38,7 +39,7 @@ fn is_requested(id: u64) -> bool {
     REQUESTED.get() == Requested::Id(id)
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// [`observe`](Self::observe), with each trace as a line of a log.
     pub fn observe_lines(&self, observer: impl FnMut(&Line) + 'static) -> Subscription {
         let state = RefCell::new((Narrator::default(), observer));

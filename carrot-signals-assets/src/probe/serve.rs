@@ -6,6 +6,8 @@ use std::{
     rc::Rc,
 };
 
+use callback_core::Context;
+
 use super::{
     AssetId, CodedAsset, ListenerStatus, Request, Status, Update, Watch,
     narrator::as_requested,
@@ -28,7 +30,7 @@ use crate::{
 /// Probe::new(&library).handle(request, &mut ())?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Probe<C: 'static = ()> {
+pub struct Probe<C: Context + ?Sized + 'static = ()> {
     library: SignalLibrary<C>,
     has_suspended: bool,
     watch: Option<Watch>,
@@ -48,7 +50,7 @@ struct Told {
     listeners: Option<Vec<ListenerStatus>>,
 }
 
-impl<C> Probe<C> {
+impl<C: Context + ?Sized> Probe<C> {
     /// A probe that has told nothing yet.
     pub fn new(library: &SignalLibrary<C>) -> Self {
         Self {
@@ -65,7 +67,7 @@ impl<C> Probe<C> {
     ///
     /// # Errors
     /// Words for the tool's user: why it was refused, or what a handler panicked with.
-    pub fn handle(&mut self, request: Request, context: &mut C) -> Result<(), String> {
+    pub fn handle(&mut self, request: Request, context: &mut C::Of<'_>) -> Result<(), String> {
         let run = AssertUnwindSafe(|| self.run(request, context));
         match as_requested(|| panic::catch_unwind(run)) {
             Ok(result) => result.map_err(|error| error.to_string()),
@@ -123,7 +125,7 @@ impl<C> Probe<C> {
         updates
     }
 
-    fn run(&mut self, request: Request, context: &mut C) -> Result<(), Error> {
+    fn run(&mut self, request: Request, context: &mut C::Of<'_>) -> Result<(), Error> {
         match request {
             Request::Watch(watch) => self.watch(watch),
             Request::Dispatch { signal, value } => {
@@ -171,7 +173,12 @@ impl<C> Probe<C> {
     }
 }
 
-fn is_meant<C>(id: &AssetId, name: &str, is_authored: bool, signal: &AnySignal<C>) -> bool {
+fn is_meant<C: Context + ?Sized>(
+    id: &AssetId,
+    name: &str,
+    is_authored: bool,
+    signal: &AnySignal<C>,
+) -> bool {
     *id.name == *name && id.coded_on.as_deref() == (!is_authored).then(|| signal.name())
 }
 
@@ -183,7 +190,7 @@ fn news<T: Clone + PartialEq>(told: &mut Option<T>, now: T) -> Option<T> {
     (told.as_ref() != Some(&now)).then(|| told.insert(now).clone())
 }
 
-impl<C> Drop for Probe<C> {
+impl<C: Context + ?Sized> Drop for Probe<C> {
     fn drop(&mut self) {
         if self.has_suspended {
             self.library.set_suspended(false);
@@ -191,7 +198,7 @@ impl<C> Drop for Probe<C> {
     }
 }
 
-impl<C> fmt::Debug for Probe<C> {
+impl<C: Context + ?Sized> fmt::Debug for Probe<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Probe").field("watch", &self.watch).finish_non_exhaustive()
     }

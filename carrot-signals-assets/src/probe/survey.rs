@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
+use callback_core::Context;
 use foldhash::{HashMap, HashSet};
 
 use super::{
@@ -10,7 +11,10 @@ use super::{
 };
 use crate::{AnySignal, Kind, Origin, SignalLibrary, SignalListener};
 
-pub(super) fn coded<C>(library: &SignalLibrary<C>, signals: &[AnySignal<C>]) -> Vec<CodedAsset> {
+pub(super) fn coded<C: Context + ?Sized>(
+    library: &SignalLibrary<C>,
+    signals: &[AnySignal<C>],
+) -> Vec<CodedAsset> {
     let signals = signals.iter().filter(|it| it.origin() != Origin::Files);
     let signals = signals.map(|signal| CodedAsset {
         id: AssetId::new(Kind::Signal, signal.name()),
@@ -31,7 +35,10 @@ pub(super) fn coded<C>(library: &SignalLibrary<C>, signals: &[AnySignal<C>]) -> 
     signals.chain(listeners).chain(emitters).filter(|it| seen.insert(it.id.clone())).collect()
 }
 
-pub(super) fn values<C>(library: &SignalLibrary<C>, signals: &[Rc<str>]) -> Vec<(Rc<str>, String)> {
+pub(super) fn values<C: Context + ?Sized>(
+    library: &SignalLibrary<C>,
+    signals: &[Rc<str>],
+) -> Vec<(Rc<str>, String)> {
     let value = |name: &Rc<str>| {
         let mut text = String::new();
         write_clipped(&mut text, format_args!("{}", library.any_signal(name)?.value_text()?));
@@ -40,7 +47,10 @@ pub(super) fn values<C>(library: &SignalLibrary<C>, signals: &[Rc<str>]) -> Vec<
     signals.iter().filter_map(value).collect()
 }
 
-pub(super) fn signal<C>(library: &SignalLibrary<C>, watch: &Watch) -> Option<SignalStatus> {
+pub(super) fn signal<C: Context + ?Sized>(
+    library: &SignalLibrary<C>,
+    watch: &Watch,
+) -> Option<SignalStatus> {
     let signal = library.any_signal(&watch.signal)?;
     let mut places = BTreeMap::<_, (usize, usize)>::new();
     for site in signal.call_sites() {
@@ -69,7 +79,7 @@ pub(super) struct Audience {
 }
 
 impl Audience {
-    pub fn survey<C>(
+    pub fn survey<C: Context + ?Sized>(
         &mut self,
         library: &SignalLibrary<C>,
         signal: &Rc<str>,
@@ -91,7 +101,7 @@ impl Audience {
 }
 
 /// One status for each id.
-fn tally<'a, C: 'static>(
+fn tally<'a, C: Context + ?Sized>(
     listeners: impl Iterator<Item = &'a SignalListener<C>>,
 ) -> Vec<ListenerStatus> {
     let (mut statuses, mut positions) = (Vec::new(), HashMap::default());

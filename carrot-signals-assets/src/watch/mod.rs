@@ -12,6 +12,8 @@ use std::{
 use notify_debouncer_mini::notify::RecommendedWatcher;
 
 use self::scout::{Found, Scout};
+use callback_core::Context;
+
 use crate::{Code, Diagnostic, Documents, Error, Report, SignalLibrary, files::folder::Listing};
 
 /// How long an editor may take to fill a file that it has emptied, or to put back one that it has
@@ -20,7 +22,7 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// Reloads a library when its folder changes. Made by [`SignalLibrary::watch`].
 #[must_use = "nothing reloads unless the watcher is polled"]
-pub struct Watcher<C: 'static = ()> {
+pub struct Watcher<C: Context + ?Sized + 'static = ()> {
     library: SignalLibrary<C>,
     folder: PathBuf,
     scout: Scout,
@@ -31,7 +33,7 @@ pub struct Watcher<C: 'static = ()> {
     failure: Option<Report>,
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Watches `folder`, which may be missing or have errors for now. Nothing changes until
     /// [`Watcher::poll`], whose first call loads the folder unless that is already loaded.
     ///
@@ -56,7 +58,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl<C> Watcher<C> {
+impl<C: Context + ?Sized> Watcher<C> {
     /// Loads the folder if its signal files have changed, and returns what
     /// [`load_dir`](SignalLibrary::load_dir) would. Call it every frame. After the first call it
     /// never touches the disk, which another thread reads.
@@ -118,7 +120,7 @@ fn has_lost_file(found: &Listing, known: &Documents) -> bool {
     known.saved.iter().any(|(path, file)| !file.text().is_empty() && is_lost(path))
 }
 
-impl<C> fmt::Debug for Watcher<C> {
+impl<C: Context + ?Sized> fmt::Debug for Watcher<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Watcher").field("folder", &self.folder).finish_non_exhaustive()
     }

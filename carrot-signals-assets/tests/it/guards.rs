@@ -13,7 +13,7 @@ const CAVE: &str = r#"
 fn a_listeners_guard_can_be_gated_blocked_and_reordered() {
     let level = Level::new(CAVE);
     let go = level.library.signal::<()>("go").unwrap();
-    let pause = callback_core::Latch::default();
+    let pause = callback_core::GateOwner::default();
     let door = SignalListener::new("door", &go, [Response::fixed("int", 4)]).unwrap();
     let door = Subscription::from(door).gated_by(&pause);
     pause.set_closed(true);

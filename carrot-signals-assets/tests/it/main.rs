@@ -8,6 +8,7 @@ mod crashes;
 mod delays;
 #[cfg(feature = "edit")]
 mod editing;
+mod faults;
 mod format;
 mod guards;
 mod level;

@@ -234,3 +234,18 @@ fn warm_conditions_cooldowns_and_delays_allocate_nothing() {
     assert_eq!(allocation_counter::measure(play).count_total, 0);
     assert_eq!((sum, library.property::<i32>("count").unwrap().get()), (98, 100));
 }
+
+#[test]
+fn observers_hear_each_change_in_order_before_the_listeners_and_across_reloads() {
+    let listener = r#"(name: "i", signal: "count", responses: [(action: "int")])"#;
+    let (level, mut log) = (Level::new(listener), Log::new());
+    level.emit("up");
+    let count = level.library.property::<i32>("count").unwrap();
+    let capped = count.clone();
+    let _cap = count.observe_with(&mut log, move |it, log| capped.set_with(*it.min(&5), log));
+    let _bar = count.observe_with(&mut log, |it, log| log.push(format!("bar={it}")));
+    assert_eq!(log, ["bar=1"]);
+    level.reload(listener);
+    assert_eq!([1, 2].map(|it| level.dispatch("count", it)), ["1", "bar=2 2"]);
+    assert_eq!((level.dispatch("count", 9), count.get()), ("5 bar=9 bar=5 9".into(), 5));
+}

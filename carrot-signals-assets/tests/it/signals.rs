@@ -1,11 +1,14 @@
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    rc::Rc,
+use std::{rc::Rc, time::Duration};
+
+use carrot_signals_assets::{
+    Borrowed, Borrowing, Error, SignalEmitter, SignalLibrary, SignalListener, Vec2, Vec3,
+    WiringState,
 };
 
-use carrot_signals_assets::{Error, SignalEmitter, SignalLibrary, SignalListener, Vec2, Vec3};
-
-use crate::support::{Game, Hit, WIRING, assert_says, logged};
+use crate::{
+    level::wiring,
+    support::{Game, Hit, WIRING, assert_says, logged},
+};
 
 #[test]
 fn sender_and_receiver_share_a_signal_by_name_alone() {
@@ -99,15 +102,30 @@ fn play_mode_wires_and_unwires_everything() {
 }
 
 #[test]
-fn a_runaway_leaves_the_library_usable() {
-    let responses = r#"enabled: false, responses: [(action: "carrot.emit", with: "spikes")]"#;
-    let game = Game::new(&WIRING.replace(r#"responses: [(action: "int")]"#, responses));
-    let bar = game.library.listener("bar").unwrap();
-    bar.set_enabled(true);
-    let panic = catch_unwind(AssertUnwindSafe(|| game.emit("spikes"))).unwrap_err();
-    assert_says(panic.downcast_ref::<String>().unwrap(), "runaway");
-    game.load(WIRING).unwrap();
-    assert_eq!(game.emit("spikes"), "25");
+fn a_context_can_borrow() {
+    struct Frame<'a> {
+        hp: &'a mut i32,
+        heard: &'a mut Vec<i32>,
+    }
+    impl Borrowing for Frame<'static> {
+        type Of<'a> = Frame<'a>;
+    }
+    let library = SignalLibrary::<Borrowed<Frame<'static>>>::default();
+    let _hurt = library.register_action_with("int", |amount: &i32, frame| *frame.hp -= amount);
+    let clock = library.clock();
+    let listener =
+        r#"(name: "a", signal: "count", responses: [(action: "int"), (action: "int", delay: 1)])"#;
+    library.load_strs([("a", wiring(listener))]).unwrap();
+    let count = library.property::<i32>("count").unwrap();
+
+    let (mut hp, mut heard) = (100, Vec::new());
+    let frame = &mut Frame { hp: &mut hp, heard: &mut heard };
+    let _observer = count.observe_with(frame, |count, frame| frame.heard.push(*count));
+    count.signal().dispatch_with(&10, frame);
+    library.emitter("up").unwrap().dispatch_with(frame);
+    clock.advance_with(Duration::from_secs(1), frame);
+    assert!(library.restore_with(&WiringState::default(), frame).is_empty());
+    assert_eq!((hp, heard), (58, vec![0, 10, 11, 0]));
 }
 
 #[test]
