@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 use corekit_game::prelude::*;
 
 use crate::{
-    Command, Controls, Summary, audio, body, combat, crowd, hud, level, pause, player, slow_motion,
+    Command, Controls, Summary, audio, combat, crowd, hud, level, pause, player, slow_motion,
     sparks,
     wiring::{self, Signals},
     world::World,
@@ -24,25 +24,27 @@ impl Arena {
     /// If those files cannot be read, or have errors.
     pub fn new(seed: u64, signals: impl AsRef<Path>) -> anyhow::Result<Self> {
         let game = Game::default();
-        // A fault is a bug in this game, and must not pass for a clean run.
-        game.set_fault_hook(|fault| fault.rethrow());
-
         let mut world = World::new(&game, Signals::load(signals.as_ref())?, seed);
         // What these add lasts as long as the game, so they detach their guards.
         audio::install(&world)?;
-        body::install(&world);
-        combat::install(&world);
+        combat::install(&mut world);
         crowd::install(&world);
         hud::install(&world);
         level::install(&world);
         pause::install(&world);
-        player::install(&world);
+        player::install(&mut world);
         slow_motion::install(&world);
         sparks::install(&world);
         wiring::install(&world);
 
         world.fire(&Command::Restart);
         Ok(Self { world, game })
+    }
+
+    /// Logs each fault and plays on, as a shipped game should. Until this is called a fault is a
+    /// panic, so that a test or a headless run cannot pass over one.
+    pub fn report_faults(&self) {
+        self.game.set_fault_hook(Fault::report);
     }
 
     /// Plays one frame that covers `delta` of real time.

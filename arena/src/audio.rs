@@ -61,7 +61,7 @@ impl SharedTickable<World> for Effects {
     }
 }
 
-/// Lasts as long as its level. It keeps game time, so slow motion slows the beat.
+/// Lasts as long as its level. Slow motion slows the beat, and a pause only softens it.
 struct Music {
     title: &'static str,
     beats_per_minute: f32,
@@ -83,7 +83,9 @@ impl Audio for Music {
 
 impl SharedTickable<World> for Music {
     fn tick(&self, tick: &mut Tick<World>) {
-        self.beat.update(|beat| (beat + tick.delta_secs() * self.beats_per_minute / 60.0).fract());
+        let seconds = tick.real_delta_secs() * tick.ticker().time_scale() as f32;
+        self.volume.set(if tick.ticker().is_paused() { 0.3 } else { 1.0 });
+        self.beat.update(|beat| (beat + seconds * self.beats_per_minute / 60.0).fract());
     }
 }
 
@@ -95,15 +97,10 @@ pub fn install(world: &World) -> Result<(), ServiceError> {
     Ok(())
 }
 
-/// Puts a track in the level's scope. It plays, softly during pauses, until the guards are dropped.
-pub fn play_music(world: &World, title: &'static str, beats_per_minute: f32) -> [Subscription; 2] {
+/// Puts a track in the level's scope. It plays until the guard is dropped.
+pub fn play_music(world: &World, title: &'static str, beats_per_minute: f32) -> Registration {
     let music = Rc::new(Music { title, beats_per_minute, beat: 0.0.into(), volume: 0.3.into() });
     let registered = world.level.services.register_tagged::<dyn Audio>("music", music.clone());
     registered.expect("a level has one track");
-    [
-        world.ticker.register(music.clone()).into(),
-        world
-            .gameplay
-            .observe(move |is_paused| music.volume.set(if is_paused { 0.3 } else { 1.0 })),
-    ]
+    world.ticker.register(music)
 }

@@ -1,9 +1,6 @@
 //! Things that move on the fixed step and are drawn on every frame.
 
-use corekit_game::prelude::*;
 use eframe::emath::{Pos2, Rect, Vec2, pos2};
-
-use crate::world::World;
 
 pub const FIELD: Rect = Rect { min: pos2(-900.0, -500.0), max: pos2(900.0, 500.0) };
 
@@ -36,13 +33,4 @@ impl Body {
     pub fn drawn_at(&self, blend: f32) -> Pos2 {
         self.previous.lerp(self.position, blend)
     }
-}
-
-pub fn install(world: &World) {
-    // Gated, or bodies would tremble between their last two positions during a pause.
-    world.ticker.schedule_fn(Schedule::LATE, interpolate).gated_by(&world.gameplay).detach();
-}
-
-fn interpolate(tick: &mut Tick<World>) {
-    tick.context.blend = tick.interpolation();
 }

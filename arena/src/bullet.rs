@@ -55,7 +55,7 @@ pub fn spawn(world: &mut World, shot: Shot, from: Pos2, angle: f32) {
         world.level.bullets.insert_with_key(|id| Bullet {
             shot,
             body: Body::new(from, Vec2::angled(angle) * speed),
-            _flight: world.ticker.register(Flight(id)).gated_by(&world.gameplay),
+            _flight: world.ticker.register(Flight(id)),
         });
     }
 }
@@ -68,10 +68,9 @@ impl Tickable<World> for Flight {
     }
 
     fn tick(&mut self, tick: &mut Tick<World>) {
-        let seconds = tick.delta_secs();
         let world = &mut *tick.context;
         let bullet = &mut world.level.bullets[self.0];
-        bullet.body.step(seconds);
+        bullet.body.step(tick.time.delta_secs());
 
         let (shot, position) = (bullet.shot, bullet.body.position);
         let struck = target_at(world, shot, position);

@@ -29,10 +29,19 @@ pub struct Killed {
     pub position: Pos2,
 }
 
-impl Event for Damage {}
+/// The player's id on the bus. The enemies share one handler, so they need none.
+pub const PLAYER: u64 = 0;
+
+impl Event for Damage {
+    fn target(&self) -> Option<u64> {
+        (self.target == Target::Player).then_some(PLAYER)
+    }
+}
+
 impl Event for Killed {}
 
-pub fn install(world: &World) {
+pub fn install(world: &mut World) {
+    world.score.clone().observe_with(world, announce_score).detach();
     world.events.subscribe_with(hurt_enemy).detach();
     world.events.subscribe_with(award_points).detach();
     world.events.subscribe_with(burst_brute).detach();
@@ -50,9 +59,12 @@ fn hurt_enemy(damage: &Damage, world: &mut World) {
 }
 
 fn award_points(killed: &Killed, world: &mut World) {
-    let score = world.score.saturating_add(killed.kind.stats().points);
-    world.score = score;
-    SignalAsset::dispatch_in(world, |world| &world.signals.score_changed, &score);
+    let score = world.score.clone();
+    score.set_with(score.get().saturating_add(killed.kind.stats().points), world);
+}
+
+fn announce_score(score: &i32, world: &mut World) {
+    SignalAsset::dispatch_in(world, |world| &world.signals.score_changed, score);
 }
 
 fn burst_brute(killed: &Killed, world: &mut World) {

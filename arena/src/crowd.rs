@@ -50,8 +50,11 @@ fn cell_at(point: Pos2) -> usize {
 
 pub fn install(world: &World) {
     let before_anything_moves = -20;
-    let service = world.ticker.schedule_fn(Schedule::FIXED, rebuild);
-    service.with_priority(before_anything_moves).gated_by(&world.gameplay).detach();
+    world
+        .ticker
+        .schedule_fn(Schedule::FIXED, rebuild)
+        .with_priority(before_anything_moves)
+        .detach();
 }
 
 fn rebuild(tick: &mut Tick<World>) {

@@ -58,7 +58,7 @@ pub fn spawn(world: &mut World, kind: Kind, body: Body) {
             kind,
             body,
             health: kind.stats().health,
-            _chase: world.ticker.register(Chase(id)).gated_by(&world.gameplay),
+            _chase: world.ticker.register(Chase(id)),
         });
     }
 }
@@ -71,8 +71,7 @@ impl Tickable<World> for Chase {
     }
 
     fn tick(&mut self, tick: &mut Tick<World>) {
-        let seconds = tick.delta_secs();
-        let world = &mut *tick.context;
+        let (world, seconds) = (&mut *tick.context, tick.time.delta_secs());
         let prey = world.player.body.position;
         let Enemy { kind, body, .. } = &mut world.level.enemies[self.0];
         let (kind, stats) = (*kind, kind.stats());

@@ -1,4 +1,4 @@
-//! Levels. One owns its enemies, its services and its timers, so replacing it is all the clean-up.
+//! Levels. One owns its enemies, its services and its script, so replacing it is all the clean-up.
 
 use std::{f32::consts::TAU, time::Duration};
 
@@ -12,7 +12,7 @@ use crate::{
     bullet::{Bullet, BulletId, MOST_BULLETS},
     enemy::{self, Enemy, EnemyId, Kind, MOST_ENEMIES},
     pause::{self, Pauses},
-    player::{self, FULL_HEALTH, Player},
+    player::{FULL_HEALTH, Player},
     world::World,
 };
 
@@ -82,9 +82,7 @@ fn restart(command: &Command, world: &mut World) {
     if *command == Command::Restart {
         world.pauses = Pauses::default();
         world.player = Player::default();
-        world.player.on_died().once_with(pause::end_game).detach();
-        world.score = 0;
-        SignalAsset::dispatch_in(world, |world| &world.signals.score_changed, &0);
+        world.score.clone().set_with(0, world);
         start(world, 1);
     }
 }
@@ -93,24 +91,29 @@ fn start(world: &mut World, number: u32) {
     world.level = Level::new(number, &world.services);
     world.sparks.clear();
 
-    let (World { ticker, gameplay, .. }, stage) = (&*world, world.level.stage);
+    let stage = world.level.stage;
     world.level.guards = vec![
         world.signals.library.enable_group(&format!("level {number}")),
-        ticker.schedule_fn(Schedule::FIXED.every(SPAWN_INTERVAL), spawn).gated_by(gameplay).into(),
-        ticker.after(UNTIL_SURGE, surge).gated_by(gameplay).into(),
-        ticker.after(LENGTH, finish).gated_by(gameplay).into(),
+        world.ticker.schedule_fn(Schedule::FIXED.every(SPAWN_INTERVAL), spawn).into(),
+        world.ticker.spawn(direct).into(),
+        audio::play_music(world, stage.name, stage.beats_per_minute).into(),
     ];
-    let music = audio::play_music(world, stage.name, stage.beats_per_minute);
-    world.level.guards.extend(music);
 
-    player::set_health(world, FULL_HEALTH);
+    world.health.clone().set_with(FULL_HEALTH, world);
     pause::play_cutscene(world, stage.name, stage.caption);
     SignalAsset::dispatch_in(world, |world| &world.signals.level_started, &());
 }
 
+async fn direct(script: Script<World>) {
+    script.wait(UNTIL_SURGE).await;
+    script.with(surge).await;
+    script.wait(LENGTH - UNTIL_SURGE).await;
+    script.with(|world| start(world, world.level.number + 1)).await;
+}
+
 fn spawn(tick: &mut Tick<World>) {
-    tick.context.level.played += tick.delta();
     let world = &mut *tick.context;
+    world.level.played += tick.time.delta();
     for gate in world.level.gates() {
         for _ in 0..3 {
             let kind = match world.rng.u32(..300) {
@@ -123,19 +126,13 @@ fn spawn(tick: &mut Tick<World>) {
     }
 }
 
-fn surge(tick: &mut Tick<World>) {
-    let world = &mut *tick.context;
+fn surge(world: &mut World) {
     for _ in 0..600 + 200 * world.level.number {
         let place = on_edge(TAU * world.rng.f32());
         enter(world, Kind::Mite, place);
     }
     pause::play_cutscene(world, "Surge", "From every side");
     SignalAsset::dispatch_in(world, |world| &world.signals.surge_began, &());
-}
-
-fn finish(tick: &mut Tick<World>) {
-    let next = tick.context.level.number + 1;
-    start(tick.context, next);
 }
 
 fn enter(world: &mut World, kind: Kind, near: Pos2) {

@@ -40,6 +40,7 @@ fn run(options: Options) -> anyhow::Result<()> {
         script::play(&mut arena, options.frames);
         println!("{}", arena.summary());
     } else {
+        arena.report_faults();
         view::run(arena, &options.signals)?;
     }
     Ok(())

@@ -23,6 +23,9 @@ pub struct Cutscene {
 }
 
 pub fn install(world: &World) {
+    // Stopping game time stops every fixed step, timer and script, so none of them needs a gate.
+    let ticker = world.ticker.clone();
+    world.gameplay.observe(move |is_locked| ticker.set_paused(is_locked)).detach();
     world.events.subscribe_with(toggle_menu).detach();
 }
 
@@ -37,15 +40,11 @@ pub fn play_cutscene(world: &mut World, title: &'static str, caption: &'static s
         title,
         caption,
         _hold: world.gameplay.hold("cutscene"),
-        _end: world.ticker.after(CUTSCENE_TIME, end_cutscene),
+        _end: world.ticker.after(CUTSCENE_TIME, |tick| tick.context.pauses.cutscene = None),
     });
 }
 
-fn end_cutscene(tick: &mut Tick<World>) {
-    tick.context.pauses.cutscene = None;
-}
-
-pub fn end_game(_: &(), world: &mut World) {
+pub fn end_game(world: &mut World) {
     world.pauses.game_over = Some(world.gameplay.hold("game over"));
     SignalAsset::dispatch_in(world, |world| &world.signals.game_over, &());
 }

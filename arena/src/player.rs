@@ -8,7 +8,8 @@ use crate::{
     Command,
     body::{Body, FIELD},
     bullet::{self, Shot},
-    combat::{Damage, Target},
+    combat::{Damage, PLAYER},
+    pause,
     world::World,
 };
 
@@ -23,14 +24,12 @@ const SHIELD_TIME: Duration = Duration::from_millis(600);
 pub struct Player {
     pub body: Body,
     pub facing: f32,
-    pub health: i32,
     /// From 0 to 1.
     pub nova_charge: f32,
     /// What is left of slow motion, from 0 to 1.
     pub focus: f32,
     /// A timer, which is active for as long as the shield is up.
     shield: Subscription,
-    died: Signal<(), World>,
 }
 
 impl Default for Player {
@@ -38,32 +37,26 @@ impl Default for Player {
         Self {
             body: Body::default(),
             facing: 0.0,
-            health: FULL_HEALTH,
             nova_charge: 1.0,
             focus: 1.0,
             shield: Subscription::default(),
-            died: Signal::default(),
         }
     }
 }
 
 impl Player {
-    /// Others can listen, but only the player can say that it died.
-    pub fn on_died(&self) -> &SignalView<(), World> {
-        &self.died
-    }
-
     pub fn is_shielded(&self) -> bool {
         self.shield.is_active()
     }
 }
 
-pub fn install(world: &World) {
+pub fn install(world: &mut World) {
+    world.health.clone().observe_with(world, announce_health).detach();
     let World { events, ticker, gameplay, .. } = world;
-    ticker.schedule_fn(Schedule::FIXED, fly).with_priority(-10).gated_by(gameplay).detach();
-    ticker.schedule_fn(Schedule::FIXED, shoot).with_priority(-10).gated_by(gameplay).detach();
-    events.intercept_with(absorb).with_priority(-1).detach();
-    events.subscribe_with(hurt).detach();
+    ticker.schedule_fn(Schedule::FIXED, fly).with_priority(-10).detach();
+    ticker.schedule_fn(Schedule::FIXED, shoot).with_priority(-10).detach();
+    events.at(PLAYER).intercept_with(absorb).detach();
+    events.at(PLAYER).subscribe_with(hurt).detach();
     events.subscribe_with(fire_nova).gated_by(gameplay).detach();
 }
 
@@ -96,27 +89,19 @@ fn fire_nova(command: &Command, world: &mut World) {
     }
 }
 
-fn absorb(damage: &Damage, world: &mut World) -> Flow {
-    Flow::consumed_if(damage.target == Target::Player && world.player.is_shielded())
+fn absorb(_: &Damage, world: &mut World) -> Flow {
+    Flow::consumed_if(world.player.is_shielded())
 }
 
 fn hurt(damage: &Damage, world: &mut World) {
-    if damage.target != Target::Player {
-        return;
-    }
-    world.player.shield =
-        world.ticker.after(SHIELD_TIME, shield_down).gated_by(&world.gameplay).into();
+    world.player.shield = world.ticker.after(SHIELD_TIME, |_| {}).into();
     SignalAsset::dispatch_in(world, |world| &world.signals.player_hurt, &damage.amount);
-    set_health(world, world.player.health - damage.amount);
-    if world.player.health == 0 {
-        Signal::dispatch_in(world, |world| &world.player.died, &());
-    }
+    world.health.clone().set_with((world.health.get() - damage.amount).max(0), world);
 }
 
-fn shield_down(_: &mut Tick<World>) {}
-
-pub fn set_health(world: &mut World, health: i32) {
-    let health = health.max(0);
-    world.player.health = health;
-    SignalAsset::dispatch_in(world, |world| &world.signals.health_changed, &health);
+fn announce_health(health: &i32, world: &mut World) {
+    SignalAsset::dispatch_in(world, |world| &world.signals.health_changed, health);
+    if *health == 0 {
+        pause::end_game(world);
+    }
 }

@@ -19,7 +19,7 @@ pub struct Spark {
 
 pub fn install(world: &World) {
     world.events.subscribe_with(scatter).detach();
-    world.ticker.register_fn(drift).gated_by(&world.gameplay).detach();
+    world.ticker.register_fn(drift).detach();
 }
 
 fn scatter(killed: &Killed, world: &mut World) {

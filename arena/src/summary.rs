@@ -44,8 +44,8 @@ impl Summary {
             progress: level.progress(),
             enemies: level.enemies.len(),
             bullets: level.bullets.len(),
-            health: player.health,
-            score: world.score,
+            health: world.health.get(),
+            score: world.score.get(),
             checksum: hasher.finish(),
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     input::Controls,
     level::Level,
     pause::Pauses,
-    player::Player,
+    player::{FULL_HEALTH, Player},
     sparks::{MOST_SPARKS, Spark},
     wiring::Signals,
 };
@@ -30,9 +30,8 @@ pub struct World {
     pub crowd: Crowd,
     pub sparks: Vec<Spark>,
     pub hud: Hud,
-    pub score: i32,
-    /// How far to draw each body between its last two positions.
-    pub blend: f32,
+    pub health: Property<i32, World>,
+    pub score: Property<i32, World>,
     pub rng: Rng,
 }
 
@@ -51,10 +50,15 @@ impl World {
             crowd: Crowd::default(),
             sparks: Vec::with_capacity(MOST_SPARKS),
             hud: Hud::default(),
-            score: 0,
-            blend: 0.0,
+            health: FULL_HEALTH.into(),
+            score: 0.into(),
             rng: Rng::with_seed(seed),
         }
+    }
+
+    /// How far to draw each body between its last two positions.
+    pub fn blend(&self) -> f32 {
+        self.ticker.time().interpolation()
     }
 
     pub fn fire(&mut self, event: &impl Event) {

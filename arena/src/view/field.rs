@@ -59,7 +59,7 @@ fn add_enemies(batch: &mut Batch, world: &World) {
             Kind::Spitter => (Sprite::Diamond, GREEN),
             Kind::Brute => (Sprite::Hexagon, VIOLET),
         };
-        batch.add(sprite, body.drawn_at(world.blend), size, body.velocity, color);
+        batch.add(sprite, body.drawn_at(world.blend()), size, body.velocity, color);
     }
 }
 
@@ -77,12 +77,12 @@ fn add_lights(batch: &mut Batch, world: &World) {
             Shot::Spit => (vec2(4.0, 4.0), GREEN),
         };
         let body = bullet.body;
-        batch.add(Sprite::Dot, body.drawn_at(world.blend), size, body.velocity, color.additive());
+        batch.add(Sprite::Dot, body.drawn_at(world.blend()), size, body.velocity, color.additive());
     }
 }
 
 fn add_player(batch: &mut Batch, world: &World) {
-    let (centre, size) = (world.player.body.drawn_at(world.blend), Vec2::splat(player::RADIUS));
+    let (centre, size) = (world.player.body.drawn_at(world.blend()), Vec2::splat(player::RADIUS));
     let ring = if world.player.is_shielded() { TEXT } else { CYAN.gamma_multiply(0.5) };
     batch.add(Sprite::Ring, centre, size * 2.4, Vec2::X, ring);
     batch.add(Sprite::Dart, centre, size * 1.4, Vec2::angled(world.player.facing), TEXT);

@@ -4,7 +4,7 @@ use arena::{Command, script};
 use crate::new_game;
 
 /// Most of the first level, with both cutscenes, the menu, novas and slow motion. Starting a level
-/// allocates, since it makes a new scope.
+/// allocates, since it makes a new scope and a script.
 const FRAMES: u64 = 2200;
 
 /// The count covers whole frames, so it holds for the game's code as well as the library's.

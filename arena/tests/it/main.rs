@@ -1,6 +1,7 @@
 //! The game, played without its window.
 
 mod allocation;
+mod faults;
 mod headless;
 mod pauses;
 mod wiring;
