@@ -98,15 +98,19 @@ impl<T: Service + ?Sized> Iterator for AllTagged<'_, T> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let Self { provider, family, serials, stretch: current, .. } = self;
-        while !serials.is_empty() {
-            let stretch = match current {
-                Some(stretch) if serials.start < stretch.end => stretch,
-                _ => current.insert(Stretch::first(provider, TypeId::of::<T>(), serials.clone())?),
+        loop {
+            let Some(stretch) = current else {
+                *current = Some(Stretch::first(provider, TypeId::of::<T>(), serials.clone())?);
+                continue;
             };
             let entries = stretch.entries.borrow();
             let found = entries.first_from(serials.start, stretch.index);
             let Some((entry, index)) = found.filter(|(entry, _)| entry.serial < stretch.end) else {
-                serials.start = stretch.end;
+                drop(entries);
+                (serials.start, *current) = (stretch.end, None);
+                if serials.is_empty() {
+                    return None;
+                }
                 continue;
             };
             (serials.start, stretch.index) = (entry.serial + 1, index);
@@ -122,7 +126,6 @@ impl<T: Service + ?Sized> Iterator for AllTagged<'_, T> {
             drop(entries);
             return Some(stretch.owner.build(&entry).map(|service| (tag, service)));
         }
-        None
     }
 }
 

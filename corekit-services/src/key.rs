@@ -62,7 +62,7 @@ impl Key {
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
     type_id: TypeId,
-    tag: Option<&'a str>,
+    pub tag: Option<&'a str>,
     ends: Ends,
     pub hash: u64,
 }
@@ -78,7 +78,7 @@ impl<'a> Query<'a> {
         let ends = Ends::of(tag);
         let mut hasher = FixedState::default().build_hasher();
         match tag {
-            Some(tag) if tag.len() > Ends::BYTES => hasher.write(tag.as_bytes()),
+            Some(tag) if !is_short(tag) => hasher.write(tag.as_bytes()),
             _ => ends.hash(&mut hasher),
         }
         let hash = hasher.finish() ^ FixedState::default().hash_one(type_id);
@@ -86,17 +86,19 @@ impl<'a> Query<'a> {
     }
 
     pub fn matches(self, key: &Key) -> bool {
-        self.type_id == key.type_id && self.matches_tag(key)
+        self.type_id == key.type_id && self.tag == key.tag.as_deref()
     }
 
+    /// For a short tag, this is whether `key` has the same one.
     #[inline(always)]
-    pub fn matches_tag(self, key: &Key) -> bool {
-        match (self.tag, key.tag.as_deref()) {
-            (Some(tag), Some(other)) if tag.len() > Ends::BYTES => tag == other,
-            (Some(tag), Some(other)) => tag.len() == other.len() && self.ends == key.ends,
-            (tag, other) => tag.is_none() && other.is_none(),
-        }
+    pub fn has_ends_of(self, key: &Key) -> bool {
+        self.ends == key.ends && self.tag.map(str::len) == key.tag.as_deref().map(str::len)
     }
+}
+
+#[inline(always)]
+pub(crate) fn is_short(tag: &str) -> bool {
+    tag.len() <= size_of::<Ends>()
 }
 
 /// The first and last bytes of a tag. They are all of a short one, which can then be compared
@@ -105,8 +107,6 @@ impl<'a> Query<'a> {
 struct Ends(u64, u64);
 
 impl Ends {
-    const BYTES: usize = size_of::<Self>();
-
     #[inline(always)]
     fn of(tag: Option<&str>) -> Self {
         let tag = tag.unwrap_or("").as_bytes();

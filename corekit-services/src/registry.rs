@@ -10,7 +10,7 @@ use hashbrown::HashTable;
 
 use crate::entry::Entry;
 use crate::family::Family;
-use crate::key::{Map, Query};
+use crate::key::{Map, Query, is_short};
 use crate::sequence::Sequence;
 
 /// The place of factories that never ran: before every service, so they are dropped last.
@@ -41,7 +41,13 @@ impl Registry {
     /// Like `get`, but leaves checking the type to the caller's downcast.
     #[inline(always)]
     pub fn get_of_any_type(&self, query: Query<'_>) -> Option<&Rc<Entry>> {
-        self.by_key.find(query.hash, |entry| query.matches_tag(&entry.key))
+        // hashbrown's probe is only inlined around a small comparison, so each kind has its own.
+        let hash = query.hash;
+        match query.tag {
+            None => self.by_key.find(hash, |entry| entry.key.tag.is_none()),
+            Some(tag) if is_short(tag) => self.by_key.find(hash, |it| query.has_ends_of(&it.key)),
+            tag => self.by_key.find(hash, |entry| entry.key.tag.as_deref() == tag),
+        }
     }
 
     /// Adds an entry whose key is not here yet.
