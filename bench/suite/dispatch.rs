@@ -40,7 +40,7 @@ pub fn rows(rows: &mut Vec<Row>) {
 }
 
 fn signal<B: Body, const SHUFFLED: bool>(crowd: Crowd) -> Case {
-    let (signal, mut context) = (Signal::default(), B::Context::default());
+    let (signal, mut context) = (Signal::<Payload, B::Context>::default(), B::Context::default());
     for Member { kind, .. } in crowd.members() {
         by_kind!(SHUFFLED, kind, K => signal.add_with(handler::<B, K>(&mut context))).detach();
     }

@@ -60,7 +60,7 @@ pub fn rows(rows: &mut Vec<Row>) {
     }
 }
 
-const YEAR: Duration = Duration::from_hours(365 * 24);
+pub const YEAR: Duration = Duration::from_hours(365 * 24);
 
 /// One of our types, and the context to lend it.
 #[derive(Default)]

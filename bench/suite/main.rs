@@ -4,6 +4,7 @@ mod assets;
 mod churn;
 mod dispatch;
 mod game;
+mod gameplay;
 mod handlers;
 mod locking;
 mod memory;
@@ -17,6 +18,7 @@ fn main() -> anyhow::Result<()> {
     let mut rows = Vec::new();
     game::rows(&mut rows);
     services::rows(&mut rows);
+    gameplay::rows(&mut rows);
     dispatch::rows(&mut rows);
     handlers::rows(&mut rows);
     queue::rows(&mut rows);
