@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use crate::project::{Project, ours};
 
-const CRATES: [&str; 7] = [
+const CRATES: [&str; 8] = [
     "callback-core",
+    "callback-list",
     "carrot-signals",
     "corekit-events",
     "corekit-locking",
