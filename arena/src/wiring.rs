@@ -32,6 +32,8 @@ impl Signals {
         let library = SignalLibrary::default();
         library.register_payload::<Sound>("sound")?;
         offer_actions(&library);
+        // Levels go on for ever, and each enables its own group. Few players see more than these.
+        (1..=9).for_each(|number| library.declare_group(&format!("level {number}")));
         let clock = library.clock();
         let warnings = library.load_dir(folder)?;
         eprint!("{warnings}");
@@ -68,6 +70,16 @@ fn offer_actions(library: &SignalLibrary<World>) {
         library.register_action_with("audio.play", play),
     ];
     actions.into_iter().for_each(Subscription::detach);
+    for (action, description) in [
+        ("hud.health", "Sets the health bar, from 0 to 100"),
+        ("hud.score", "Sets the score"),
+        ("hud.flash", "Flashes the screen"),
+        ("hud.shake", "Shakes the screen, from 0 to 1"),
+        ("hud.toast", "Shows a line of text for a moment"),
+        ("audio.play", "Plays a sound once"),
+    ] {
+        library.describe_action(action, description);
+    }
 }
 
 fn play(sound: &Sound, world: &mut World) {
