@@ -9,7 +9,12 @@ use std::{
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Kind, ValueShape, files::Source, payload::canonical, syntax::conflict_markers};
+use crate::{
+    Error, Kind, ValueShape,
+    files::Source,
+    payload::canonical,
+    syntax::{Tree, conflict_markers, unix_newlines},
+};
 
 /// What a game offers to its files and needs from them, each sorted by name. Made by
 /// [`SignalLibrary::catalogue`](crate::SignalLibrary::catalogue).
@@ -128,6 +133,7 @@ impl Catalogue {
         struct Header {
             version: u32,
         }
+        let text = &*unix_newlines(text);
         // ron counts several levels for each of a shape's.
         let ron = ron::Options::default().with_recursion_limit(300);
         if let Ok(Header { version }) = ron.from_str(text)
@@ -136,10 +142,13 @@ impl Catalogue {
             return Err(Error::NewerCatalogue(version));
         }
         ron.from_str(text).map_err(|error| {
-            Error::BadValue(match conflict_markers(text).is_empty() {
-                true => format!("not a catalogue: {error}"),
-                false => "it has a merge conflict; export it again from the merged game".into(),
-            })
+            let cause = match Tree::new(text) {
+                _ if !conflict_markers(text).is_empty() => "it has a merge conflict".into(),
+                _ if text.trim().is_empty() => "it is empty".into(),
+                Err(flaw) => flaw.message,
+                Ok(_) => error.to_string(),
+            };
+            Error::BadValue(format!("not a catalogue: {cause}; export it again from the game"))
         })
     }
 

@@ -1,7 +1,7 @@
 use std::{cell::RefCell, fs, rc::Rc};
 
 use arena::{Arena, SIGNALS_FOLDER, script};
-use corekit_game::assets::{Catalogue, Trace};
+use corekit_game::assets::{Catalogue, Documents, Trace};
 use tempfile::TempDir;
 
 use crate::{idle, new_game};
@@ -18,7 +18,24 @@ fn edited(from: &str, to: &str) -> TempDir {
 #[test]
 fn the_wiring_has_no_warnings() {
     let arena = new_game();
-    assert_eq!(arena.signals().check_documents(&arena.signals().documents()).to_string(), "");
+    let (documents, catalogue) = (arena.signals().documents(), arena.signals().catalogue());
+    assert_eq!(documents.check(Some(&catalogue)).to_string(), "");
+}
+
+#[test]
+fn a_check_refuses_what_would_stop_the_game() {
+    let catalogue = Catalogue::in_folder(SIGNALS_FOLDER).unwrap();
+    for (from, to) in [
+        ("with: Pop", "with: Pip"),
+        ("with: Pop", "with: ()"),
+        ("player_hurt", "ouch"),
+        (r#""player_hurt", payload: "int""#, r#""player_hurt", payload: "float""#),
+    ] {
+        let folder = edited(from, to);
+        let report = Documents::read(&folder).unwrap().check(catalogue.as_ref());
+        assert_eq!(report.errors().count(), 1, "{report}");
+        assert!(Arena::new(7, folder.path()).is_err());
+    }
 }
 
 #[test]

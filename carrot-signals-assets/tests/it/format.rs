@@ -1,6 +1,6 @@
 use carrot_signals_assets::{Catalogue, Documents};
 
-use crate::support::Game;
+use crate::support::{Game, assert_says};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1");
 
@@ -51,4 +51,20 @@ fn a_files_ron_extensions_reach_its_values() {
     )
     .unwrap();
     assert_eq!(game.dispatch("s", ()), "5 16");
+}
+
+#[test]
+fn a_catalogue_opens_with_any_line_ends_or_says_why_not() {
+    let catalogue = Game::empty().library.catalogue();
+    for line_end in ["\r\n", "\r"] {
+        assert_eq!(
+            Catalogue::from_ron(&catalogue.to_ron().replace('\n', line_end)).unwrap(),
+            catalogue
+        );
+    }
+    for (text, cause) in
+        [("", "empty"), ("\u{1b}[32m()", "control character"), ("(actions: [", "never closed")]
+    {
+        assert_says(Catalogue::from_ron(text).unwrap_err(), cause);
+    }
 }
