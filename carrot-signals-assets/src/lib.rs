@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../MANUAL.md")]
+#![doc = include_str!("../FILES.md")]
+#![doc = include_str!("../CHECKS.md")]
 #![forbid(unsafe_code)]
 
 mod catalogue;
