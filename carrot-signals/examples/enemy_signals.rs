@@ -1,37 +1,33 @@
-//! Enemies that announce their own damage and death to handlers that are lent the whole world.
+//! Enemies with a health that can be watched, and a death whose handlers are lent the whole world.
 
-use carrot_signals::Signal;
+use carrot_signals::{Property, Signal};
 
-#[derive(Default)]
 struct World {
     enemies: Vec<Enemy>,
     score: u32,
 }
 
-#[derive(Default)]
 struct Enemy {
-    hp: i32,
-    on_damaged: Signal<i32, World>,
+    hp: Property<i32>,
     on_death: Signal<(), World>,
 }
 
 fn strike(world: &mut World, index: usize, damage: i32) {
-    world.enemies[index].hp -= damage;
-    Signal::dispatch_in(world, |world| &world.enemies[index].on_damaged, &damage);
-    if world.enemies[index].hp <= 0 {
+    let hp = &world.enemies[index].hp;
+    hp.set((hp.get() - damage).max(0));
+    if hp.get() == 0 {
         Signal::dispatch_in(world, |world| &world.enemies[index].on_death, &());
     }
 }
 
 fn main() {
-    let mut world = World::default();
-    world.enemies.resize_with(2, || Enemy { hp: 10, ..Enemy::default() });
+    let enemies = [20, 10].map(|hp| Enemy { hp: Property::new(hp), on_death: Signal::default() });
+    let mut world = World { enemies: enemies.into(), score: 0 };
+    strike(&mut world, 0, 6);
 
-    // Only the boss is watched, so the other enemy's signals never allocate.
+    // The bar is made after the first blow, and still starts at the right value.
     let boss = &world.enemies[0];
-    let _health_bar = boss.on_damaged.add_with(|damage, world| {
-        println!("the boss takes {damage} and has {} left", world.enemies[0].hp);
-    });
+    let _health_bar = boss.hp.observe(|hp| println!("the boss has {hp} left"));
     let _bounty = boss.on_death.once_with(|(), world| world.score += 100);
 
     for target in [0, 1, 0, 0] {

@@ -15,7 +15,7 @@ trait Health: Service {
 }
 
 struct HealthService {
-    hp: Cell<i32>,
+    hp: Property<i32>,
     on_damaged: Cell<Subscription>,
 }
 
@@ -25,7 +25,7 @@ impl Health for HealthService {
     }
 
     fn change(&self, by: i32) {
-        self.hp.update(|hp| (hp + by).min(100));
+        self.hp.set((self.hp() + by).min(100));
     }
 }
 
@@ -54,7 +54,7 @@ impl SharedTickable for Regen {
 #[test]
 fn health_takes_damage_and_regenerates_except_during_a_cutscene() {
     let (bus, ticker, services) = (EventBus::new(), TickService::new(), ServiceProvider::global());
-    let health = Rc::new(HealthService { hp: Cell::new(100), on_damaged: Cell::default() });
+    let health = Rc::new(HealthService { hp: Property::new(100), on_damaged: Cell::default() });
     let hurt = bus.subscribe_bound(&health, |health, hit: &PlayerDamaged| health.change(-hit.0));
     health.on_damaged.set(hurt);
     services.register::<dyn Health>(health.clone()).unwrap();
