@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use carrot_signals_assets::Catalogue;
 use carrot_signals_assets::link::{LinkError, News, Remote};
+use carrot_signals_assets::{Catalogue, Context};
 
 use crate::Inspector;
 use crate::game::{Game, Link};
@@ -31,7 +31,7 @@ impl Attachment {
     }
 }
 
-impl<C: 'static> Inspector<C> {
+impl<C: Context + ?Sized> Inspector<C> {
     /// Shows and steers whichever game has [linked] `folder`, for as long as one runs, in place of
     /// the inspector's own library. That should be a dry run of the same folder: it goes on checking
     /// the edits, which reach the game when they are saved.

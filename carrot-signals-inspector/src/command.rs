@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use carrot_signals_assets::probe::Request;
-use carrot_signals_assets::{Conflict, Documents, Error, Field, Kind, Severity, Side};
-use egui::{Context, ViewportCommand};
+use carrot_signals_assets::{Conflict, Context, Documents, Error, Field, Kind, Severity, Side};
+use egui::ViewportCommand;
 
 use crate::Inspector;
 use crate::draft::{Draft, bad_values};
@@ -37,8 +37,8 @@ pub(crate) enum Command {
     ClearLog,
 }
 
-impl<C: 'static> Inspector<C> {
-    pub(crate) fn run(&mut self, command: Command, egui: &Context, context: &mut C) {
+impl<C: Context + ?Sized> Inspector<C> {
+    pub(crate) fn run(&mut self, command: Command, egui: &egui::Context, context: &mut C::Of<'_>) {
         match command {
             Command::Select(id) => self.state.select(Some(id)),
             Command::StartCreating(form) => {

@@ -1,14 +1,14 @@
 //! The way to the game: requests go out, and updates come in. They go to the inspector's own
 //! library, unless a game in another process is attached.
 
-use carrot_signals_assets::SignalLibrary;
 use carrot_signals_assets::probe::{Probe, Request, Watch};
+use carrot_signals_assets::{Context, SignalLibrary};
 
 #[cfg(feature = "link")]
 use crate::attachment::Attachment;
 use crate::game::Game;
 
-pub(crate) struct Connection<C: 'static> {
+pub(crate) struct Connection<C: Context + ?Sized + 'static> {
     pub game: Game,
     probe: Probe<C>,
     #[cfg(feature = "link")]
@@ -16,7 +16,7 @@ pub(crate) struct Connection<C: 'static> {
     watch: Option<Watch>,
 }
 
-impl<C> Connection<C> {
+impl<C: Context + ?Sized> Connection<C> {
     pub fn new(library: &SignalLibrary<C>) -> Self {
         Self {
             game: Game::default(),
@@ -36,7 +36,7 @@ impl<C> Connection<C> {
     }
 
     /// An attached game's own refusal comes later, with its news.
-    pub fn request(&mut self, request: Request, context: &mut C) -> Result<(), String> {
+    pub fn request(&mut self, request: Request, context: &mut C::Of<'_>) -> Result<(), String> {
         #[cfg(feature = "link")]
         if let Some(attachment) = self.attachment.as_mut().filter(|_| self.game.is_attached()) {
             return attachment.remote.request(request).map_err(|error| error.to_string());

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use carrot_signals_assets::{
-    Catalogue, Code, Conflict, Diagnostic, Documents, Error, Report, Severity, SignalLibrary,
-    Snapshot,
+    Catalogue, Code, Conflict, Context, Diagnostic, Documents, Error, Report, Severity,
+    SignalLibrary, Snapshot,
 };
 
 use crate::index::AssetId;
@@ -35,7 +35,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     /// Notices what the game did to the library: a reload, or a newly registered action.
-    pub fn follow<C>(&mut self, library: &SignalLibrary<C>, is_unsaved: bool) {
+    pub fn follow<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>, is_unsaved: bool) {
         if self.library_revision.replace(library.revision()) == Some(library.revision()) {
             return;
         }
@@ -64,7 +64,7 @@ impl Draft {
         }
     }
 
-    pub fn move_to<C>(&mut self, library: &SignalLibrary<C>) {
+    pub fn move_to<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) {
         self.library_revision = None;
         self.apply(library);
     }
@@ -75,7 +75,10 @@ impl Draft {
     }
 
     /// Returns whether anything was taken up.
-    pub fn merge_from_disk<C>(&mut self, library: &SignalLibrary<C>) -> Result<bool, Error> {
+    pub fn merge_from_disk<C: Context + ?Sized>(
+        &mut self,
+        library: &SignalLibrary<C>,
+    ) -> Result<bool, Error> {
         self.is_behind_disk = false;
         self.conflicts.clear();
         let before = self.documents.revision();
@@ -91,7 +94,7 @@ impl Draft {
         Ok(has_changed)
     }
 
-    pub fn reload<C>(&mut self, library: &SignalLibrary<C>) -> Result<(), Error> {
+    pub fn reload<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) -> Result<(), Error> {
         let documents = match self.documents.root() {
             Some(folder) => Documents::open(folder)?,
             None => self.original.clone(),
@@ -101,19 +104,23 @@ impl Draft {
     }
 
     /// Drops the edits even if the folder can no longer be read.
-    pub fn discard<C>(&mut self, library: &SignalLibrary<C>) {
+    pub fn discard<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) {
         if self.reload(library).is_err() {
             self.replace(self.original.clone(), library);
         }
     }
 
-    pub fn replace<C>(&mut self, documents: Documents, library: &SignalLibrary<C>) {
+    pub fn replace<C: Context + ?Sized>(
+        &mut self,
+        documents: Documents,
+        library: &SignalLibrary<C>,
+    ) {
         self.adopt(documents);
         self.apply(library);
     }
 
     /// Makes one undoable step to `edited`, if its text is any different.
-    pub fn step_to<C>(
+    pub fn step_to<C: Context + ?Sized>(
         &mut self,
         edited: Documents,
         selection: Option<AssetId>,
@@ -148,7 +155,7 @@ impl Draft {
     }
 
     /// Rewires the library, which keeps its last good wiring if the documents have errors.
-    pub fn apply<C>(&mut self, library: &SignalLibrary<C>) {
+    pub fn apply<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) {
         // An edit or an undo may have settled one.
         self.is_behind_disk |= !self.conflicts.is_empty();
         let outcome = library.load(&self.documents);

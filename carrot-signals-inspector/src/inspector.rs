@@ -2,8 +2,8 @@ use std::fmt;
 use std::path::Path;
 
 use carrot_signals_assets::probe::Watch;
-use carrot_signals_assets::{Documents, Error, Kind, SignalLibrary};
-use egui::{Context, Ui, ViewportCommand};
+use carrot_signals_assets::{Context, Documents, Error, Kind, SignalLibrary};
+use egui::{Ui, ViewportCommand};
 
 use crate::connection::Connection;
 use crate::draft::Draft;
@@ -17,7 +17,7 @@ use crate::value::Value;
 ///
 /// Keep it for as long as the game runs, beside the context `C` rather than inside it: it holds the
 /// test values, the history and any unsaved edits.
-pub struct Inspector<C: 'static = ()> {
+pub struct Inspector<C: Context + ?Sized + 'static = ()> {
     /// Checks and loads the draft. All else goes through the connection.
     pub(crate) library: SignalLibrary<C>,
     pub(crate) connection: Connection<C>,
@@ -28,7 +28,7 @@ pub struct Inspector<C: 'static = ()> {
     is_open: bool,
 }
 
-impl<C: 'static> Inspector<C> {
+impl<C: Context + ?Sized> Inspector<C> {
     /// A closed inspector that edits whichever files `library` has loaded, now or later.
     pub fn new(library: &SignalLibrary<C>) -> Self {
         Self {
@@ -88,7 +88,7 @@ impl<C: 'static> Inspector<C> {
     ///
     /// `context` is lent to the handlers and actions that a Dispatch button reaches. If one of them
     /// panics, the inspector shows the message and carries on, so that unsaved edits survive.
-    pub fn window(&mut self, egui: &Context, context: &mut C) {
+    pub fn window(&mut self, egui: &egui::Context, context: &mut C::Of<'_>) {
         self.guard_exit(egui);
         if !self.is_open {
             return;
@@ -107,7 +107,7 @@ impl<C: 'static> Inspector<C> {
     ///
     /// This records dispatches until [`set_open(false)`](Self::set_open), or until 100,000
     /// dispatches and actions have gone by without another call.
-    pub fn ui(&mut self, ui: &mut Ui, context: &mut C) {
+    pub fn ui(&mut self, ui: &mut Ui, context: &mut C::Of<'_>) {
         self.guard_exit(ui.ctx());
         self.follow_library();
         self.recorder.begin_frame(&self.library, ui.ctx().cumulative_frame_nr());
@@ -146,7 +146,7 @@ impl<C: 'static> Inspector<C> {
     ///
     /// [`window`](Self::window) and [`ui`](Self::ui) do this already. With eframe, also call it from
     /// `App::logic`, which alone runs while the window is minimised.
-    pub fn guard_exit(&mut self, egui: &Context) {
+    pub fn guard_exit(&mut self, egui: &egui::Context) {
         if !egui.input(|input| input.viewport().close_requested()) {
             return;
         }
@@ -207,7 +207,7 @@ impl<C: 'static> Inspector<C> {
     }
 }
 
-impl<C: 'static> Drop for Inspector<C> {
+impl<C: Context + ?Sized> Drop for Inspector<C> {
     fn drop(&mut self) {
         // The last resort, for a game that quits without asking egui.
         if self.draft.documents.is_modified() {
@@ -217,7 +217,7 @@ impl<C: 'static> Drop for Inspector<C> {
     }
 }
 
-impl<C: 'static> fmt::Debug for Inspector<C> {
+impl<C: Context + ?Sized> fmt::Debug for Inspector<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Inspector")
             .field("is_open", &self.is_open)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use carrot_signals::Subscription;
 use carrot_signals_assets::probe::{Event, Filter, Line, Place};
-use carrot_signals_assets::{Kind, SignalLibrary};
+use carrot_signals_assets::{Context, Kind, SignalLibrary};
 
 use crate::index::{AssetId, Index};
 
@@ -29,7 +29,7 @@ impl Recorder {
         self.recording.borrow()
     }
 
-    pub fn begin_frame<C>(&self, library: &SignalLibrary<C>, frame: u64) {
+    pub fn begin_frame<C: Context + ?Sized>(&self, library: &SignalLibrary<C>, frame: u64) {
         let mut recording = self.recording.borrow_mut();
         recording.frame = frame;
         recording.unseen = 0;

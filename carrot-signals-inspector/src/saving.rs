@@ -1,15 +1,15 @@
 //! Saving, and what has to be settled first.
 
-use carrot_signals_assets::{Conflict, Error, Severity, Side, finish_save};
-use egui::{Context, ViewportCommand};
+use carrot_signals_assets::{Conflict, Context, Error, Severity, Side, finish_save};
+use egui::ViewportCommand;
 
 use crate::Inspector;
 use crate::panels::list_paths;
 use crate::state::{AfterSave, Question};
 
-impl<C: 'static> Inspector<C> {
+impl<C: Context + ?Sized> Inspector<C> {
     /// Merges what others have written, and asks about the first file where that collides.
-    pub(crate) fn save(&mut self, then: AfterSave, egui: &Context) {
+    pub(crate) fn save(&mut self, then: AfterSave, egui: &egui::Context) {
         let merged = self.take_up_disk();
         if let Some(conflict) = self.draft.conflicts.first().cloned() {
             let difference = conflict.difference();
@@ -42,7 +42,7 @@ impl<C: 'static> Inspector<C> {
     }
 
     /// Also saves the edits made since.
-    pub(crate) fn finish_save(&mut self, egui: &Context) {
+    pub(crate) fn finish_save(&mut self, egui: &egui::Context) {
         if let Some(Err(error)) = self.draft.documents.root().map(finish_save) {
             return self.state.fail(error);
         }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use interprocess::local_socket::{Stream, traits::Stream as _};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 use super::{
     LinkError, Peer,
@@ -82,7 +82,7 @@ impl Channel {
         Ok(())
     }
 
-    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, LinkError> {
+    pub fn next<'a, T: Deserialize<'a>>(&'a mut self) -> Result<Option<T>, LinkError> {
         let rest = &self.received[self.position..];
         if rest.is_empty() {
             return Ok(None);

@@ -8,10 +8,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use callback_core::NoContext;
 use interprocess::local_socket::{Listener, traits::Listener as _};
 
 use super::{LinkError, Peer, address::Address, channel::Channel, guest::Guest, protocol::ToTool};
-use crate::{Report, SignalLibrary, Watcher, probe::Line};
+use crate::{Context, Report, SignalLibrary, Watcher, probe::Line};
 
 pub(super) const MAX_TOOLS: usize = 8;
 /// Looking for a new tool is a system call, which would be most of an idle poll.
@@ -23,12 +24,8 @@ const LAST_WORDS: Duration = Duration::from_millis(100);
 
 /// Lets `carrot edit`, `carrot trace` and `carrot send` attach to a library, and reloads the library
 /// when its folder changes. Made by [`SignalLibrary::link`].
-///
-/// A tool that misbehaves is sent away, or misses lines, and one line on stderr says so. The game
-/// never waits for it. While no tool is attached the library is not observed, and no thread is added
-/// to the watcher's.
 #[must_use = "no tool can attach unless the link is polled"]
-pub struct Link<C: 'static = ()> {
+pub struct Link<C: Context + ?Sized + 'static = ()> {
     library: SignalLibrary<C>,
     watcher: Watcher<C>,
     address: Address,
@@ -42,20 +39,11 @@ pub struct Link<C: 'static = ()> {
     last_problem: Option<LinkError>,
 }
 
-impl<C> SignalLibrary<C> {
+impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Opens a local socket through which this user's tools find the game by `folder`. It also does
     /// the work of [`watch`](Self::watch), so that the edits they save take effect.
     ///
-    /// ```no_run
-    /// # let library = carrot_signals_assets::SignalLibrary::new();
-    /// library.load_dir("assets/signals")?;
-    /// let mut link = library.link("assets/signals")?;
-    /// loop {
-    ///     link.poll();
-    ///     // The rest of the frame.
-    /// }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    /// The [`link`](crate::link) module has an example.
     ///
     /// # Errors
     /// If the folder is missing, another running game has linked it, or the system refuses.
@@ -64,14 +52,7 @@ impl<C> SignalLibrary<C> {
     }
 }
 
-impl Link {
-    /// Serves the attached tools, and returns what [`Watcher::poll`] would. Call it once a frame.
-    pub fn poll(&mut self) -> Option<Result<Report, Report>> {
-        self.poll_with(&mut ())
-    }
-}
-
-impl<C> Link<C> {
+impl<C: Context + ?Sized> Link<C> {
     pub(super) fn open(library: &SignalLibrary<C>, address: Address) -> Result<Self, LinkError> {
         Ok(Self {
             library: library.clone(),
@@ -87,9 +68,17 @@ impl<C> Link<C> {
         })
     }
 
-    /// [`poll`](Link::poll), lending `context` to whatever a tool dispatches. If a handler panics
+    /// Serves the attached tools, and returns what [`Watcher::poll`] would. Call it once a frame.
+    pub fn poll(&mut self) -> Option<Result<Report, Report>>
+    where
+        (): NoContext<C>,
+    {
+        self.poll_with(&mut <()>::nothing())
+    }
+
+    /// [`poll`](Self::poll), lending `context` to whatever a tool dispatches. If a handler panics
     /// in such a dispatch, the tool is told and the game carries on.
-    pub fn poll_with(&mut self, context: &mut C) -> Option<Result<Report, Report>> {
+    pub fn poll_with(&mut self, context: &mut C::Of<'_>) -> Option<Result<Report, Report>> {
         self.frame += 1;
         let reloaded = self.watcher.poll();
         if let Some(outcome) = &reloaded {
@@ -154,7 +143,7 @@ impl<C> Link<C> {
         }
     }
 
-    fn serve(&mut self, now: Instant, context: &mut C) {
+    fn serve(&mut self, now: Instant, context: &mut C::Of<'_>) {
         let mut position = 0;
         while let Some(guest) = self.guests.get_mut(position) {
             match guest.serve(self.frame, now, context) {
@@ -193,7 +182,7 @@ fn describe(reloaded: &Result<Report, Report>) -> String {
     }
 }
 
-impl<C> Drop for Link<C> {
+impl<C: Context + ?Sized> Drop for Link<C> {
     fn drop(&mut self) {
         let channels: Vec<_> = self.guests.drain(..).map(|guest| guest.dismiss(None)).collect();
         let deadline = Instant::now() + LAST_WORDS;
@@ -203,7 +192,7 @@ impl<C> Drop for Link<C> {
     }
 }
 
-impl<C> fmt::Debug for Link<C> {
+impl<C: Context + ?Sized> fmt::Debug for Link<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Link")
             .field("folder", &self.address.folder)

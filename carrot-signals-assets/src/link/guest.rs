@@ -1,7 +1,6 @@
 //! One attached tool, as the game serves it.
 
 use std::{
-    borrow::Cow,
     cell::RefCell,
     mem,
     rc::Rc,
@@ -14,13 +13,14 @@ use super::{
     LinkError, Peer,
     channel::Channel,
     protocol::{self, TO_TOOL_LIMIT, ToGame, ToTool},
+    recent::Recent,
 };
 use crate::{
-    SignalLibrary,
+    Context, SignalLibrary,
     probe::{Line, Probe, Request},
 };
 
-/// How much of the log may wait for a tool, in bytes: about 100,000 lines.
+/// How much of the log may wait for a tool, in bytes. Most lines take about ten.
 pub const LOG_LIMIT: usize = 4 << 20;
 /// So that a flood of them is spread over many frames.
 const REQUESTS_PER_POLL: usize = 64;
@@ -28,7 +28,7 @@ const SURVEY_INTERVAL: Duration = Duration::from_millis(100);
 /// Also how often the catalogue, which is slow to make, is looked at.
 const PULSE_INTERVAL: Duration = Duration::from_millis(500);
 
-pub struct Guest<C: 'static> {
+pub struct Guest<C: Context + ?Sized + 'static> {
     channel: Channel,
     library: SignalLibrary<C>,
     probe: Probe<C>,
@@ -43,6 +43,7 @@ pub struct Guest<C: 'static> {
 #[derive(Default)]
 struct Outbox {
     packet: Vec<u8>,
+    recent: Recent,
     frame: u64,
     dropped: u64,
 }
@@ -50,28 +51,36 @@ struct Outbox {
 impl Outbox {
     fn log(&mut self, line: &Line) {
         if self.packet.len() < LOG_LIMIT {
-            self.push(&ToTool::Line(self.frame, Cow::Borrowed(line)));
+            self.push_line(line);
         } else {
             self.dropped += 1;
         }
     }
 
-    fn push(&mut self, message: &ToTool<'_>) {
-        // Half, so that a closing channel has room for two packets in one.
-        if protocol::append(&mut self.packet, message, TO_TOOL_LIMIT / 2).is_err() {
-            self.dropped += 1;
+    fn push_line(&mut self, line: &Line) {
+        let message = self.recent.encode(self.frame, line);
+        if !self.push(&message) {
+            self.recent = Recent::default();
         }
+    }
+
+    /// Returns whether there was room.
+    fn push(&mut self, message: &ToTool<'_>) -> bool {
+        // Half, so that a closing channel has room for two packets in one.
+        let has_fitted = protocol::append(&mut self.packet, message, TO_TOOL_LIMIT / 2).is_ok();
+        self.dropped += u64::from(!has_fitted);
+        has_fitted
     }
 
     fn count_dropped(&mut self) {
         if self.dropped > 0 {
             let line = Line::dropped(mem::take(&mut self.dropped));
-            self.push(&ToTool::Line(self.frame, Cow::Owned(line)));
+            self.push_line(&line);
         }
     }
 }
 
-impl<C> Guest<C> {
+impl<C: Context + ?Sized> Guest<C> {
     pub fn new(channel: Channel, library: &SignalLibrary<C>, frame: u64, now: Instant) -> Self {
         let outbox = Rc::new(RefCell::new(Outbox { frame, ..Outbox::default() }));
         let log = outbox.clone();
@@ -98,7 +107,12 @@ impl<C> Guest<C> {
 
     /// # Errors
     /// Why the tool is no longer served.
-    pub fn serve(&mut self, frame: u64, now: Instant, context: &mut C) -> Result<(), LinkError> {
+    pub fn serve(
+        &mut self,
+        frame: u64,
+        now: Instant,
+        context: &mut C::Of<'_>,
+    ) -> Result<(), LinkError> {
         self.outbox.borrow_mut().frame = frame;
         self.channel.fetch()?;
         for _ in 0..REQUESTS_PER_POLL {

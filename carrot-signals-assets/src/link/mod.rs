@@ -1,7 +1,6 @@
 //! A local socket between a running game and the tools that inspect it.
-//!
-//! The game holds a [`Link`] and each tool a [`Remote`]. They find each other by the asset folder,
-//! and exchange the requests and updates of a [`Probe`](crate::probe::Probe).
+#![doc = ""]
+#![doc = include_str!("../../LINK.md")]
 
 mod address;
 mod channel;
@@ -9,6 +8,7 @@ mod error;
 mod game;
 mod guest;
 mod protocol;
+mod recent;
 mod remote;
 #[cfg(all(test, unix))]
 mod tests;

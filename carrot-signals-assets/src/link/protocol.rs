@@ -28,8 +28,18 @@ pub enum ToGame {
 pub enum ToTool<'a> {
     /// The game is polling, and has nothing else to say.
     Pulse,
-    /// With the number of polls before it.
-    Line(u64, Cow<'a, Line>),
+    /// A line, to be [remembered](super::recent) in `slot`. The frame counts the game's polls.
+    Line {
+        frame: u64,
+        slot: u8,
+        line: Cow<'a, Line>,
+    },
+    /// The line in `slot`, with another value.
+    LineAgain {
+        frame: u64,
+        slot: u8,
+        value: &'a str,
+    },
     Update(Update),
     Catalogue(String),
     /// To each request but `Watch`, in order.

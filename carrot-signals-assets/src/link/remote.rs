@@ -12,6 +12,7 @@ use super::{
     address::Address,
     channel::Channel,
     protocol::{ToGame, ToTool},
+    recent::Recent,
 };
 use crate::{
     Catalogue,
@@ -62,6 +63,7 @@ pub enum News<'a> {
 pub struct Remote {
     address: Address,
     channel: Option<Channel>,
+    recent: Recent,
     /// Whether the game has spoken on `channel`.
     is_attached: bool,
     problem: Option<LinkError>,
@@ -84,6 +86,7 @@ impl Remote {
         Self {
             address,
             channel: None,
+            recent: Recent::default(),
             is_attached: false,
             problem: None,
             last_heard: now,
@@ -172,7 +175,13 @@ impl Remote {
             (self.is_attached, has_heard) = (true, true);
             match message {
                 ToTool::Pulse | ToTool::Goodbye(_) => {}
-                ToTool::Line(frame, line) => hear(News::Line(frame, &line)),
+                ToTool::Line { frame, slot, line } => {
+                    hear(News::Line(frame, self.recent.remember(slot, line.into_owned())));
+                }
+                ToTool::LineAgain { frame, slot, value } => {
+                    let line = self.recent.recall(slot, value);
+                    hear(News::Line(frame, line.ok_or(LinkError::Garbled(Peer::Game))?));
+                }
                 ToTool::Update(update) => hear(News::Update(update)),
                 ToTool::Answer(answer) => hear(News::Answer(answer)),
                 ToTool::Catalogue(text) => {

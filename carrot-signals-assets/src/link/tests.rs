@@ -2,7 +2,7 @@
 
 use std::{
     borrow::Cow,
-    cell::Cell,
+    cell::{Cell, RefCell},
     fs,
     io::{Read, Write},
     os::unix::{
@@ -206,6 +206,31 @@ fn requests_are_answered_in_order_and_every_tool_sees_the_log() {
 }
 
 #[test]
+fn a_tool_reads_the_lines_that_an_observer_in_the_game_does() {
+    let place = Place::new();
+    let library = SignalLibrary::new();
+    // More than are remembered, so that they displace each other.
+    let signals =
+        Vec::from_iter((0..600).map(|n| library.create_signal(&format!("s{n}"), "").unwrap()));
+    let link = Link::open(&library, place.address.clone()).unwrap();
+    let mut game = Game { link, ..Place::new().game() };
+    let mut tool = place.attached(&mut game);
+    let seen = Rc::new(RefCell::new(Vec::new()));
+    let log = seen.clone();
+    let _observer = library.observe_lines(move |line| log.borrow_mut().push(line.clone()));
+    let inner = signals[0].clone();
+    let _nesting = signals[1].add(move |value| inner.dispatch(value));
+
+    let mut random = fastrand::Rng::with_seed(14);
+    for value in 0..5000_i32 {
+        let among = if random.bool() { 4 } else { signals.len() };
+        signals[random.usize(..among)].dispatch(&value);
+    }
+    tool.until(&mut game, |tool| tool.lines.len() >= seen.borrow().len());
+    assert!(tool.lines == *seen.borrow());
+}
+
+#[test]
 fn a_panic_in_a_tools_dispatch_is_its_answer() {
     let place = Place::new();
     let mut game = place.game();
@@ -338,16 +363,16 @@ fn a_tool_that_never_greets_is_sent_away() {
 #[test]
 fn a_stalled_tool_costs_bounded_memory_and_is_told_how_many_lines_it_missed() {
     let place = Place::new();
-    let (library, long_name) = (SignalLibrary::new(), "x".repeat(1000));
-    let signal = library.create_signal::<()>(&long_name, "").unwrap();
+    let (library, text) = (SignalLibrary::new(), "x".repeat(120));
+    let signal = library.create_signal::<String>("said", "").unwrap();
     let mut game =
         Game { link: Link::open(&library, place.address.clone()).unwrap(), ..Place::new().game() };
     let mut tool = place.attached(&mut game);
-    // Several times what the buffers on both sides hold.
-    let sent = 100_000;
+    // More than the buffers on both sides hold.
+    let sent = 400_000;
     let memory = allocation_counter::measure(|| {
         for _ in 0..sent / 1000 {
-            (0..1000).for_each(|_| signal.dispatch(&()));
+            (0..1000).for_each(|_| signal.dispatch(&text));
             game.link.poll();
         }
     });
@@ -452,7 +477,7 @@ fn without_a_tool_a_frame_allocates_nothing_and_the_library_is_not_observed() {
 
 #[test]
 fn damaged_messages_never_panic() {
-    let line = ToTool::Line(7, Cow::Owned(Line::note("the game reloaded".into())));
+    let line = ToTool::Line { frame: 7, slot: 1, line: Cow::Owned(Line::note("reloaded".into())) };
     let samples = [encoded(&line), encoded(&ToGame::Request(damage("25")))];
     let mut random = fastrand::Rng::with_seed(14);
     let refused = (0..20_000).filter(|round| {

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 #[cfg(feature = "link")]
 use carrot_signals_assets::link::Link;
-use carrot_signals_assets::{SignalClock, SignalLibrary};
+use carrot_signals_assets::{Borrowed, Borrowing, Kind, SignalClock, SignalLibrary};
 use carrot_signals_inspector::Inspector;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, World, library};
 
@@ -268,4 +270,50 @@ fn the_panels_fall_back_to_their_own_library_and_pick_up_the_next_game() {
     session.start_link();
     session.sees("1 listener");
     assert_eq!(session.rig.inspector().attached_catalogue(), Some(&session.game.catalogue()));
+}
+
+struct Frame<'a> {
+    total: &'a mut i32,
+}
+
+impl Borrowing for Frame<'static> {
+    type Of<'a> = Frame<'a>;
+}
+
+fn borrowing_game() -> SignalLibrary<Borrowed<Frame<'static>>> {
+    let library = SignalLibrary::<Borrowed<Frame<'static>>>::default();
+    library.register_action_with("hud.show", |hp: &i32, frame| *frame.total += hp).detach();
+    library.clock();
+    library.load_strs([("main.signals.ron", WIRING)]).unwrap();
+    library
+}
+
+#[test]
+fn the_inspector_lends_a_context_that_borrows() {
+    let mut inspector = Inspector::new(&borrowing_game());
+    inspector.select(Kind::Emitter, "spikes");
+    let draw = |ui: &mut egui::Ui, total: &mut i32| inspector.ui(ui, &mut Frame { total });
+    let mut window = Harness::builder().with_max_steps(30).build_ui_state(draw, 0);
+    window.get_by_label("Dispatch").click();
+    window.run();
+    assert_eq!(*window.state(), 5);
+}
+
+#[cfg(feature = "link")]
+#[test]
+fn the_link_lends_a_context_that_borrows() {
+    use carrot_signals_assets::{link::Remote, probe::Request};
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.signals.ron"), WIRING).unwrap();
+    let mut link = borrowing_game().link(&folder).unwrap();
+    let (mut remote, mut total) = (Remote::new(&folder).unwrap(), 0);
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while total == 0 && Instant::now() < deadline {
+        remote.poll(|_| {});
+        // Refused until it has attached. The listener's cooldown silences the repeats.
+        _ = remote.request(Request::Dispatch { signal: "hp".into(), value: "3".into() });
+        link.poll_with(&mut Frame { total: &mut total });
+    }
+    assert_eq!(total, 3);
 }
