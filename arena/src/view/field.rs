@@ -6,6 +6,7 @@ use eframe::{
 };
 
 use super::{
+    hud,
     palette::{self, CYAN, EDGE, FLOOR, GOLD, GREEN, GRID, ROSE, TEXT, VIOLET},
     sprites::{Batch, Sprite, Sprites},
 };
@@ -15,7 +16,7 @@ const TILE: usize = 100;
 
 /// Fits the field into `screen`, between the HUD's two rows.
 pub fn camera(screen: Rect) -> RectTransform {
-    let room = screen.shrink2(vec2(16.0, 54.0)).translate(vec2(0.0, 14.0));
+    let room = screen.shrink2(vec2(16.0, 54.0 + hud::fold(screen))).translate(vec2(0.0, 14.0));
     let scale = (room.size() / FIELD.size()).min_elem().max(0.01);
     RectTransform::from_to(FIELD, Rect::from_center_size(room.center(), FIELD.size() * scale))
 }

@@ -11,6 +11,12 @@ use crate::{audio::Audio, player::FULL_HEALTH, world::World};
 const KEYS: &str = "WASD move  ·  Space nova  ·  Shift slow  ·  Esc menu  ·  F1 inspect";
 const GAUGE_WIDTH: f32 = 104.0;
 const GAUGE_PITCH: f32 = 120.0;
+const ROW_PITCH: f32 = 30.0;
+
+/// How much more room each row of the HUD needs on a narrow screen, where it folds in two.
+pub fn fold(screen: Rect) -> f32 {
+    if screen.width() < 760.0 { ROW_PITCH } else { 0.0 }
+}
 
 pub fn draw(painter: &Painter, world: &World) {
     let frame = painter.clip_rect().shrink2(vec2(24.0, 12.0));
@@ -29,8 +35,11 @@ fn draw_top_row(painter: &Painter, frame: Rect, world: &World) {
         ("SLOW MOTION", player.focus, CYAN),
         (&format!("LEVEL {}", level.number), level.progress(), VIOLET),
     ];
+    let columns = if fold(painter.clip_rect()) > 0.0 { 2 } else { gauges.len() };
     for (index, (label, share, color)) in gauges.into_iter().enumerate() {
-        gauge(painter, frame.min + vec2(GAUGE_PITCH * index as f32, 8.0), label, share, color);
+        let (column, row) = (index % columns, index / columns);
+        let offset = vec2(GAUGE_PITCH * column as f32, 8.0 + ROW_PITCH * row as f32);
+        gauge(painter, frame.min + offset, label, share, color);
     }
 
     let score = format!("{:.0}", hud.score.shown);
@@ -42,7 +51,7 @@ fn draw_top_row(painter: &Painter, frame: Rect, world: &World) {
 fn draw_bottom_row(painter: &Painter, frame: Rect, world: &World) {
     caption(painter, frame.left_bottom(), Align2::LEFT_BOTTOM, KEYS);
     // The level's scope finds its own music, and the game's effects behind it.
-    let mut corner = frame.right_bottom() - vec2(GAUGE_WIDTH, 20.0);
+    let mut corner = frame.right_bottom() - vec2(GAUGE_WIDTH, 20.0 + fold(painter.clip_rect()));
     for (tag, audio) in world.level.services.all_tagged::<dyn Audio>().flatten() {
         let label = format!("{tag}  {}", audio.now_playing());
         gauge(painter, corner, &label, audio.loudness(), DIM);

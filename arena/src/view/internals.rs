@@ -1,4 +1,4 @@
-//! The panel beside the inspector: who holds the locker, and the order that services tick in.
+//! The panel under the game while the inspector is open: who holds the locker, and the order that services tick in.
 
 use corekit_game::{prelude::*, ticking::Phase};
 use eframe::egui::{Grid, Panel, RichText, ScrollArea, Ui};
@@ -10,12 +10,13 @@ use crate::world::World;
 pub const LOCK_REASON: &str = "inspector";
 
 pub fn show(ui: &mut Ui, world: &World) {
-    Panel::right("internals").exact_size(340.0).resizable(false).show(ui, |ui| {
-        ScrollArea::vertical().show(ui, |ui| {
+    let panel = Panel::bottom("internals").exact_size(0.3 * ui.available_height());
+    panel.resizable(false).show(ui, |ui| {
+        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             heading(ui, "Lock holders");
-            // Room for them all, so that the table below stays put.
+            // Room for the usual two, so that the table below stays put.
             ui.vertical(|ui| {
-                ui.set_min_height(104.0);
+                ui.set_min_height(62.0);
                 lock_holders(ui, &world.gameplay);
             });
             heading(ui, "Tick order");
@@ -25,9 +26,8 @@ pub fn show(ui: &mut Ui, world: &World) {
 }
 
 fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(12.0);
-    ui.label(RichText::new(text).heading().color(TEXT));
-    ui.separator();
+    ui.add_space(6.0);
+    ui.label(RichText::new(text).size(15.0).color(TEXT));
 }
 
 fn lock_holders(ui: &mut Ui, gameplay: &ServiceLocker) {

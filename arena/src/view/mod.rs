@@ -20,7 +20,11 @@ use keys::Keys;
 use reload::Reload;
 use sprites::Sprites;
 
-/// Plays in a window until it is closed, and reloads the folder `signals` whenever it changes.
+const INSPECTOR_WIDTH: f32 = 780.0;
+const NARROWEST_GAME: f32 = 440.0;
+
+/// Plays in a window until it is closed, reloads the folder `signals` whenever it changes, and lets
+/// the `carrot` tools attach.
 ///
 /// # Errors
 /// If there is no display, it lacks OpenGL, or the folder cannot be watched.
@@ -29,8 +33,8 @@ pub fn run(arena: Arena, signals: &Path) -> anyhow::Result<()> {
     let mut inspector = Inspector::new(&arena.world.signals.library);
     inspector.select(Kind::Signal, "score_changed");
     let viewport = egui::ViewportBuilder::default()
-        .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([1100.0, 680.0]);
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([1180.0, 680.0]);
     let options = eframe::NativeOptions {
         viewport,
         // The menu's Quit would end the game without asking about the inspector's edits.
@@ -58,16 +62,18 @@ struct Window {
 }
 
 impl Window {
-    /// The tools are docked, since a window would hide the HUD that they act on.
+    /// The tools are docked, since a window would hide the HUD that they act on. The inspector
+    /// takes the whole height on the right, and the field keeps its shape on the left.
     fn show_tools(&mut self, ui: &mut Ui) {
         let (inspector, world) = (&mut self.inspector, &mut self.arena.world);
         if keys::is_pressed(ui, Key::F1) {
             inspector.toggle();
         }
         if inspector.is_open() {
-            internals::show(ui, world);
-            let dock = Panel::bottom("inspector").resizable(true).default_size(450.0);
+            let dock = Panel::right("inspector").resizable(true).default_size(INSPECTOR_WIDTH);
+            let dock = dock.max_size(ui.available_width() - NARROWEST_GAME);
             dock.show(ui, |ui| inspector.ui(ui, world));
+            internals::show(ui, world);
         } else {
             world.gameplay.unlock(internals::LOCK_REASON);
         }

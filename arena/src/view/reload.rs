@@ -1,9 +1,12 @@
-//! Reloading the wiring as it is saved, and showing what is wrong with it.
+//! Serving the tools, reloading the wiring as it is saved, and showing what is wrong with it.
 
 use std::path::Path;
 
 use corekit_game::{
-    assets::{Error, Watcher},
+    assets::{
+        Watcher,
+        link::{Link, LinkError},
+    },
     prelude::*,
 };
 use eframe::{
@@ -15,20 +18,37 @@ use super::palette::{GOLD, PANEL, TEXT};
 use crate::world::World;
 
 pub struct Reload {
-    watcher: Watcher<World>,
+    source: Source,
     problems: String,
     /// The library's revision when the problems were found.
     revision: u64,
 }
 
+enum Source {
+    Link(Box<Link<World>>),
+    /// For a second copy of the game, as the tools can attach to only one.
+    Watcher(Box<Watcher<World>>),
+}
+
 impl Reload {
-    pub fn new(library: &SignalLibrary<World>, folder: &Path) -> Result<Self, Error> {
-        Ok(Self { watcher: library.watch(folder)?, problems: String::new(), revision: 0 })
+    pub fn new(library: &SignalLibrary<World>, folder: &Path) -> Result<Self, LinkError> {
+        let source = match library.link(folder) {
+            Ok(link) => Source::Link(link.into()),
+            Err(error) => {
+                eprintln!("playing without the link: {error}");
+                Source::Watcher(library.watch(folder)?.into())
+            }
+        };
+        Ok(Self { source, problems: String::new(), revision: 0 })
     }
 
     pub fn poll(&mut self, world: &mut World) {
+        let reloaded = match &mut self.source {
+            Source::Link(link) => link.poll_with(world),
+            Source::Watcher(watcher) => watcher.poll(),
+        };
         let library = &world.signals.library;
-        match self.watcher.poll() {
+        match reloaded {
             Some(Ok(warnings)) => {
                 world.hud.show_toast("Wiring reloaded");
                 self.problems = warnings.to_string();
