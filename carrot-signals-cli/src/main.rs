@@ -1,5 +1,5 @@
-//! The `carrot` command.
-
+#![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![forbid(unsafe_code)]
 
 mod check;
