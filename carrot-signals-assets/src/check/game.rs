@@ -13,6 +13,8 @@ use crate::{
 pub(crate) enum Knowledge {
     /// Any action and any payload type may exist.
     Nothing,
+    /// The lists of what it offers are complete, but it does not say what it needs.
+    OldCatalogue,
     /// The lists are complete.
     Catalogue,
     /// More actions may yet be registered.
@@ -70,7 +72,11 @@ impl<'a> Game<'a> {
         let is_unstorable =
             |name: &&str| uses.and(catalogue).is_some_and(|it| !it.storable.contains(*name));
         Self {
-            knowledge: catalogue.map_or(Knowledge::Nothing, |_| Knowledge::Catalogue),
+            knowledge: match catalogue {
+                None => Knowledge::Nothing,
+                Some(Catalogue { version: 1, .. }) => Knowledge::OldCatalogue,
+                Some(_) => Knowledge::Catalogue,
+            },
             payloads: own.clone().chain(BUILT_IN_PAYLOADS).map(Into::into).collect(),
             unstorable: own.filter(is_unstorable).map(Into::into).collect(),
             readers: described

@@ -90,14 +90,16 @@ impl<'a> Checker<'a> {
         const SHOWN: usize = 8;
         let (payloads, help) = match self.game.knowledge {
             Knowledge::Running => return,
-            Knowledge::Catalogue if self.game.uses.is_some() => (
+            Knowledge::Catalogue => (
                 "all the rules of these types",
                 "they read themselves in their own way; the game checks them as it loads",
             ),
-            Knowledge::Catalogue => (
-                "the values of these types",
-                "export the game's catalogue again to have them checked",
-            ),
+            Knowledge::OldCatalogue => {
+                let help = "export the game's catalogue again to have them checked";
+                let note = Diagnostic::error(Code::Unchecked, "could not check the game's lookups");
+                self.out.push(note.severity(Severity::Note).help(help));
+                ("the values of these types", help)
+            }
             Knowledge::Nothing => {
                 ("these payload types", "export the game's catalogue to have them checked")
             }

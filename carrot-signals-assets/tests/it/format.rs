@@ -35,6 +35,7 @@ fn a_catalogue_of_version_1_opens() {
     );
     let report = Documents::read(FOLDER).unwrap().check(Some(&old));
     assert!(!report.has_errors(), "{report}");
+    assert_says(&report, "could not check the game's lookups");
 }
 
 #[test]
