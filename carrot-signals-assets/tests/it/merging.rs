@@ -200,3 +200,25 @@ fn their_edit_never_lands_in_an_entry_that_only_looks_like_the_one_they_meant() 
     write(folder.path(), MAIN, start.replace("\"a\"", "\"b\""));
     assert_eq!(documents.merge_from_disk().unwrap().len(), 1);
 }
+
+#[test]
+fn whatever_they_type_keeping_mine_keeps_my_edit() {
+    let scraps = ["", "\n", "\r\n", "// é\n", "\"", "\\", ",", " ", "/*", "(name: \"x\"),", "7"];
+    let mut random = fastrand::Rng::with_seed(2);
+    let (folder, edited) = edited();
+    for _ in 0..500 {
+        let mut theirs = WIRING.to_owned();
+        for _ in 0..random.usize(1..4) {
+            let start = theirs.floor_char_boundary(random.usize(..theirs.len()));
+            let end = theirs.floor_char_boundary(start + random.usize(..3) * random.usize(..30));
+            theirs.replace_range(start..end, scraps[random.usize(..scraps.len())]);
+        }
+        write(folder.path(), MAIN, &theirs);
+        let mut documents = edited.clone();
+        for conflict in documents.merge_from_disk().unwrap() {
+            assert!(conflict.difference().iter().any(|(side, _)| side.is_some()), "{theirs}");
+            documents.resolve(&conflict, Side::Mine);
+        }
+        assert!(text(&documents, MAIN).contains("\"Mine\""), "{theirs}");
+    }
+}

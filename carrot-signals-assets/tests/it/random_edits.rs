@@ -1,8 +1,8 @@
 //! Random edits against a plain model, through a save and a fresh read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use carrot_signals_assets::{Documents, Error, Field, Kind, Literal, quote};
+use carrot_signals_assets::{Comparison, Condition, Documents, Error, Field, Kind, Literal, quote};
 use proptest::{
     prelude::*,
     sample::select,
@@ -25,6 +25,8 @@ struct Asset {
     text: String,
     is_disabled: bool,
     value: Option<String>,
+    /// The signals that its conditions test.
+    tested: Vec<String>,
     responses: Vec<(String, Option<String>)>,
 }
 
@@ -34,6 +36,10 @@ type Model = BTreeMap<(Kind, String), Asset>;
 enum Edit {
     Add(&'static str),
     Remove,
+    MoveTo(&'static str),
+    AddCondition(&'static str),
+    SetCondition(usize, &'static str),
+    RemoveCondition(usize),
     Rename(&'static str),
     SetText(&'static str),
     SetEnabled(bool),
@@ -49,12 +55,16 @@ fn edits() -> impl Strategy<Value = (Kind, &'static str, Edit)> {
     let any_kind = prop_oneof![
         3 => select(FILES).prop_map(Edit::Add),
         1 => Just(Edit::Remove),
+        2 => select(FILES).prop_map(Edit::MoveTo),
         2 => select(NAMES).prop_map(Edit::Rename),
         2 => select(NAMES).prop_map(Edit::SetText),
     ];
     let of_listener = prop_oneof![
         any::<bool>().prop_map(Edit::SetEnabled),
         select(NAMES).prop_map(Edit::AddResponse),
+        select(NAMES).prop_map(Edit::AddCondition),
+        (0..2usize, select(NAMES)).prop_map(|(at, signal)| Edit::SetCondition(at, signal)),
+        (0..2usize).prop_map(Edit::RemoveCondition),
         (0..3usize, value()).prop_map(|(at, with)| Edit::SetResponse(at, with)),
         (0..3usize).prop_map(Edit::RemoveResponse),
         (0..3usize, 0..3usize).prop_map(|(a, b)| Edit::SwapResponses(a, b)),
@@ -67,11 +77,18 @@ fn edits() -> impl Strategy<Value = (Kind, &'static str, Edit)> {
 }
 
 fn apply(documents: &mut Documents, kind: Kind, name: &str, edit: Edit) -> Result<(), Error> {
+    let test = |signal, comparison| Condition { signal: Some(signal), comparison, value: "1" };
     match (edit, kind) {
         (Edit::Add(file), Kind::Signal) => documents.add_signal(file, name, "int"),
         (Edit::Add(file), Kind::Listener) => documents.add_listener(file, name, "a"),
         (Edit::Add(file), Kind::Emitter) => documents.add_emitter(file, name, "a"),
         (Edit::Remove, _) => documents.remove(kind, name),
+        (Edit::MoveTo(file), _) => documents.move_to(kind, name, file),
+        (Edit::AddCondition(it), _) => documents.add_condition(name, test(it, Comparison::Is)),
+        (Edit::SetCondition(at, it), _) => {
+            documents.set_condition(name, at, test(it, Comparison::Below))
+        }
+        (Edit::RemoveCondition(at), _) => documents.remove_condition(name, at),
         (Edit::Rename(new), _) => documents.rename(kind, name, new).map(drop),
         (Edit::SetText(text), Kind::Signal) => documents.set(kind, name, Field::Description(text)),
         (Edit::SetText(signal), _) => documents.set(kind, name, Field::Signal(signal)),
@@ -95,6 +112,12 @@ fn predict(mut model: Model, kind: Kind, name: &str, edit: Edit) -> Option<Model
     let count = asset.responses.len();
     match edit {
         Edit::Add(_) | Edit::Remove => drop(model.remove(&key)),
+        Edit::MoveTo(_) => {}
+        Edit::AddCondition(signal) => asset.tested.push(signal.into()),
+        Edit::SetCondition(at, signal) => *asset.tested.get_mut(at)? = signal.into(),
+        Edit::RemoveCondition(at) => {
+            drop((at < asset.tested.len()).then(|| asset.tested.remove(at))?)
+        }
         Edit::SetText(text) => asset.text = text.into(),
         Edit::SetEnabled(is_on) => asset.is_disabled = !is_on,
         Edit::SetValue(value) => asset.value = value.map(Into::into),
@@ -110,6 +133,11 @@ fn predict(mut model: Model, kind: Kind, name: &str, edit: Edit) -> Option<Model
             for ((user, _), asset) in &mut model {
                 if kind == Kind::Signal && *user != kind && asset.text == name {
                     asset.text = new.into();
+                }
+                for tested in
+                    asset.tested.iter_mut().filter(|it| kind == Kind::Signal && *it == name)
+                {
+                    *tested = new.into();
                 }
                 for (action, with) in &mut asset.responses {
                     if kind == Kind::Emitter
@@ -127,18 +155,21 @@ fn predict(mut model: Model, kind: Kind, name: &str, edit: Edit) -> Option<Model
 
 fn model_of(documents: &Documents) -> Model {
     let asset = |text: &str| Asset { text: text.into(), ..Asset::default() };
-    let ron = |literal: &Option<Literal>| literal.as_ref().map(|it| it.text().to_owned());
+    // A move indents a value's later lines anew.
+    let unindented = |it: &Literal| Vec::from_iter(it.text().lines().map(str::trim)).join("\n ");
+    let ron = |literal: &Option<Literal>| literal.as_ref().map(unindented);
     let signals = documents.signals().map(|it| (Kind::Signal, &it.name, asset(&it.description)));
     let emitters = documents
         .emitters()
         .map(|it| (Kind::Emitter, &it.name, Asset { value: ron(&it.value), ..asset(&it.signal) }));
     let listeners = documents.listeners().map(|it| {
+        let tested = it.when.iter().map(|it| it.signal.as_deref().unwrap().into()).collect();
         let responses =
             it.responses.iter().map(|it| (it.action.to_string(), ron(&it.with))).collect();
         (
             Kind::Listener,
             &it.name,
-            Asset { is_disabled: !it.enabled, responses, ..asset(&it.signal) },
+            Asset { is_disabled: !it.enabled, tested, responses, ..asset(&it.signal) },
         )
     });
     signals
@@ -161,7 +192,7 @@ fn starting_text(gaps: &[&str], trailing_comma: &str) -> String {
     template.chars().map(fill).collect()
 }
 
-fn comments(text: &str) -> Vec<&str> {
+fn comments(text: &str) -> BTreeSet<&str> {
     text.split('<').skip(1).filter_map(|it| it.split('>').next()).collect()
 }
 
@@ -192,6 +223,7 @@ proptest! {
         for file in reopened.files() {
             prop_assert!(ron::from_str::<ron::Value>(file.text()).is_ok(), "{}", file.text());
         }
-        prop_assert_eq!(comments(reopened.files().last().unwrap().text()), comments(&start));
+        let all = String::from_iter(reopened.files().map(|it| it.text()));
+        prop_assert_eq!(comments(&all), comments(&start));
     }
 }

@@ -37,7 +37,12 @@ impl<'a> Panels<'a> {
         let label = if at == 0 { "When" } else { "And" };
         self.line(ui, label, |this, ui| {
             let (kept, comparison) = (def.value.text().to_owned(), def.comparison);
-            if let Some(tested) = this.pick_tested(ui, "Tested", listener, Some(&def.signal)) {
+            let chosen = ui.scope(|ui| {
+                // The rest of the line keeps its room.
+                ui.set_max_width((ui.available_width() - 250.0).max(80.0));
+                this.pick_tested(ui, "Tested", listener, Some(&def.signal))
+            });
+            if let Some(tested) = chosen.inner {
                 let other = this.payload_tested(listener, &tested);
                 match Value::starting_ron(&this.draft.catalogue, other).filter(|_| other != payload)
                 {

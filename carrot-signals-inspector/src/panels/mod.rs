@@ -71,6 +71,7 @@ impl Panels<'_> {
     fn list_and_page(&mut self, ui: &mut Ui) {
         let list_width = (ui.available_width() / 3.0).clamp(276.0, 340.0);
         let list = Panel::left("assets").default_size(list_width).min_size(230.0);
+        let list = list.max_size((ui.available_width() - 500.0).max(230.0));
         list.show(ui, |ui| self.list(ui));
         self.log_pane(ui);
         // The margin is inside the scroll area, so that its bar covers nothing.

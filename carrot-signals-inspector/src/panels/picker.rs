@@ -130,7 +130,7 @@ impl Panels<'_> {
     ) -> Option<Rc<str>> {
         let list = ComboBox::from_id_salt(name)
             .selected_text(current)
-            .width(180.0)
+            .width(ui.available_width().min(180.0))
             .truncate()
             .height(f32::INFINITY)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)

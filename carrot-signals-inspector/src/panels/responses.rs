@@ -99,7 +99,7 @@ impl<'a> Panels<'a> {
         self.edit(move |files, id| files.set_response(&id.name, at, &action, with.as_deref()));
     }
 
-    /// The chosen action, with a fixed value if it cannot take the signal's or had one before.
+    /// The chosen action, with a fixed value if it cannot take the signal's, or can take the old one.
     fn choose_action(
         &mut self,
         ui: &mut Ui,
@@ -108,20 +108,18 @@ impl<'a> Panels<'a> {
         old: Option<&ResponseDef>,
     ) -> Option<(Rc<str>, Option<String>)> {
         let fixed = old.and_then(|old| Some((&old.action, old.with.as_ref()?)));
-        let given = match fixed.filter(|(action, _)| built_in_target(action).is_none()) {
-            Some((action, _)) => self.payload_taken_by(action),
-            None => self.index.payload_of(&listener.target).map(|payload| &**payload),
-        };
+        let given = self.index.payload_of(&listener.target).map(|payload| &**payload);
         let fits = |taken: &str| taken == NO_PAYLOAD || given.is_none_or(|given| given == taken);
         let action = self.pick_action(ui, name, old.map_or(name, |old| &old.action), fits)?;
 
         let kept = fixed.filter(|(old, _)| built_in_target(old) == built_in_target(&action));
         let kept = kept.map(|(_, literal)| literal.text().to_owned());
+        let was_taken = fixed.and_then(|(old, _)| self.payload_taken_by(old));
         let with = match self.payload_taken_by(&action) {
-            Some(taken) if Some(taken) != given => {
-                Value::starting_ron(&self.draft.catalogue, taken)
-            }
-            _ => kept,
+            Some(taken) if Some(taken) == was_taken => kept,
+            Some(taken) if Some(taken) == given => None,
+            Some(taken) => Value::starting_ron(&self.draft.catalogue, taken),
+            None => kept,
         };
         Some((action, with))
     }

@@ -301,3 +301,12 @@ fn edits_undo_and_groups_move_to_another_library() {
     rig.click("Undo");
     assert!(!rig.inspector().has_unsaved_edits());
 }
+
+#[test]
+fn an_action_that_can_take_the_signals_value_gets_that_in_place_of_another_types() {
+    let mut rig = Rig::new(&WIRING.replace(r#""hud.show""#, r#""audio.play", with: "pop""#));
+    rig.open("listener", "health_bar");
+    rig.choose("Action", "hud.show");
+    rig.dispatch("damage", 7);
+    assert_eq!(rig.take_calls(), ["hud.show 7"]);
+}
