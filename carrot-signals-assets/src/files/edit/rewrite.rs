@@ -10,7 +10,8 @@ use crate::{
 
 impl Documents {
     pub(super) fn put(&mut self, file: Document) {
-        self.put_or_remove(&file.path().to_owned(), Some(file.into()));
+        let file = Rc::new(file);
+        self.put_or_remove(file.path(), Some(file.clone()));
     }
 
     pub(super) fn put_or_remove(&mut self, path: &Path, file: Option<Rc<Document>>) {
