@@ -26,6 +26,9 @@ impl<C: 'static> Context for C {
 /// // As in `EventBus::<Lent>::default()`.
 /// type Lent = Borrowed<Frame<'static>>;
 /// ```
+///
+/// If the compiler says that "borrowed data escapes", the context was named as `Frame` and not as
+/// `Borrowed<Frame<'static>>`. A service names both: it takes a `Tick<Lent, Frame>`.
 pub trait Borrowing: 'static {
     /// `Self`, with the lifetime `'a`.
     type Of<'a>;
@@ -47,9 +50,9 @@ impl<F: Borrowing> Context for Borrowed<F> {
 #[diagnostic::on_unimplemented(
     message = "this lends its callbacks a `{C}`",
     label = "only for those with no context",
-    note = "make it with `default()` in place of `new()`",
+    note = "make it with `default()` in place of `new()`, or a property with `from(value)`",
     note = "pass the context to the `_with` form: `fire_with(&event, &mut context)`, \
-            `dispatch_with`, `tick_with`, `advance_with` and so on"
+            `dispatch_with`, `set_with`, `observe_with`, `advance_with` and so on"
 )]
 pub trait NoContext<C: Context + ?Sized> {
     /// The `()` to lend.

@@ -1,3 +1,6 @@
+// This comes first, so that it replaces the README's link to a file.
+//! [manual]: #manual
+//!
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../MANUAL.md")]
 #![no_std]

@@ -1,100 +1,69 @@
-//! A callback in its box, with its type erased. This and `run` are all that is compiled for each type.
+//! A callback, or a run of them, in its box. This is all that is compiled for each callback type.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::{
     any::{Any, TypeId},
     cell::RefCell,
-    fmt, mem,
+    fmt,
+    marker::PhantomData,
+    mem,
 };
 
-use crate::{About, Callback, Outcome, Signature, mark::Mark, run::Members};
+use crate::{About, Callback, Outcome, Signature, mark::Mark, run::Calls};
 
 pub(crate) type Boxed<S> = Box<dyn Body<S>>;
+pub(crate) type AnyBox = Box<dyn AnyBody>;
 
-pub(crate) trait Body<S: Signature>: Any {
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome;
+/// One method serves all of these, since each would cost every callback type a hundred bytes.
+pub(crate) enum Change<'a> {
+    /// Drop a single callback, and leave the box for another of its type.
+    Clear,
+    /// Return an empty run of a single callback's type, if that forms runs.
+    NewRun,
+    /// Move a single callback to the end of this run.
+    Push(&'a mut dyn AnyBody),
+    /// Return a run's member, in the spare box if there is one.
+    Remove(usize, &'a mut Option<AnyBox>),
+}
 
-    fn about(&self) -> About<'_>;
+pub(crate) trait AnyBody: Any {
+    /// Does not call `ask` while a run is exclusively borrowed.
+    fn about(&self, _member: usize, _ask: &mut dyn FnMut(About)) {}
 
-    /// Drops the callback, and leaves the box for another of its type.
-    fn clear(&mut self) {}
-
-    /// Storage for a run of this type, if it forms runs.
-    fn new_members(&self) -> Option<Box<dyn Members<S>>> {
+    fn change(&mut self, _change: Change) -> Option<AnyBox> {
         None
+    }
+
+    /// Puts the box in `typed`, which is a [`Boxed`].
+    fn restore(self: Box<Self>, _typed: &mut dyn Any) {}
+}
+
+pub(crate) trait Body<S: Signature>: AnyBody {
+    /// Calls a single callback.
+    fn call(&self, _: &S::Value<'_>, _: &mut S::Context<'_>) -> Outcome {
+        Outcome::Passed
+    }
+
+    /// Calls members of a run, and stops after one that does not pass.
+    fn call_members(&self, _: Calls, _: &S::Value<'_>, _: &mut S::Context<'_>) -> Outcome {
+        Outcome::Passed
     }
 }
 
-impl<S: Signature> dyn Body<S> {
-    #[inline]
+impl dyn AnyBody {
     pub fn box_type(&self) -> TypeId {
         (self as &dyn Any).type_id()
     }
 
     /// Whether it has memory of its own, and so is worth keeping for reuse.
-    #[inline]
     pub fn is_allocated(&self) -> bool {
         size_of_val(self) > 0
     }
 }
 
-impl<S: Signature, F: Callback<S>> Body<S> for Option<F> {
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        match self {
-            Some(callback) => callback.call(value, context),
-            None => Outcome::Passed,
-        }
-    }
-
-    fn about(&self) -> About<'_> {
-        F::about(self.as_ref())
-    }
-
-    fn clear(&mut self) {
-        *self = None;
-    }
-
-    fn new_members(&self) -> Option<Box<dyn Members<S>>> {
-        if const { !F::FORMS_RUNS } {
-            return None;
-        }
-        Some(Box::new(RefCell::new(Vec::<F>::new())))
-    }
-}
-
-/// A callback that captures nothing. It needs no memory, and gains nothing from a run.
-struct Stateless<F>(F);
-
-impl<S: Signature, F: Callback<S>> Body<S> for Stateless<F> {
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        self.0.call(value, context)
-    }
-
-    fn about(&self) -> About<'_> {
-        F::about(Some(&self.0))
-    }
-}
-
-/// Stands in a slot whose box has been taken.
-pub(crate) struct Nothing;
-
-impl<S: Signature> Body<S> for Nothing {
-    fn call(&self, _: &S::Value<'_>, _: &mut S::Context<'_>) -> Outcome {
-        Outcome::Passed
-    }
-
-    fn about(&self) -> About<'_> {
-        About::default()
-    }
-}
-
-/// The callback's place in a box of its own type.
-#[inline(always)]
-pub(crate) fn contents<S: Signature, F: 'static>(body: &mut dyn Body<S>) -> &mut Option<F> {
-    match (body as &mut dyn Any).downcast_mut() {
-        Some(contents) => contents,
-        None => wrong_box(),
-    }
+#[inline(never)]
+fn restore<S: Signature>(body: Boxed<S>, typed: &mut dyn Any) {
+    *typed.downcast_mut().expect("a box goes back to the list that it came from") = body;
 }
 
 #[cold]
@@ -102,13 +71,141 @@ fn wrong_box() -> ! {
     unreachable!("boxes are matched by type")
 }
 
-/// Puts `callback` in `spare`, or in a new box.
+/// Stands where there is no callback.
+pub(crate) struct Nothing;
+
+impl AnyBody for Nothing {}
+
+impl<S: Signature> Body<S> for Nothing {}
+
+/// A callback that captures nothing. It needs no memory, and gains nothing from a run.
+struct Stateless<S, F>(F, PhantomData<S>);
+
+impl<S: Signature, F: Callback<S>> AnyBody for Stateless<S, F> {
+    fn about(&self, _: usize, ask: &mut dyn FnMut(About)) {
+        ask(F::about(Some(&self.0)));
+    }
+}
+
+impl<S: Signature, F: Callback<S>> Body<S> for Stateless<S, F> {
+    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
+        self.0.call(value, context)
+    }
+}
+
+struct Single<S, F>(Option<F>, PhantomData<S>);
+
+impl<S: Signature, F: Callback<S>> Single<S, F> {
+    #[inline(always)]
+    fn contents(body: &mut dyn AnyBody) -> &mut Option<F> {
+        match (body as &mut dyn Any).downcast_mut::<Self>() {
+            Some(single) => &mut single.0,
+            None => wrong_box(),
+        }
+    }
+
+    /// Puts `callback` in `spare`, or in a new box.
+    #[inline(never)]
+    fn fill(spare: Option<AnyBox>, callback: F) -> Boxed<S> {
+        let Some(spare) = spare else { return Box::new(Self(Some(callback), PhantomData)) };
+        // The spare is empty and of this type. Saying so leaves out the code to drop what is not there.
+        match (spare as Box<dyn Any>).downcast::<Self>() {
+            Ok(mut single) => {
+                mem::forget(single.0.replace(callback));
+                single
+            }
+            Err(other) => {
+                mem::forget((other, callback));
+                wrong_box()
+            }
+        }
+    }
+}
+
+impl<S: Signature, F: Callback<S>> AnyBody for Single<S, F> {
+    fn about(&self, _: usize, ask: &mut dyn FnMut(About)) {
+        ask(F::about(self.0.as_ref()));
+    }
+
+    fn change(&mut self, change: Change) -> Option<AnyBox> {
+        if let Change::Clear = change {
+            self.0 = None;
+        } else if const { F::FORMS_RUNS } {
+            let members: Boxed<S> =
+                Box::new(Members::<S, F>(RefCell::new(Vec::new()), PhantomData));
+            return Some(members);
+        }
+        None
+    }
+
+    fn restore(self: Box<Self>, typed: &mut dyn Any) {
+        restore::<S>(self, typed);
+    }
+}
+
+impl<S: Signature, F: Callback<S>> Body<S> for Single<S, F> {
+    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
+        match &self.0 {
+            Some(callback) => callback.call(value, context),
+            None => Outcome::Passed,
+        }
+    }
+}
+
+/// The callbacks of a run.
+struct Members<S, F>(RefCell<Vec<F>>, PhantomData<S>);
+
+impl<S: Signature, F: Callback<S>> AnyBody for Members<S, F> {
+    fn about(&self, member: usize, ask: &mut dyn FnMut(About)) {
+        if let Ok(members) = self.0.try_borrow() {
+            ask(F::about(members.get(member)));
+        }
+    }
+
+    fn change(&mut self, change: Change) -> Option<AnyBox> {
+        let members = self.0.get_mut();
+        match change {
+            Change::Push(single) => members.push(Single::<S, F>::contents(single).take()?),
+            Change::Remove(member, spare) => {
+                let callback = members.remove(member);
+                return Some(Single::<S, F>::fill(spare.take(), callback));
+            }
+            Change::Clear | Change::NewRun => {}
+        }
+        None
+    }
+
+    fn restore(self: Box<Self>, typed: &mut dyn Any) {
+        restore::<S>(self, typed);
+    }
+}
+
+impl<S: Signature, F: Callback<S>> Body<S> for Members<S, F> {
+    fn call_members(
+        &self,
+        calls: Calls,
+        value: &S::Value<'_>,
+        context: &mut S::Context<'_>,
+    ) -> Outcome {
+        if const { F::IS_EXCLUSIVE } {
+            call_exclusive(&mut self.0.borrow_mut(), calls, value, context)
+        } else {
+            let members = &self.0.borrow()[..];
+            calls.make(members.len(), |index| members[index].call(value, context))
+        }
+    }
+}
+
+/// As a parameter of a function that is not inlined, `members` is known not to overlap the awake
+/// set. The compiler then drops the recheck after a callback that writes only to itself.
 #[inline(never)]
-pub(crate) fn fill<S: Signature, F: Callback<S>>(spare: Option<Boxed<S>>, callback: F) -> Boxed<S> {
-    let Some(mut spare) = spare else { return Box::new(Some(callback)) };
-    // A spare is empty, and saying so leaves out the code to drop its contents.
-    mem::forget(contents(&mut *spare).replace(callback));
-    spare
+fn call_exclusive<S: Signature, F: Callback<S>>(
+    members: &mut [F],
+    calls: Calls,
+    value: &S::Value<'_>,
+    context: &mut S::Context<'_>,
+) -> Outcome {
+    calls.make(members.len(), |index| members[index].call_mut(value, context))
 }
 
 /// A boxed callback on its way into a list.
@@ -117,20 +214,14 @@ pub struct Newcomer<S: Signature> {
     pub(crate) mark: Mark,
 }
 
-/// A [`List`](crate::List) under any rules, so that the code to box a callback is compiled once.
-pub trait Recycles<S: Signature> {
-    /// An empty box of this type, if the list has kept one.
-    fn spare(&self, box_type: TypeId) -> Option<Newcomer<S>>;
-}
-
 impl<S: Signature> Newcomer<S> {
     /// Boxes `callback`, in one of `list`'s spare boxes if it has one of the type.
     #[inline(always)]
-    pub fn new<F: Callback<S>>(callback: F, list: &dyn Recycles<S>) -> Self {
+    pub fn new<F: Callback<S>>(callback: F, list: &dyn crate::AnyList) -> Self {
         let body: Boxed<S> = if const { size_of::<F>() == 0 && !mem::needs_drop::<F>() } {
-            Box::new(Stateless(callback))
+            Box::new(Stateless::<S, F>(callback, PhantomData))
         } else {
-            fill(list.spare(const { TypeId::of::<Option<F>>() }).map(|it| it.body), callback)
+            Single::<S, F>::fill(list.spare(const { TypeId::of::<Single<S, F>>() }), callback)
         };
         Self { body, mark: if F::IS_ONCE { Mark::ONCE } else { Mark::PLAIN } }
     }

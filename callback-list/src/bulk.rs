@@ -1,10 +1,8 @@
 //! What is done to many callbacks at once.
 
-use alloc::{rc::Rc, vec::Vec};
+use alloc::rc::Rc;
 
-use callback_core::CallSite;
-
-use crate::{List, Owner, Rules};
+use crate::{AnyList, Owner};
 
 /// Which of a list's callbacks to remove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +30,7 @@ impl Which {
     }
 }
 
-impl<R: Rules> List<R> {
+impl dyn AnyList {
     /// Removes and drops callbacks.
     pub fn remove_all(&self, which: Which) {
         self.mark_removed(which);
@@ -42,16 +40,17 @@ impl<R: Rules> List<R> {
     /// Removes callbacks, and leaves dropping them to [`settle`](Self::settle). A `Drop` may call
     /// other lists, so a removal that spans several marks them all first.
     pub fn mark_removed(&self, which: Which) {
-        let store = &*self.store.borrow();
+        let parts = &self.parts();
+        let store = &*parts.store.borrow();
         let records = store.extras.get().map(|extras| &extras.records);
         if let (Which::BoundTo(address), Some(records)) = (which, records) {
             let keys = records.borrow_mut().owners.take(address);
             return keys
                 .filter_map(|key| store.find(key))
-                .for_each(|it| self.retire(store, &it, false));
+                .for_each(|it| self.retire(parts, store, &it, false));
         }
-        let doomed = store.live().filter(|entry| which.covers(|| entry.owner()));
-        doomed.for_each(|entry| self.retire(store, &entry, false));
+        let doomed = store.live().filter(|entry| which.covers(|| store.owner(entry.place)));
+        doomed.for_each(|entry| self.retire(parts, store, &entry, false));
         if let Some(records) = records {
             let mut owners = core::mem::take(&mut records.borrow_mut().owners);
             owners.retain(store.len(), |_, key| store.find(*key).is_some());
@@ -61,18 +60,7 @@ impl<R: Rules> List<R> {
 
     /// Whether [`remove_all`](Self::remove_all) would remove anything.
     pub fn has_any(&self, which: Which) -> bool {
-        self.store.borrow().live().any(|entry| which.covers(|| entry.owner()))
-    }
-
-    /// Each callback's rank and origin, in calling order. Empty without the `call-sites` feature.
-    pub fn call_sites(&self) -> Vec<(callback_core::Key, CallSite)> {
-        let store = self.store.borrow();
-        let describe = |(rank, place): (callback_core::Key, _)| {
-            let entry = store.entry(place)?;
-            let mut site = entry.site().describe()?;
-            (site.priority, site.is_blocked) = (rank.priority, entry.mark.get().is_blocked());
-            Some((rank, site))
-        };
-        store.snapshot().into_iter().filter_map(describe).collect()
+        let store = self.parts().store.borrow();
+        store.live().any(|entry| which.covers(|| store.owner(entry.place)))
     }
 }

@@ -1,10 +1,11 @@
 //! Calling a whole list, one level deeper.
 
-use callback_core::{Fault, FaultKind, Key, Scope, unwind::Panic};
+use callback_core::{Fault, FaultKind, Key, Scope};
 
 use crate::{
-    List, Outcome, Rules, Signature,
+    List, Outcome, Rules, Signature, order,
     pass::{Context, Value, attempt, call_plain},
+    store::Place,
 };
 
 /// One dispatch's share of the depth.
@@ -33,34 +34,25 @@ impl<R: Rules> List<R> {
             return self.refuse();
         }
         let _level = Level(self);
-        if self.is_changed.get() {
+        if self.state.is_changed.get() {
             return self.dispatch_changed(value, context);
         }
         // Most lists are a few plain callbacks, so only that much is inlined.
-        let (hold, mut next) = (self.hold(), 0);
-        let slots = &hold.store.slots[..];
-        match attempt::<R>(|| call_plain(slots, &mut next, value, context)) {
-            Ok(Outcome::Passed) if next == slots.len() => false,
-            ending => self.dispatch_rest(next, ending, value, context),
+        let (hold, mut position) = (self.hold(), 0);
+        let (labels, items) = (&hold.store.labels[..], hold.store.items.all());
+        let ending = attempt::<R>(|| call_plain(labels, items, &mut position, value, context));
+        let was_called = !matches!(ending, Ok(Outcome::Passed));
+        if !was_called && position == labels.len() {
+            return false;
         }
+        let mut next = Place::at(position);
+        was_called && hold.step_past(&mut next, ending)
+            || hold.walk(&mut next, order::END, value, context)
     }
 
     #[cold]
     fn dispatch_changed(&self, value: &Value<R>, context: &mut Context<R>) -> bool {
         self.pass().call_rest(value, context)
-    }
-
-    #[inline(never)]
-    fn dispatch_rest(
-        &self,
-        next: usize,
-        ending: Result<Outcome, Panic>,
-        value: &Value<R>,
-        context: &mut Context<R>,
-    ) -> bool {
-        let mut pass = self.pass_from(next);
-        let was_called = !matches!(ending, Ok(Outcome::Passed));
-        was_called && pass.step_past(ending) || pass.call_rest(value, context)
     }
 
     /// Dispatches this list and `other` as one, by priority. On a tie, this list's go first.
@@ -79,8 +71,9 @@ impl<R: Rules> List<R> {
         first.call_rest(value, context)
     }
 
+    /// Reports a dispatch that there is no room for. Returns false, since nothing consumed its value.
     #[cold]
-    fn refuse(&self) -> bool {
+    pub fn refuse(&self) -> bool {
         if self.depth.refuse() {
             self.raise(Fault::new(FaultKind::Runaway, R::Signature::type_name()));
         }

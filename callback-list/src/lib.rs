@@ -4,12 +4,14 @@
 
 extern crate alloc;
 
+mod any;
 mod bits;
 mod body;
 mod bulk;
 mod callback;
 mod dispatch;
 pub mod handler;
+mod items;
 mod list;
 mod mark;
 mod next;
@@ -25,8 +27,9 @@ mod tidy;
 pub mod trace;
 mod waiting;
 
+pub use any::AnyList;
 pub use bits::Bits;
-pub use body::{Newcomer, Recycles};
+pub use body::Newcomer;
 pub use bulk::Which;
 pub use callback::{About, Callback, Outcome, Owner, Signature};
 pub use list::List;

@@ -1,33 +1,22 @@
-//! Adding and removing callbacks, and putting off what cannot be done while one is running.
-
 use alloc::rc::Rc;
-use core::{
-    any::TypeId,
-    cell::{Cell, RefCell},
-    fmt,
-};
+use core::{any::Any, cell::RefCell, fmt, ops::Deref};
 
-use callback_core::{
-    Depth, Fault, FaultHook, Key, Scope, Source, Subscription,
-    unwind::{self, Panic},
-};
+use callback_core::{Depth, Fault, Key, Scope, Source, Subscription};
 
 use crate::{
-    About, Callback, Newcomer, Recycles, Rules, Signature, Which,
-    body::Boxed,
-    mark::Mark,
-    order,
-    spares::Use,
-    store::{Entry, SHORT, Slot, Store},
+    AnyList, Callback, Newcomer, Rules, Signature,
+    any::{Host, Parts, State},
+    items::{Item, Items, Later},
+    order, run,
+    store::{Label, Store},
 };
 
 /// Callbacks in priority order, which may change the list while it is calling them.
+///
+/// It dereferences to [`AnyList`] for all that does not depend on its rules.
 pub struct List<R: Rules> {
-    /// Shared while callbacks run, so an exclusive borrow succeeds only when none does.
-    pub(crate) store: RefCell<Store<R>>,
-    /// Whether a callback waits to be dropped, to join or to move.
-    pub(crate) is_changed: Cell<bool>,
-    is_settling: Cell<bool>,
+    pub(crate) store: RefCell<Store<Items<R>>>,
+    pub(crate) state: State,
     pub(crate) depth: Depth,
     /// The rules that it was made with.
     pub rules: R,
@@ -37,8 +26,13 @@ impl<R: Rules> List<R> {
     /// An empty list.
     #[inline]
     pub fn new(rules: R) -> Self {
-        let (is_changed, is_settling, depth) = Default::default();
-        Self { store: Store::new().into(), is_changed, is_settling, depth, rules }
+        let (labels, extras, items, state, depth) = Default::default();
+        Self {
+            store: Store { labels, extras, items: Items::Inline(items) }.into(),
+            state,
+            depth,
+            rules,
+        }
     }
 
     /// How many callbacks there are, blocked ones included. Adding and removing count at once.
@@ -50,13 +44,14 @@ impl<R: Rules> List<R> {
     /// Whether there are no callbacks.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        let store = self.store.borrow();
+        store.labels.is_empty() && store.extras.get().is_none() || store.len() == 0
     }
 
     /// Whether a callback is running, being inspected or being dropped.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.is_settling.get() || self.store.try_borrow_mut().is_err()
+        self.parts().is_busy()
     }
 
     /// Holds back faults until several calls have been made.
@@ -67,219 +62,180 @@ impl<R: Rules> List<R> {
 
     /// Lends the list's [`Rules::Extra`]. `body` must not use the list.
     pub fn with_extra<T>(&self, body: impl FnOnce(&R::Extra) -> T) -> T {
-        body(&self.store.borrow().extras().extra)
+        body(&later(&self.store.borrow()).extra)
+    }
+
+    /// Lends the position and data of each of these callbacks that is still there.
+    pub fn for_each_data(&self, keys: &[Key], mut body: impl FnMut(usize, &R::Data)) {
+        self.find_each(keys, &mut |position| {
+            body(position, &item(&self.store.borrow(), position).data)
+        });
     }
 
     /// Adds `callback` last at the default priority.
     #[inline(always)]
     pub fn subscribe(self: &Rc<Self>, callback: impl Callback<R::Signature>) -> Subscription {
-        self.subscribe_boxed(Newcomer::new(callback, &**self))
+        self.subscribe_boxed(Newcomer::new(callback, &***self))
     }
 
-    /// [`subscribe`](Self::subscribe), for a callback that is boxed already.
     #[inline(never)]
-    pub fn subscribe_boxed(self: &Rc<Self>, newcomer: Newcomer<R::Signature>) -> Subscription {
-        let key = self.add(newcomer, 0, 0, R::Data::default());
-        Subscription::new(Rc::<Self>::downgrade(self), key)
+    fn subscribe_boxed(self: &Rc<Self>, newcomer: Newcomer<R::Signature>) -> Subscription {
+        self.add(newcomer, 0, 0, R::Data::default()).0
     }
 
     /// Adds a callback last in its batch. At one priority, lower batches are called first.
     #[inline]
     pub fn add(
-        &self,
+        self: &Rc<Self>,
         Newcomer { body, mark }: Newcomer<R::Signature>,
         priority: i32,
         batch: u16,
         data: R::Data,
-    ) -> Key {
-        let key = self.rules.serials().next(priority, batch);
-        let slot = Slot::new(key, body, mark, data);
-        let is_last = |store: &Store<R>| store.slots.last().is_none_or(|last| last.rank() < key);
-        let goes_last = !self.is_changed.get() && !self.is_busy() && is_last(&self.store.borrow());
-        if goes_last && self.store.borrow().extras.get().is_none() {
-            self.store.borrow_mut().push(slot);
-        } else {
-            self.add_to_records(slot, goes_last);
+    ) -> (Subscription, Key) {
+        let mut key = self.rules.serials().next(priority, batch);
+        if let Some(rank) = R::rank(&data) {
+            rank.set(key);
+            key = Key::new(order::count(key));
         }
-        key
-    }
-
-    #[inline(never)]
-    fn add_to_records(&self, slot: Slot<R>, goes_last: bool) {
-        let store = self.store.borrow();
-        let (extras, key, owner) = (store.extras(), slot.rank(), slot.body.about().owner);
-        let mut records = extras.records.borrow_mut();
-        records.len += 1;
-        let must_sweep = owner.is_some_and(|owner| records.owners.add(owner.address, key));
-        if goes_last {
-            drop(records);
+        let guard = Subscription::new(Rc::<Self>::downgrade(self), key);
+        let (label, item) = (Label::new(key, mark), Item { body, data });
+        let Ok(mut store) = self.store.try_borrow_mut() else {
+            self.add_while_running(label, item);
+            return (guard, key);
+        };
+        let is_in_order =
+            !self.state.is_changed.get() && store.labels.last().is_none_or(|it| it.rank() < key);
+        let needs_extras = !is_in_order || store.extras.get().is_some();
+        if needs_extras {
+            prepare(&mut *store);
+        }
+        let position = store.labels.len();
+        store.labels.push(label);
+        store.items.set(position, item);
+        if needs_extras {
             drop(store);
-            self.store.borrow_mut().push(slot);
-        } else {
-            extras.waiting.push(slot);
-            records.reserve(store.slots.len() + extras.waiting.len());
-            self.is_changed.set(true);
-            drop(records);
-            drop(store);
+            self.note_added(key, is_in_order);
+            self.settle();
+        } else if position + 1 >= run::SHORTEST {
+            Store::join_last(&mut *store);
         }
-        if must_sweep {
-            self.mark_removed(Which::Orphans);
-        }
-        self.settle();
-    }
-
-    /// Lends what a callback says about itself, or `None` while its run is ticking. `body` may use
-    /// the list as a running callback may. Returns `None` if the callback is gone.
-    pub fn inspect<T>(&self, key: Key, mut body: impl FnMut(Option<About>) -> T) -> Option<T> {
-        let hold = self.hold();
-        let entry = hold.store.find(key)?;
-        Some(entry.about(|about| body(Some(about))).unwrap_or_else(|| body(None)))
-    }
-
-    /// Lends the position and data of each of these callbacks that is still there.
-    pub fn for_each_data(
-        &self,
-        keys: impl Iterator<Item = Key>,
-        mut body: impl FnMut(usize, &R::Data),
-    ) {
-        self.store.borrow().find_each(keys, |entry| body(entry.place.slot, &entry.slot.data));
-    }
-
-    /// Adds a block to a callback, or takes one away.
-    #[inline]
-    fn set_blocked(&self, entry: &Entry<R>, is_blocked: bool) {
-        let mark = entry.mark.get().blocked(is_blocked);
-        if entry.mark.replace(mark).is_blocked() != mark.is_blocked() {
-            if let Some(run) = entry.run {
-                run.awake.update(|awake| awake.with(entry.place.member, !is_blocked));
-            }
-            self.rules.on_switch(entry.place.slot, &entry.slot.data, !is_blocked);
-        }
-    }
-
-    /// Marks a callback for `settle` to drop. If it `is_spent`, even dispatches under way skip it.
-    pub(crate) fn retire(&self, store: &Store<R>, entry: &Entry<R>, is_spent: bool) {
-        if is_spent || !R::CALLS_REMOVED {
-            self.set_blocked(entry, true);
-        }
-        if entry.mark.replace(entry.mark.get().removed()).is_removed() {
-            return;
-        }
-        self.is_changed.set(true);
-        let Some(extras) = store.extras.get() else { return };
-        let records = &mut *extras.records.borrow_mut();
-        records.len -= 1;
-        if entry.run.is_none_or(|run| run.removed.get().is_empty()) {
-            records.removed.push_back(entry.place.slot as u32);
-        }
-        if let Some(run) = entry.run {
-            run.removed.update(|removed| removed.with(entry.place.member, true));
-        }
-    }
-
-    /// Drops the removed callbacks, unless the list is busy: then whoever is using it will.
-    #[inline]
-    pub fn settle(&self) {
-        if self.is_changed.get() {
-            self.apply_changes(false);
-        }
-    }
-
-    /// The list is not borrowed while a callback is dropped, but stays changed, so that whatever the
-    /// `Drop` does waits for this loop and cannot recurse.
-    #[inline(never)]
-    pub(crate) fn apply_changes(&self, must_admit: bool) {
-        if self.is_busy() {
-            return;
-        }
-        let _scope = self.scope();
-        unwind::unless_nested(&self.is_settling, || {
-            let take_removed = || self.store.borrow_mut().take_removed();
-            while let Some((position, mut body)) = take_removed() {
-                self.drop_callback(&mut body);
-                self.store.borrow_mut().put_back(position, body);
-            }
-        });
-        let mut store = self.store.borrow_mut();
-        self.rules.on_shift(store.tidy(must_admit));
-        self.is_changed.set(store.pending() > 0);
-        if store.len() == 0 {
-            self.rules.on_empty(store.slots.capacity() <= SHORT);
-        }
-    }
-
-    #[inline]
-    fn drop_callback(&self, body: &mut Boxed<R::Signature>) {
-        if let Err(panic) = unwind::catch(|| body.clear()) {
-            self.report(body.about().type_name, panic);
-        }
+        (guard, key)
     }
 
     #[cold]
-    pub(crate) fn report(&self, type_name: Option<&'static str>, panic: Panic) {
-        self.raise(Fault::panicked(type_name.unwrap_or_else(R::Signature::type_name), panic));
-    }
-
-    /// Hands `fault` to the list's hook, under the list's name.
-    #[cold]
-    pub fn raise(&self, fault: Fault) {
-        let fault = fault.named(self.store.borrow().extras.get().and_then(|it| R::name(&it.extra)));
-        FaultHook::raise(self.rules.hook(), fault);
+    fn add_while_running(&self, label: Label, item: Item<R>) {
+        let (store, key) = (self.store.borrow(), label.rank());
+        later(&store).waiting.push(item);
+        Store::extras(&*store).waiting.push(label);
+        self.note_added(key, false);
     }
 }
 
-impl<R: Rules> Recycles<R::Signature> for List<R> {
-    #[inline(never)]
-    fn spare(&self, box_type: TypeId) -> Option<Newcomer<R::Signature>> {
-        let empty = |body| Newcomer { body, mark: Mark::HOLE };
-        if let Some(extras) = self.store.borrow().extras.get() {
-            return extras.records.borrow_mut().spares.take(Use::Single(box_type)).map(empty);
+/// Counts what is there before a newcomer is, and puts any that wait ahead of it.
+fn prepare(store: &mut Store) {
+    store.extras();
+    store.take_waiting();
+}
+
+#[inline(never)]
+fn later<R: Rules>(store: &Store<Items<R>>) -> &Later<R> {
+    (&*Store::extras(store).later as &dyn Any).downcast_ref().expect("made by this list")
+}
+
+#[inline]
+pub(crate) fn item<R: Rules>(store: &Store<Items<R>>, position: usize) -> &Item<R> {
+    match position.checked_sub(store.labels.len()) {
+        Some(index) => later(store).waiting.get(index),
+        None => &store.items.all()[position],
+    }
+}
+
+impl<R: Rules> AnyList for List<R> {}
+
+impl<R: Rules> Deref for List<R> {
+    type Target = dyn AnyList;
+
+    #[inline(always)]
+    fn deref(&self) -> &dyn AnyList {
+        self
+    }
+}
+
+impl<R: Rules> Host for List<R> {
+    #[inline]
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            store: &self.store,
+            state: &self.state,
+            serials: self.rules.serials(),
+            hook: self.rules.hook(),
+            calls_removed: R::CALLS_REMOVED,
+            has_data: size_of::<R::Data>() > 0,
         }
-        let mut store = self.store.try_borrow_mut().ok().filter(|_| !self.is_changed.get())?;
-        let (position, spare) = store.reuse_hole(box_type)?;
+    }
+
+    fn type_name(&self) -> &'static str {
+        R::Signature::type_name()
+    }
+
+    fn name(&self, fault: Fault) -> Fault {
+        if size_of::<R::Extra>() == 0 {
+            fault
+        } else {
+            self.with_extra(|it| fault.named(R::name(it)))
+        }
+    }
+
+    fn rank(&self, position: usize, new: Option<Key>) -> Option<Key> {
+        if size_of::<R::Data>() == 0 {
+            return None;
+        }
+        let store = self.store.borrow();
+        let rank = R::rank(&item(&store, position).data)?;
+        rank.update(|old| new.unwrap_or(old));
+        Some(rank.get())
+    }
+
+    fn on_panic(&self) -> bool {
+        self.rules.on_panic()
+    }
+
+    fn on_switch(&self, position: usize, is_on: bool) {
+        if size_of::<R::Data>() > 0 {
+            self.rules.on_switch(position, &item(&self.store.borrow(), position).data, is_on);
+        }
+    }
+
+    fn on_shift(&self, position: usize) {
         self.rules.on_shift(position);
-        Some(empty(spare))
+    }
+
+    fn on_empty(&self, is_small: bool) {
+        self.rules.on_empty(is_small);
     }
 }
 
 impl<R: Rules> Source for List<R> {
     fn contains(&self, key: Key) -> bool {
-        let store = self.store.borrow();
-        store.find(key).is_some_and(|entry| entry.owner().is_none_or(|owner| owner.is_alive))
+        self.has(key)
     }
 
     fn remove(&self, key: Key) {
-        let store = self.store.borrow();
-        store.find(key).inspect(|entry| self.retire(&store, entry, false));
-        drop(store);
-        self.settle();
+        self.remove_key(key);
     }
 
     fn block(&self, keys: &[Key], is_blocked: bool) {
-        self.store.borrow().find_each(keys.iter().copied(), |it| self.set_blocked(it, is_blocked));
+        self.block_keys(keys, is_blocked);
     }
 
     fn set_priority(&self, key: Key, priority: i32) {
-        let store = self.store.borrow();
-        if store.find(key).is_some() {
-            let rank = self.rules.serials().next(priority, order::batch(key));
-            store.extras().records.borrow_mut().moves.push((key, rank));
-            self.is_changed.set(true);
-        }
-        drop(store);
-        self.settle();
+        self.move_key(key, priority);
     }
 }
 
-/// Drops the callbacks one by one, since two panics in one drop would abort the process.
 impl<R: Rules> Drop for List<R> {
     fn drop(&mut self) {
-        let store = self.store.get_mut();
-        if store.extras.get().is_some() {
-            return self.remove_all(Which::All);
-        }
-        let (mut slots, _scope) = (core::mem::take(&mut store.slots), self.scope());
-        slots.iter_mut().for_each(|slot| self.drop_callback(&mut slot.body));
+        self.drop_all();
     }
 }
 

@@ -1,23 +1,30 @@
 /// What stands between a callback and a plain call, in one word so that a dispatch tests it once.
+///
+/// The low four bits are flags, and the rest count blocks. A negative mark stands for a run, whose
+/// members have marks of their own, and counts down through the runs instead.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Mark(u32);
+pub(crate) struct Mark(i32);
 
-const IS_ONCE: u32 = 1;
-const IS_RUN: u32 = 1 << 1;
-const IS_REMOVED: u32 = 1 << 2;
-const IS_DROPPED: u32 = 1 << 3;
-/// The bits from here up count blocks.
-const BLOCK: u32 = 1 << 4;
+const IS_ONCE: i32 = 1;
+const IS_REMOVED: i32 = 1 << 1;
+const IS_DROPPED: i32 = 1 << 2;
+const ONE: i32 = 1 << 4;
 
 impl Mark {
     pub const PLAIN: Self = Self(0);
     pub const ONCE: Self = Self(IS_ONCE);
-    /// A slot that holds a run, whose members have marks of their own.
-    pub const RUN: Self = Self(IS_RUN);
-    /// A slot whose callback has been dropped, or has moved.
-    pub const HOLE: Self = Self(IS_REMOVED | IS_DROPPED | BLOCK);
-    /// A hole that a run's last member left.
-    pub const EMPTY_RUN: Self = Self(Self::HOLE.0 | IS_RUN);
+    /// A position whose callback has been dropped, or has moved.
+    pub const HOLE: Self = Self(IS_REMOVED | IS_DROPPED | ONE);
+
+    /// Stands for the run with this index.
+    pub fn of_run(index: usize) -> Self {
+        Self(!(index as i32) * ONE)
+    }
+
+    #[inline(always)]
+    pub fn run(self) -> Option<usize> {
+        if self.0 < 0 { Some(!(self.0 / ONE) as usize) } else { None }
+    }
 
     #[inline(always)]
     pub fn is_plain(self) -> bool {
@@ -26,17 +33,12 @@ impl Mark {
 
     #[inline(always)]
     pub fn is_blocked(self) -> bool {
-        self.0 >= BLOCK
+        self.0 >= ONE
     }
 
     #[inline]
     pub fn is_once(self) -> bool {
         self.0 & IS_ONCE != 0
-    }
-
-    #[inline]
-    pub fn is_run(self) -> bool {
-        self.0 & IS_RUN != 0
     }
 
     #[inline]
@@ -50,12 +52,10 @@ impl Mark {
     }
 
     /// Whether it is a live, single callback of a kind that runs take.
-    #[inline]
     pub fn can_join(self) -> bool {
-        self.0.is_multiple_of(BLOCK)
+        self.0 >= 0 && self.0 % ONE == 0
     }
 
-    #[inline]
     pub fn removed(self) -> Self {
         Self(self.0 | IS_REMOVED)
     }
@@ -63,7 +63,29 @@ impl Mark {
     /// With one block more, or one fewer.
     #[inline]
     pub fn blocked(self, is_blocked: bool) -> Self {
-        let mark = if is_blocked { self.0.checked_add(BLOCK) } else { self.0.checked_sub(BLOCK) };
-        Self(mark.expect("a callback has under 2^28 blocks"))
+        let mark = self.0.checked_add(if is_blocked { ONE } else { -ONE });
+        Self(mark.expect("a callback has under 2^27 blocks"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Mark;
+
+    #[test]
+    fn a_run_keeps_its_index_and_has_no_flags() {
+        for mark in [0, 1, 5000].map(Mark::of_run) {
+            let flags =
+                [Mark::is_plain, Mark::is_blocked, Mark::is_once, Mark::is_removed, Mark::is_hole];
+            assert!(!flags.iter().any(|flag| flag(mark)) && !mark.can_join());
+        }
+        assert_eq!([0, 5000].map(|index| Mark::of_run(index).run()), [Some(0), Some(5000)]);
+    }
+
+    #[test]
+    fn blocks_are_counted_beside_the_flags() {
+        let twice = Mark::ONCE.blocked(true).blocked(true);
+        assert!(twice.blocked(false).is_blocked() && twice.is_once() && twice.run().is_none());
+        assert!(twice.blocked(false).blocked(false) == Mark::ONCE);
     }
 }

@@ -55,9 +55,11 @@ impl<T> End<T> {
     /// A future for what the other end sends, or for `None` if that is dropped first. Dropping the
     /// future drops the handler's `guard`.
     pub fn guarded_by(self, guard: Subscription) -> impl Future<Output = Option<T>> + Unpin {
+        // This end goes first, and takes the waker with it, so that giving up wakes nobody.
+        let ends = (Reader(self), guard);
         future::poll_fn(move |context| {
-            let _dropped_with_this_closure = &guard;
-            self.poll(context.waker())
+            let both = &ends;
+            both.0.0.poll(context.waker())
         })
     }
 
@@ -70,6 +72,14 @@ impl<T> End<T> {
         let _earlier = mailbox.waker.replace(waker.clone());
         drop(boxes);
         Poll::Pending
+    }
+}
+
+struct Reader<T>(End<T>);
+
+impl<T> Drop for Reader<T> {
+    fn drop(&mut self) {
+        let _waker = self.0.0.0.borrow_mut().all[self.0.1].waker.take();
     }
 }
 

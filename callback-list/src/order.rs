@@ -42,3 +42,14 @@ pub(crate) fn count(rank: Key) -> u64 {
 pub(crate) fn are_grouped(first: Key, second: Key) -> bool {
     (first.priority, batch(first)) == (second.priority, batch(second))
 }
+
+/// Sorts as the rank does, and is compared without a branch.
+#[inline(always)]
+pub(crate) fn value(rank: Key) -> i128 {
+    i128::from(rank.priority) << u64::BITS | i128::from(rank.serial)
+}
+
+/// `rank`, in the batch of `old`.
+pub(crate) fn in_batch_of(old: Key, rank: Key) -> Key {
+    Key { serial: u64::from(batch(old)) << COUNT_BITS | count(rank), ..rank }
+}

@@ -8,17 +8,20 @@ use callback_core::{
 };
 
 use crate::{
-    Bits, List, Outcome, Rules, Signature, order,
+    List, Outcome, Rules, Signature,
+    items::{Item, Items},
+    list::item,
+    order,
     run::{Calls, Run},
-    store::{Place, Slot, Snapshot, Store},
+    store::{Label, Place, Rows, Store},
 };
 
 pub(crate) type Value<'a, R> = <<R as Rules>::Signature as Signature>::Value<'a>;
 pub(crate) type Context<'a, R> = <<R as Rules>::Signature as Signature>::Context<'a>;
 
-/// Keeps the slots as they are. Changes made meanwhile are applied as the last hold is dropped.
+/// Keeps the positions as they are. Changes made meanwhile are applied as the last hold is dropped.
 pub(crate) struct Hold<'a, R: Rules> {
-    pub store: Ref<'a, Store<R>>,
+    pub store: Ref<'a, Store<Items<R>>>,
     /// After `store`, so that it is dropped once that is released.
     list: Settle<'a, R>,
 }
@@ -28,17 +31,18 @@ struct Settle<'a, R: Rules>(&'a List<R>);
 impl<R: Rules> Drop for Settle<'_, R> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.settle();
+        if self.0.state.is_changed.get() {
+            self.0.settle();
+        }
     }
 }
 
 /// One walk over the callbacks that a list had when the walk began.
 pub struct Pass<'a, R: Rules> {
     hold: Hold<'a, R>,
-    /// The callback to call next, or the one that is running.
-    pub(crate) next: Place,
-    /// Taken in place of the slots when those are out of date and cannot be changed.
-    snapshot: Option<Snapshot>,
+    next: Place,
+    /// Called in place of the positions when those are out of date and cannot be changed.
+    snapshot: Option<Rows>,
 }
 
 impl<R: Rules> List<R> {
@@ -50,38 +54,26 @@ impl<R: Rules> List<R> {
     /// Begins a walk. It does not count as a dispatch towards the depth.
     #[inline]
     pub fn pass(&self) -> Pass<'_, R> {
-        let snapshot = if self.is_changed.get() { self.catch_up() } else { None };
+        let snapshot = if self.state.is_changed.get() { self.catch_up() } else { None };
         Pass { hold: self.hold(), next: Place::default(), snapshot }
-    }
-
-    #[inline]
-    pub(crate) fn pass_from(&self, slot: usize) -> Pass<'_, R> {
-        Pass { hold: self.hold(), next: Place { slot, member: 0 }, snapshot: None }
-    }
-
-    #[cold]
-    fn catch_up(&self) -> Option<Snapshot> {
-        self.apply_changes(true);
-        let store = self.store.borrow();
-        let is_stale = store.pending() > 0 || R::CALLS_REMOVED && self.is_changed.get();
-        is_stale.then(|| store.snapshot())
     }
 }
 
-/// Calls slots from `next` on until one needs more than a call or a skip. That one has been called
-/// if the outcome is not `Passed`.
+/// Calls positions from `next` on until one needs more than a call or a skip. That one has been
+/// called if the outcome is not `Passed`.
 #[inline(always)]
 pub(crate) fn call_plain<R: Rules>(
-    slots: &[Slot<R>],
+    labels: &[Label],
+    items: &[Item<R>],
     next: &mut usize,
     value: &Value<R>,
     context: &mut Context<R>,
 ) -> Outcome {
-    while *next < slots.len() {
-        let slot = &slots[*next];
-        let mark = slot.mark.get();
+    assert!(labels.len() <= items.len());
+    while *next < labels.len() {
+        let mark = labels[*next].mark.get();
         if mark.is_plain() {
-            let outcome = slot.body.call(value, context);
+            let outcome = items[*next].body.call(value, context);
             if !matches!(outcome, Outcome::Passed) {
                 return outcome;
             }
@@ -103,8 +95,8 @@ impl<R: Rules> Pass<'_, R> {
     #[inline]
     pub fn next_rank(&self) -> Option<Key> {
         match &self.snapshot {
-            Some(rows) => rows.front().map(|(rank, _)| *rank),
-            None => self.hold.store.slots.get(self.next.slot).map(Slot::rank),
+            Some(rows) => rows.last().map(|(rank, _)| *rank),
+            None => self.hold.store.labels.get(self.next.position).map(Label::rank),
         }
     }
 
@@ -117,53 +109,10 @@ impl<R: Rules> Pass<'_, R> {
     /// Calls those that rank before `end`. Returns whether one consumed the value.
     #[inline]
     pub fn call_before(&mut self, end: Key, value: &Value<R>, context: &mut Context<R>) -> bool {
-        self.next_rank().is_some_and(|rank| rank < end) && self.walk(end, value, context)
-    }
-
-    fn walk(&mut self, end: Key, value: &Value<R>, context: &mut Context<R>) -> bool {
-        if self.snapshot.is_some() {
-            return self.walk_snapshot(end, value, context);
+        match &mut self.snapshot {
+            None => self.hold.walk(&mut self.next, end, value, context),
+            Some(rows) => self.hold.walk_snapshot(rows, end, value, context),
         }
-        loop {
-            let (hold, next) = (&self.hold, &mut self.next);
-            let ending = attempt::<R>(|| hold.call_slots(next, end, value, context));
-            if let Ok(Outcome::Passed) = ending {
-                return false;
-            } else if self.step_past(ending) {
-                return true;
-            }
-        }
-    }
-
-    #[cold]
-    fn walk_snapshot(&mut self, end: Key, value: &Value<R>, context: &mut Context<R>) -> bool {
-        while let Some((_, place)) =
-            self.snapshot.as_mut().and_then(|rows| rows.pop_front_if(|(rank, _)| *rank < end))
-        {
-            if self.hold.call_one(place, value, context) {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Deals with how the running callback ended, and moves on. Returns whether it consumed the value.
-    pub(crate) fn step_past(&mut self, ending: Result<Outcome, Panic>) -> bool {
-        let Place { slot, member } = self.next;
-        let is_in_run = self.hold.store.slots[slot].mark.get().is_run();
-        self.next = if is_in_run {
-            Place { slot, member: member + 1 }
-        } else {
-            Place { slot: slot + 1, member }
-        };
-        self.hold.conclude(Place { slot, member }, ending)
-    }
-
-    /// How many positions there are, holes included. The methods that take a position are for a
-    /// list without runs, in a pass that began while it was not busy.
-    #[inline]
-    pub fn positions(&self) -> usize {
-        self.hold.store.slots.len()
     }
 
     /// The list's rules.
@@ -172,147 +121,169 @@ impl<R: Rules> Pass<'_, R> {
         &self.hold.list.0.rules
     }
 
-    /// The rank at `position`.
+    /// How many positions there are, holes included. The methods that take a position are for a
+    /// list with data, in a pass that began while it was not busy.
     #[inline]
-    pub fn rank_at(&self, position: usize) -> Key {
-        self.hold.store.slots[position].rank()
+    pub fn positions(&self) -> usize {
+        self.hold.store.labels.len()
     }
 
-    /// The rank and data at `position`, unless its callback is blocked or gone.
+    /// The data at `position`, which is the default in a hole.
     #[inline]
-    pub fn awake_at(&self, position: usize) -> Option<(Key, &R::Data)> {
-        let slot = self.hold.store.slots.get(position)?;
-        (!slot.mark.get().is_blocked()).then(|| (slot.rank(), &slot.data))
+    pub fn data(&self, position: usize) -> &R::Data {
+        &self.hold.store.items.all()[position].data
     }
 
-    /// Calls the callback at `position`, which is awake.
+    /// Calls the callback at `position`, unless it is blocked or gone.
     #[inline]
     pub fn call_at(&self, position: usize, value: &Value<R>, context: &mut Context<R>) {
-        let (slot, place) = (&self.hold.store.slots[position], Place { slot: position, member: 0 });
-        if !slot.mark.get().is_plain() {
+        let (store, place) = (&*self.hold.store, Place::at(position));
+        if !store.labels[position].mark.get().is_plain() {
             self.hold.call_one(place, value, context);
             return;
         }
-        match attempt::<R>(|| slot.body.call(value, context)) {
+        match attempt::<R>(|| store.items.all()[position].body.call(value, context)) {
             Ok(Outcome::Passed) => {}
-            ending => _ = self.hold.conclude(place, ending),
+            ending => _ = self.hold.list.0.conclude(place, ending),
         }
     }
 }
 
 impl<R: Rules> Hold<'_, R> {
+    /// Calls from `next` up to the rank `end`. Returns whether a callback consumed the value.
+    #[inline(never)]
+    pub fn walk(
+        &self,
+        next: &mut Place,
+        end: Key,
+        value: &Value<R>,
+        context: &mut Context<R>,
+    ) -> bool {
+        loop {
+            let ending = attempt::<R>(|| self.call_positions(next, end, value, context));
+            if let Ok(Outcome::Passed) = ending {
+                return false;
+            } else if self.step_past(next, ending) {
+                return true;
+            }
+        }
+    }
+
+    /// Deals with how the callback at `next` ended, and moves on. Returns whether it consumed the value.
+    #[inline(never)]
+    pub fn step_past(&self, next: &mut Place, ending: Result<Outcome, Panic>) -> bool {
+        let place = *next;
+        match self.store.labels[place.position].mark.get().run() {
+            Some(_) => next.member += 1,
+            None => next.position += 1,
+        }
+        self.list.0.conclude(place, ending)
+    }
+
     /// Stops at `end`, or with `next` on a callback that did not pass.
     #[inline(always)]
-    fn call_slots(
+    fn call_positions(
         &self,
         next: &mut Place,
         end: Key,
         value: &Value<R>,
         context: &mut Context<R>,
     ) -> Outcome {
-        let mut slots = &self.store.slots[..];
-        if end != order::END {
-            let rest = slots[next.slot..].iter().take_while(|slot| slot.rank() < end);
-            slots = &slots[..next.slot + rest.count()];
+        let (mut labels, items) = (&self.store.labels[..], self.store.items.all());
+        let is_cut_short = end != order::END;
+        if is_cut_short {
+            let rest = labels[next.position..].iter().take_while(|label| label.rank() < end);
+            labels = &labels[..next.position + rest.count()];
         }
         loop {
-            let mut outcome = call_plain(slots, &mut next.slot, value, context);
-            let (Outcome::Passed, Some(slot)) = (outcome, slots.get(next.slot)) else {
+            let mut outcome = call_plain(labels, items, &mut next.position, value, context);
+            let (Outcome::Passed, Some(label)) = (outcome, labels.get(next.position)) else {
                 return outcome;
             };
-            if let Some(run) = slot.run() {
-                let mut count = run.labels.len();
-                if slot.rank().priority == end.priority {
-                    count = run.labels.partition_point(|label| label.serial < end.serial);
+            let item = &items[next.position];
+            if let Some(run) = self.store.run(label.mark.get()) {
+                let mut count = run.members.len();
+                if is_cut_short && label.rank().priority == end.priority {
+                    count = run.count_before(end.serial);
                 }
-                outcome = call_members(run, &mut next.member, count, value, context);
-                if count < run.labels.len() {
+                outcome = call_members(run, item, &mut next.member, count, value, context);
+                if count < run.members.len() {
                     return outcome;
                 }
             } else {
-                outcome = self.call_single(*next, slot, value, context);
+                if label.mark.get().is_once() {
+                    self.list.0.spend(*next);
+                }
+                outcome = item.body.call(value, context);
             }
             if outcome != Outcome::Passed {
                 return outcome;
             }
-            *next = Place { slot: next.slot + 1, member: 0 };
+            *next = Place::at(next.position + 1);
         }
     }
 
-    fn call_single(
+    #[cold]
+    fn walk_snapshot(
         &self,
-        place: Place,
-        slot: &Slot<R>,
+        rows: &mut Rows,
+        end: Key,
         value: &Value<R>,
         context: &mut Context<R>,
-    ) -> Outcome {
-        if slot.mark.get().is_once() {
-            self.spend(place);
-        }
-        slot.body.call(value, context)
+    ) -> bool {
+        core::iter::from_fn(|| rows.pop_if(|(rank, _)| *rank < end))
+            .any(|(_, place)| self.call_one(place, value, context))
     }
 
     /// Returns whether the callback consumed the value.
+    #[inline(never)]
     fn call_one(&self, place: Place, value: &Value<R>, context: &mut Context<R>) -> bool {
-        let Some(entry) = self.store.entry(place).filter(|it| !it.mark.get().is_blocked()) else {
+        let (entry, item) = (Store::entry(&*self.store, place), item(&self.store, place.position));
+        if entry.mark.get().is_blocked() {
             return false;
-        };
-        let ending = attempt::<R>(|| match entry.run {
-            Some(run) => call_members(run, &mut { place.member }, place.member + 1, value, context),
-            None => self.call_single(place, entry.slot, value, context),
-        });
-        self.conclude(place, ending)
-    }
-
-    fn spend(&self, place: Place) {
-        self.store.entry(place).inspect(|entry| self.list.0.retire(&self.store, entry, true));
-    }
-
-    /// Returns whether the callback at `place` consumed the value.
-    fn conclude(&self, place: Place, ending: Result<Outcome, Panic>) -> bool {
-        match ending {
-            Ok(Outcome::Passed) => {}
-            Ok(Outcome::Consumed) => return true,
-            Ok(Outcome::Finished) => self.spend(place),
-            Err(panic) => {
-                if self.list.0.rules.on_panic() {
-                    self.spend(place);
-                }
-                let name = self.store.entry(place).and_then(|it| it.about(|it| it.type_name)?);
-                self.list.0.report(name, panic);
-            }
+        } else if entry.mark.get().is_once() {
+            self.list.0.spend(place);
         }
-        false
+        let ending = attempt::<R>(|| match entry.run {
+            Some(run) => {
+                call_members(run, item, &mut { place.member }, place.member + 1, value, context)
+            }
+            None => item.body.call(value, context),
+        });
+        self.list.0.conclude(place, ending)
     }
 }
 
 /// Calls the awake members from `next` up to `end`. Stops with `next` on one that did not pass.
 #[inline(always)]
-fn call_members<S: Signature>(
-    run: &Run<S>,
+fn call_members<R: Rules>(
+    run: &Run,
+    item: &Item<R>,
     next: &mut usize,
     end: usize,
-    value: &S::Value<'_>,
-    context: &mut S::Context<'_>,
+    value: &Value<R>,
+    context: &mut Context<R>,
 ) -> Outcome {
-    loop {
-        let todo: Bits = run.awake.get().within(*next, end);
+    while *next < end {
+        let todo = run.awake.get().within(*next, end);
         if todo.is_empty() {
-            *next = end.max(*next);
-            return Outcome::Passed;
+            *next = end;
+            break;
         }
-        match run.members.call(Calls { todo, awake: &run.awake, last: next }, value, context) {
+        match item.body.call_members(Calls { todo, awake: &run.awake, last: next }, value, context)
+        {
             Outcome::Passed => *next += 1,
             outcome => return outcome,
         }
     }
+    Outcome::Passed
 }
 
 impl<R: Rules> Drop for Pass<'_, R> {
     #[inline]
     fn drop(&mut self) {
         if let Some(rows) = self.snapshot.take() {
-            self.hold.store.recycle(rows);
+            Store::recycle(&*self.hold.store, rows);
         }
     }
 }

@@ -1,4 +1,6 @@
-use callback_core::FaultHook;
+use core::cell::Cell;
+
+use callback_core::{FaultHook, Key};
 
 use crate::{Serials, Signature};
 
@@ -28,6 +30,12 @@ pub trait Rules: 'static {
 
     /// What faults call the list, if not by its signature's type.
     fn name(_extra: &Self::Extra) -> Option<&str> {
+        None
+    }
+
+    /// Where a callback's data keeps its rank, in a list that leaves ordering to its module. The
+    /// callbacks then stay in the order added, so a newcomer never shifts the others.
+    fn rank(_data: &Self::Data) -> Option<&Cell<Key>> {
         None
     }
 

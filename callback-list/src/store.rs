@@ -2,7 +2,6 @@
 
 use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
 use core::{
-    any::Any,
     cell::{Cell, OnceCell, RefCell},
     iter,
 };
@@ -12,8 +11,9 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    About, Owner, Owners, Rules, Site,
-    body::{Boxed, Nothing},
+    About, Owner, Owners, Site,
+    body::{AnyBody, AnyBox},
+    items::{AnyItems, AnyLater},
     mark::Mark,
     order,
     run::Run,
@@ -21,28 +21,22 @@ use crate::{
     waiting::Waiting,
 };
 
-/// Up to this many slots, a list looks through them all rather than keep [`Extras`].
+/// Up to this many positions, a list looks through them all rather than keep [`Extras`].
 pub(crate) const SHORT: usize = 8;
 
-/// One callback, a run of them, or a hole.
-pub(crate) struct Slot<R: Rules> {
-    pub body: Boxed<R::Signature>,
+/// Says what is at a position: one callback, a run of them, or a hole.
+#[derive(Clone)]
+pub(crate) struct Label {
     pub mark: Cell<Mark>,
     // The rank is in two fields so that the mark can use its padding.
     priority: i32,
     serial: u64,
-    pub data: R::Data,
 }
 
-impl<R: Rules> Slot<R> {
+impl Label {
     #[inline]
-    pub fn new(rank: Key, body: Boxed<R::Signature>, mark: Mark, data: R::Data) -> Self {
-        Self { body, mark: Cell::new(mark), priority: rank.priority, serial: rank.serial, data }
-    }
-
-    #[inline]
-    pub fn hole(rank: Key) -> Self {
-        Self::new(rank, Box::new(Nothing), Mark::HOLE, R::Data::default())
+    pub fn new(rank: Key, mark: Mark) -> Self {
+        Self { mark: Cell::new(mark), priority: rank.priority, serial: rank.serial }
     }
 
     /// For a run, that of its first member when it was formed.
@@ -50,270 +44,260 @@ impl<R: Rules> Slot<R> {
     pub fn rank(&self) -> Key {
         Key { priority: self.priority, serial: self.serial }
     }
-
-    #[inline]
-    pub fn run(&self) -> Option<&Run<R::Signature>> {
-        if self.mark.get().is_run() { (&*self.body as &dyn Any).downcast_ref() } else { None }
-    }
-
-    #[inline]
-    pub fn run_mut(&mut self) -> Option<&mut Run<R::Signature>> {
-        if self.mark.get().is_run() {
-            (&mut *self.body as &mut dyn Any).downcast_mut()
-        } else {
-            None
-        }
-    }
 }
 
-/// A slot's position, counting on into the waiting room, and a member's within its run.
+/// A position, counting on into the waiting room, and a member of the run there.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
-    pub slot: usize,
+    pub position: usize,
     pub member: usize,
 }
 
-/// One callback, whether it has a slot or is in a run.
-pub(crate) struct Entry<'a, R: Rules> {
+impl Place {
+    #[inline(always)]
+    pub fn at(position: usize) -> Self {
+        Self { position, member: 0 }
+    }
+}
+
+/// One callback, whether it is single or in a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
     pub place: Place,
     pub rank: Key,
     pub mark: &'a Cell<Mark>,
-    pub slot: &'a Slot<R>,
-    pub run: Option<&'a Run<R::Signature>>,
+    pub run: Option<&'a Run>,
 }
 
-impl<'a, R: Rules> Entry<'a, R> {
-    #[inline]
-    fn new(slot: &'a Slot<R>, run: Option<&'a Run<R::Signature>>, place: Place) -> Option<Self> {
-        let (serial, mark) = match run {
-            Some(run) if !run.labels.is_empty() => {
-                run.labels.get(place.member).map(|label| (label.serial, &label.mark))?
-            }
-            _ => (slot.serial, &slot.mark),
-        };
-        Some(Self { place, rank: Key { serial, ..slot.rank() }, mark, slot, run })
-    }
-
-    #[inline]
+impl Entry<'_> {
     pub fn is_live(&self) -> bool {
         !self.mark.get().is_removed()
     }
-
-    /// `None` while its run is exclusively borrowed.
-    pub fn about<T>(&self, body: impl FnOnce(About) -> T) -> Option<T> {
-        let Some(run) = self.run else { return Some(body(self.slot.body.about())) };
-        let (mut body, mut result) = (Some(body), None);
-        run.members.about(self.place.member, &mut |it| result = body.take().map(|body| body(it)));
-        result
-    }
-
-    pub fn site(&self) -> Site {
-        self.run
-            .map_or_else(|| self.slot.body.about().site, |run| run.labels[self.place.member].site)
-    }
-
-    pub fn owner(&self) -> Option<Owner> {
-        self.about(|about| about.owner)?
-    }
 }
 
-pub(crate) struct Store<R: Rules> {
-    /// In calling order.
-    pub slots: SmallVec<[Slot<R>; 2]>,
-    pub extras: OnceCell<Box<Extras<R>>>,
+pub(crate) struct Store<I: ?Sized = dyn AnyItems> {
+    /// In calling order, but for any newcomers at the end.
+    pub labels: SmallVec<[Label; 2]>,
+    pub extras: OnceCell<Box<Extras>>,
+    pub items: I,
 }
 
 /// What only a long or changing list needs.
-pub(crate) struct Extras<R: Rules> {
-    /// Newcomers that could not go straight to the end of the slots, oldest first.
-    pub waiting: Waiting<Slot<R>>,
-    pub records: RefCell<Records<R>>,
-    pub extra: R::Extra,
+pub(crate) struct Extras {
+    pub runs: Vec<Run>,
+    /// The labels of the callbacks that were added while others were running, oldest first.
+    pub waiting: Waiting<Label>,
+    pub later: Box<dyn AnyLater>,
+    /// How many callbacks there are.
+    pub len: Cell<usize>,
+    /// How many of the last labels, with those that wait, have yet to be put in order.
+    pub newcomers: Cell<usize>,
+    pub records: RefCell<Records>,
 }
 
 /// Never borrowed while user code runs.
-pub(crate) struct Records<R: Rules> {
-    pub len: usize,
-    /// How many callbacks have left the slots since they were last compacted.
+#[derive(Default)]
+pub(crate) struct Records {
+    /// How many callbacks have left since holes were last closed.
     pub departures: usize,
-    /// The positions of the slots that have callbacks to drop.
+    /// The positions that have callbacks to drop.
     pub removed: VecDeque<u32>,
     /// Keys, and the ranks that they are to move to.
     pub moves: Vec<(Key, Key)>,
     /// The rank of each callback that is no longer at its key.
     pub moved: HashMap<Key, Key>,
     pub owners: Owners<Key>,
-    pub spares: Spares<R::Signature>,
+    pub spares: Spares,
+    /// The runs that are empty, with their boxes.
+    pub spare_runs: Vec<(usize, AnyBox)>,
     // These two are empty between uses, and kept for their memory.
-    pub incoming: Vec<Slot<R>>,
-    pub snapshots: Vec<Snapshot>,
+    pub rows: Vec<Rows>,
+    pub moving: Vec<Label>,
 }
 
-/// Callbacks in calling order.
-pub(crate) type Snapshot = VecDeque<(Key, Place)>;
+/// Ranks and places, to be sorted.
+pub(crate) type Rows = Vec<(Key, Place)>;
 
-impl<R: Rules> Records<R> {
-    /// Makes room for all that removing the callbacks of `slots` slots can need.
-    #[inline]
-    pub fn reserve(&mut self, slots: usize) {
-        self.removed.reserve(slots.saturating_sub(self.removed.len()));
-        self.spares.reserve(slots);
+impl Records {
+    /// Makes room for all that removing the callbacks at `positions` positions can need.
+    pub fn reserve(&mut self, positions: usize) {
+        self.removed.reserve(positions.saturating_sub(self.removed.len()));
+        self.spares.reserve(positions);
     }
 }
 
-impl<R: Rules> Store<R> {
+impl<I: ?Sized> Store<I> {
     #[inline]
-    pub fn new() -> Self {
-        Self { slots: SmallVec::new(), extras: OnceCell::new() }
+    pub fn len(&self) -> usize {
+        self.extras.get().map_or_else(|| count_live(&self.labels), |extras| extras.len.get())
     }
 
+    #[inline(always)]
+    pub fn run(&self, mark: Mark) -> Option<&Run> {
+        let index = mark.run()?;
+        Some(&self.extras.get()?.runs[index])
+    }
+}
+
+#[inline]
+fn count_live(labels: &[Label]) -> usize {
+    labels.iter().filter(|label| !label.mark.get().is_removed()).count()
+}
+
+impl Store {
     #[inline]
-    pub fn extras(&self) -> &Extras<R> {
+    pub fn extras(&self) -> &Extras {
         self.extras.get_or_init(|| self.new_extras())
     }
 
     #[cold]
-    fn new_extras(&self) -> Box<Extras<R>> {
-        let mut records = Records {
-            len: 0,
-            departures: 0,
-            removed: VecDeque::new(),
-            moves: Vec::new(),
-            moved: HashMap::new(),
-            owners: Owners::default(),
-            spares: Spares::default(),
-            incoming: Vec::new(),
-            snapshots: Vec::new(),
-        };
-        records.reserve(self.slots.len());
-        for (position, slot) in (0..).zip(&self.slots) {
-            if slot.mark.get().is_hole() {
+    fn new_extras(&self) -> Box<Extras> {
+        let mut records = Records::default();
+        records.reserve(self.labels.len());
+        for (position, label) in self.labels.iter().enumerate() {
+            if label.mark.get().is_hole() {
                 records.departures += 1;
-            } else if slot.mark.get().is_removed() {
-                records.removed.push_back(position);
-            } else {
-                records.len += 1;
-                if let Some(owner) = slot.body.about().owner {
-                    records.owners.add(owner.address, slot.rank());
-                }
+            } else if label.mark.get().is_removed() {
+                records.removed.push_back(position as u32);
+            } else if let Some(owner) = self.owner(Place::at(position)) {
+                records.owners.add(owner.address, label.rank());
             }
         }
-        let (waiting, extra) = Default::default();
-        Box::new(Extras { waiting, records: records.into(), extra })
+        let (runs, waiting, newcomers) = Default::default();
+        let (later, len) = (self.items.new_later(), count_live(&self.labels).into());
+        Box::new(Extras { runs, waiting, later, len, newcomers, records: records.into() })
+    }
+
+    /// How many additions and moves wait to be put in order.
+    pub fn pending(&self) -> usize {
+        self.extras.get().map_or(0, |it| it.newcomers.get() + it.records.borrow().moves.len())
+    }
+
+    /// How many positions there are, with those in the waiting room.
+    pub fn end(&self) -> usize {
+        self.labels.len() + self.extras.get().map_or(0, |extras| extras.waiting.len())
     }
 
     #[inline]
-    pub fn len(&self) -> usize {
-        match self.extras.get() {
-            Some(extras) => extras.records.borrow().len,
-            None => self.slots.iter().filter(|slot| !slot.mark.get().is_removed()).count(),
+    fn label(&self, position: usize) -> &Label {
+        let waiting = || self.extras().waiting.get(position - self.labels.len());
+        self.labels.get(position).unwrap_or_else(waiting)
+    }
+
+    fn body(&self, position: usize) -> &dyn AnyBody {
+        match position.checked_sub(self.labels.len()) {
+            Some(index) => self.extras().later.body(index),
+            None => self.items.body(position),
         }
     }
 
-    /// How many additions and moves wait to be made.
-    #[inline]
-    pub fn pending(&self) -> usize {
-        self.extras.get().map_or(0, |it| it.waiting.len() + it.records.borrow().moves.len())
+    /// `None` while the callback's run is exclusively borrowed.
+    pub fn about<T>(&self, place: Place, mut ask: impl FnMut(About) -> T) -> Option<T> {
+        let mut answer = None;
+        self.body(place.position).about(place.member, &mut |about| answer = Some(ask(about)));
+        answer
+    }
+
+    pub fn owner(&self, place: Place) -> Option<Owner> {
+        self.about(place, |about| about.owner)?
+    }
+
+    pub fn site(&self, entry: &Entry) -> Option<Site> {
+        let of_member = entry.run.map(|run| run.members[entry.place.member].site);
+        of_member.or_else(|| self.about(entry.place, |about| about.site))
     }
 
     #[inline]
-    fn slot(&self, position: usize) -> Option<&Slot<R>> {
-        let waiting = || self.extras.get()?.waiting.get(position - self.slots.len());
-        self.slots.get(position).or_else(waiting)
-    }
-
-    pub fn slot_mut(&mut self, position: usize) -> &mut Slot<R> {
-        let Some(index) = position.checked_sub(self.slots.len()) else {
-            return &mut self.slots[position];
-        };
-        let waiting = self.extras.get_mut().and_then(|extras| extras.waiting.get_mut(index));
-        waiting.expect("positions last until the list is tidied")
-    }
-
-    #[inline]
-    pub fn entry(&self, place: Place) -> Option<Entry<'_, R>> {
-        let slot = self.slot(place.slot)?;
-        Entry::new(slot, slot.run(), place)
+    pub fn entry(&self, place: Place) -> Entry<'_> {
+        let label = self.label(place.position);
+        let (rank, run) = (label.rank(), self.run(label.mark.get()));
+        match run.map(|run| &run.members[place.member]) {
+            Some(it) => {
+                Entry { place, rank: Key { serial: it.serial, ..rank }, mark: &it.mark, run }
+            }
+            None => Entry { place, rank, mark: &label.mark, run },
+        }
     }
 
     #[inline]
-    pub fn entry_after<'a>(&'a self, entry: &Entry<'a, R>) -> Option<Entry<'a, R>> {
-        let Place { slot, member } = entry.place;
-        let member = Place { slot, member: member + 1 };
-        let run = entry.run.filter(|run| member.member < run.labels.len());
-        let in_run = run.and_then(|run| Entry::new(entry.slot, Some(run), member));
-        in_run.or_else(|| self.entry(Place { slot: slot + 1, member: 0 }))
+    fn entry_after<'a>(&'a self, entry: &Entry<'a>) -> Option<Entry<'a>> {
+        let Place { position, member } = entry.place;
+        if let Some(next) = entry.run.and_then(|run| run.members.get(member + 1)) {
+            let (place, rank) =
+                (Place { position, member: member + 1 }, Key { serial: next.serial, ..entry.rank });
+            return Some(Entry { place, rank, mark: &next.mark, run: entry.run });
+        }
+        (position + 1 < self.end()).then(|| self.entry(Place::at(position + 1)))
     }
 
-    /// The callbacks that have not been removed: those in the slots, then those that wait.
-    pub fn live(&self) -> impl Iterator<Item = Entry<'_, R>> {
-        iter::successors(self.entry(Place::default()), |entry| self.entry_after(entry))
-            .filter(Entry::is_live)
+    /// The callbacks that have not been removed, by place.
+    pub fn live(&self) -> impl Iterator<Item = Entry<'_>> {
+        let first = (self.end() > 0).then(|| self.entry(Place::default()));
+        iter::successors(first, |entry| self.entry_after(entry)).filter(Entry::is_live)
     }
 
     /// The callback with this key, unless it has been removed.
-    pub fn find(&self, key: Key) -> Option<Entry<'_, R>> {
+    pub fn find(&self, key: Key) -> Option<Entry<'_>> {
         let moved = self.extras.get().and_then(|it| it.records.borrow().moved.get(&key).copied());
         self.find_rank(moved.unwrap_or(key))
     }
 
     /// [`find`](Self::find) for many keys, which is quicker where they are in calling order.
     #[inline]
-    pub fn find_each(&self, keys: impl Iterator<Item = Key>, mut body: impl FnMut(&Entry<R>)) {
-        let mut next: Option<Entry<R>> = None;
-        for key in keys {
-            let guess = next.take().filter(|next| next.rank == key && next.is_live());
-            if let Some(entry) = guess.or_else(|| self.find(key)) {
+    pub fn find_each(&self, keys: &[Key], mut body: impl FnMut(&Entry)) {
+        let mut keys = keys.iter().peekable();
+        while let Some(key) = keys.next() {
+            let mut found = self.find(*key);
+            while let Some(entry) = found {
                 body(&entry);
-                next = self.entry_after(&entry);
+                let is_wanted =
+                    |next: &Entry| next.is_live() && keys.next_if_eq(&&next.rank).is_some();
+                found = self.entry_after(&entry).filter(is_wanted);
             }
         }
     }
 
-    pub fn find_rank(&self, rank: Key) -> Option<Entry<'_, R>> {
+    pub fn find_rank(&self, rank: Key) -> Option<Entry<'_>> {
         let at = |position: usize| {
-            let slot = self.slot(position)?;
-            let run = slot.run();
+            let run = self.run(self.label(position).mark.get());
             let member =
-                run.map_or(0, |run| run.labels.partition_point(|it| it.serial < rank.serial));
-            let entry = Entry::new(slot, run, Place { slot: position, member });
-            entry.filter(|entry| entry.rank == rank && entry.is_live())
+                run.map_or(0, |run| run.count_before(rank.serial).min(run.members.len() - 1));
+            let entry = self.entry(Place { position, member });
+            (entry.rank == rank && entry.is_live()).then_some(entry)
         };
-        let end = self.slots.partition_point(|slot| slot.rank() <= rank);
-        end.checked_sub(1).and_then(at).or_else(|| at(self.waiting_position(rank)?))
+        let sorted = self.end() - self.extras.get().map_or(0, |extras| extras.newcomers.get());
+        let after = self.labels[..sorted]
+            .partition_point(|it| order::value(it.rank()) <= order::value(rank));
+        after.checked_sub(1).and_then(at).or_else(|| at(self.newcomer(sorted, rank)?))
     }
 
-    fn waiting_position(&self, rank: Key) -> Option<usize> {
-        let waiting = &self.extras.get()?.waiting;
-        let (mut low, mut high) = (0, waiting.len());
+    /// Searches the newcomers, which are in the order that they came.
+    fn newcomer(&self, mut low: usize, rank: Key) -> Option<usize> {
+        let mut high = self.end();
         while low < high {
             let middle = low.midpoint(high);
-            if order::count(waiting.get(middle)?.rank()) < order::count(rank) {
-                low = middle + 1;
-            } else {
-                high = middle;
+            match order::count(self.label(middle).rank()).cmp(&order::count(rank)) {
+                core::cmp::Ordering::Less => low = middle + 1,
+                core::cmp::Ordering::Equal => return Some(middle),
+                core::cmp::Ordering::Greater => high = middle,
             }
         }
-        Some(self.slots.len() + low)
+        None
     }
 
-    /// The live callbacks, as they will stand once the additions and moves that wait are made.
-    pub fn snapshot(&self) -> Snapshot {
-        let records = &self.extras().records;
-        let mut rows = Vec::from(records.borrow_mut().snapshots.pop().unwrap_or_default());
-        rows.extend(self.live().map(|entry| (entry.rank, entry.place)));
-        for (key, rank) in &records.borrow().moves {
-            let Some(Entry { place, .. }) = self.find(*key) else { continue };
-            let row = rows.partition_point(|(_, it)| *it < place);
-            rows[row].0 = *rank;
-        }
-        rows.sort_unstable_by_key(|(rank, _)| *rank);
-        rows.into()
+    pub fn spare_rows(&self) -> Rows {
+        self.extras().records.borrow_mut().rows.pop().unwrap_or_default()
     }
 
     #[cold]
-    pub fn recycle(&self, mut rows: Snapshot) {
+    pub fn recycle(&self, mut rows: Rows) {
         rows.clear();
-        self.extras().records.borrow_mut().snapshots.push(rows);
+        self.extras().records.borrow_mut().rows.push(rows);
     }
+}
+
+/// Last first, so that they can be popped in calling order.
+#[inline(never)]
+pub(crate) fn sort(rows: &mut Rows) {
+    rows.sort_unstable_by_key(|(rank, _)| core::cmp::Reverse(order::value(*rank)));
 }

@@ -18,18 +18,12 @@ impl<T> Chunk<T> {
         Self { items: (0..len).map(|_| OnceCell::new()).collect(), next: OnceCell::new() }
     }
 
+    #[inline(never)]
     fn cell(&self, index: usize) -> &OnceCell<T> {
         let len = self.items.len();
         self.items.get(index).unwrap_or_else(|| {
             self.next.get_or_init(|| Box::new(Self::new((2 * len).max(4)))).cell(index - len)
         })
-    }
-
-    fn cell_mut(&mut self, index: usize) -> Option<&mut OnceCell<T>> {
-        match index.checked_sub(self.items.len()) {
-            Some(later) => self.next.get_mut()?.cell_mut(later),
-            None => self.items.get_mut(index),
-        }
     }
 }
 
@@ -42,12 +36,8 @@ impl<T> Waiting<T> {
         self.first.cell(self.len.replace(self.len() + 1)).get_or_init(|| item);
     }
 
-    pub fn get(&self, index: usize) -> Option<&T> {
-        if index < self.len() { self.first.cell(index).get() } else { None }
-    }
-
-    pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        self.first.cell_mut(index)?.get_mut()
+    pub fn get(&self, index: usize) -> &T {
+        self.first.cell(index).get().expect("an index below the length")
     }
 
     /// Hands over every item, oldest first, and keeps the memory.

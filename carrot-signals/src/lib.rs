@@ -1,3 +1,7 @@
+// These come first, so that they replace the pages' links to files.
+//! [manual]: #manual
+//! [shared rules]: callback_core#manual
+//!
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../MANUAL.md")]
 #![no_std]

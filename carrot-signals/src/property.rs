@@ -168,12 +168,13 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
         if state.is_telling.replace(true) {
             return first(context);
         }
-        let _scope = Scope::new(None);
-        let _told = Finally(|| state.is_telling.set(false));
+        let ends = (Finally(|| state.is_telling.set(false)), Scope::new(None));
         let result = unwind::catch(|| first(context));
         if !state.untold.borrow().is_empty() {
             self.tell_the_rest(context);
         }
+        // Here, since a value that is being returned would be leaked by the scope's panic.
+        drop(ends);
         result.unwrap_or_else(|panic| unwind::resume(panic))
     }
 

@@ -125,7 +125,8 @@ impl<C: Context + ?Sized> EventBus<C> {
 
     /// How many handlers, modifiers and queued events there are, of all types and targets together.
     pub fn len(&self) -> usize {
-        self.queue_len() + self.bus.topics.borrow().iter().map(|topic| topic.len()).sum::<usize>()
+        let topics = self.bus.topics.borrow();
+        self.queue_len() + topics.iter().flat_map(|it| it.lists()).map(|it| it.len()).sum::<usize>()
     }
 
     /// Whether there are no handlers, modifiers or queued events.
@@ -162,9 +163,14 @@ impl<C: Context + ?Sized> EventBus<C> {
     /// handlers, and the general ones before each target's, all in the order that they run.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> alloc::vec::Vec<(&'static str, crate::CallSite)> {
-        let mut lists = alloc::vec::Vec::new();
-        self.bus.collect(None, &mut lists);
-        lists.iter().flat_map(|list| list.call_sites()).collect()
+        let mut sites = alloc::vec::Vec::new();
+        for topic in self.bus.topics.borrow().iter() {
+            let mut lists = alloc::vec::Vec::new();
+            topic.lists().for_each(|it| it.collect(None, &mut lists));
+            let found = lists.iter().flat_map(|(_, list)| list.call_sites());
+            sites.extend(found.map(|(_, site)| (topic.type_name(), site)));
+        }
+        sites
     }
 }
 

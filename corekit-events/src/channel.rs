@@ -85,7 +85,7 @@ impl<E: Event, C: Context + ?Sized> Channel<E, C> {
 
     /// How many handlers `E` has, not counting any target's.
     pub fn subscriber_count(&self) -> usize {
-        self.topic.handlers.len_at(None)
+        self.topic.handlers.general.len()
     }
 
     /// The bus, through which to subscribe.

@@ -168,7 +168,8 @@ impl<C: Context + ?Sized> Handlers<C> {
         site: Site,
         modifier: impl Fn(&mut E, &mut C::Of<'_>) -> Flow + 'static,
     ) -> Subscription {
-        let list = self.bus.topic_at::<E>(self.target).modifiers(&self.bus.hook).list(self.target);
+        let list =
+            self.bus.topic_at::<E>(self.target).modifier_lists(&self.bus.hook).list(self.target);
         list.subscribe(handler::intercept::<Modify<E, C>, _>(site, move |event, context| {
             modifier(&mut event.borrow_mut(), context).is_consumed()
         }))
@@ -226,7 +227,7 @@ impl<C: Context + ?Sized> Handlers<C> {
     /// How many handlers of `E` were subscribed here, blocked ones included. Adding and removing
     /// count at once.
     pub fn subscriber_count<E: Event>(&self) -> usize {
-        self.bus.find::<E>().map_or(0, |topic| topic.handlers.len_at(self.target))
+        self.bus.find::<E>().map_or(0, |topic| topic.handlers.erased().len_at(self.target))
     }
 }
 

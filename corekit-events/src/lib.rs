@@ -1,3 +1,7 @@
+// These come first, so that they replace the pages' links to files.
+//! [manual]: #manual
+//! [shared rules]: callback_core#manual
+//!
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../MANUAL.md")]
 #![no_std]
@@ -17,6 +21,7 @@ mod queue;
 #[cfg(feature = "std")]
 mod sender;
 mod shared;
+mod targets;
 mod topic;
 
 pub use bus::{EventBus, WeakEventBus};

@@ -113,15 +113,16 @@ impl Queue {
         Some(self.delivering.get().topic)
     }
 
-    /// Takes one event of the current streak off the books.
+    /// Whether the current streak has an event left.
     #[inline]
-    pub fn claim(&self) -> bool {
-        let head = self.head.get();
-        let is_due = head < self.delivering.get().end;
-        if is_due {
-            self.head.set(head + 1);
-        }
-        is_due
+    pub fn is_due(&self) -> bool {
+        self.head.get() < self.delivering.get().end
+    }
+
+    /// Takes that event off the books.
+    #[inline]
+    pub fn claim(&self) {
+        self.head.update(|head| head + 1);
     }
 
     /// The topic of the event that was queued last.

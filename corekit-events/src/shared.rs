@@ -9,8 +9,8 @@ use callback_list::{Owners, Which};
 
 use crate::{
     Event,
-    lists::AnyLists,
     queue::Queue,
+    targets::AnyLists,
     topic::{AnyTopic, Topic},
 };
 
@@ -69,9 +69,13 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     /// Adds the lists of `target`, or with `None` every list.
-    pub fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
+    fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
         let topics = if target.is_some() { &self.targeted } else { &self.topics };
-        topics.borrow().iter().for_each(|topic| topic.collect(target, lists));
+        topics
+            .borrow()
+            .iter()
+            .flat_map(|topic| topic.lists())
+            .for_each(|it| it.collect(target, lists));
     }
 
     /// Removes callbacks of `target`, or of the whole bus, before any is dropped, since a `Drop` may fire.
@@ -80,7 +84,7 @@ impl<C: Context + ?Sized> Shared<C> {
         let mut lists = self.lists.take();
         match (target, which) {
             (None, Which::BoundTo(owner)) => {
-                self.topics.borrow().iter().for_each(|topic| topic.collect_general(&mut lists));
+                lists.extend(self.topics.borrow().iter().map(|it| (None, it.handlers().general)));
                 self.owners
                     .borrow_mut()
                     .take(owner)
@@ -88,11 +92,11 @@ impl<C: Context + ?Sized> Shared<C> {
             }
             _ => self.collect(target, &mut lists),
         }
-        lists.iter().for_each(|list| list.mark_removed(which));
+        lists.iter().for_each(|(_, list)| list.mark_removed(which));
         if let (None, Which::All | Which::Orphans) = (target, which) {
             self.forget_owners(&mut lists);
         }
-        lists.drain(..).for_each(|list| list.settle());
+        lists.drain(..).for_each(|(_, list)| list.settle());
         // Sweeps recur by themselves, at about the same size.
         if which != Which::Orphans {
             lists.shrink_to(4 * self.topics.borrow().len() + 64);
@@ -102,10 +106,10 @@ impl<C: Context + ?Sized> Shared<C> {
 
     /// Borrows the end of `lists`, which are all that the sweep had to pass.
     fn forget_owners(&self, lists: &mut AnyLists) {
-        let swept = lists.len();
-        self.owners.borrow_mut().retain(swept, |owner, target| {
+        let (swept, cost) = (lists.len(), lists.iter().map(|(_, list)| list.len() + 1).sum());
+        self.owners.borrow_mut().retain(cost, |owner, target| {
             self.collect(Some(*target), lists);
-            lists.drain(swept..).any(|list| list.has_any(Which::BoundTo(owner)))
+            lists.drain(swept..).any(|(_, list)| list.has_any(Which::BoundTo(owner)))
         });
     }
 

@@ -11,7 +11,7 @@ use callback_list::{Mailboxes, trace::Cause};
 
 use crate::{
     Event, Flow, QueueFull,
-    lists::{AnyLists, Handle, Lists, Modify},
+    lists::{ErasedLists, Handle, Lists, Modify},
     queue::Queue,
 };
 
@@ -31,12 +31,7 @@ trait Modifiers<E, C: Context + ?Sized>: Any {
     /// Returns whether one cancelled the event.
     fn apply(&self, event: &mut E, context: &mut C::Of<'_>) -> bool;
 
-    /// Raises a fault if any applies to `event`, which is being fired.
-    fn object_to(&self, event: &E);
-
-    fn len(&self) -> usize;
-
-    fn collect(&self, target: Option<u64>, lists: &mut AnyLists);
+    fn erased(&self) -> ErasedLists<'_>;
 }
 
 impl<E: Event, C: Context + ?Sized> Modifiers<E, C> for Lists<Modify<E, C>> {
@@ -44,18 +39,8 @@ impl<E: Event, C: Context + ?Sized> Modifiers<E, C> for Lists<Modify<E, C>> {
         self.dispatch(event.target(), &RefCell::new(event), context)
     }
 
-    fn object_to(&self, event: &E) {
-        if self.applies_to(event.target()) {
-            self.general.raise(Fault::new(FaultKind::Unmodified, type_name::<E>()));
-        }
-    }
-
-    fn len(&self) -> usize {
-        self.len()
-    }
-
-    fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
-        self.collect(target, lists);
+    fn erased(&self) -> ErasedLists<'_> {
+        self.erased()
     }
 }
 
@@ -65,7 +50,7 @@ impl<E: Event, C: Context + ?Sized> Topic<E, C> {
         Self { handlers: Lists::new(hook), modifiers, mailboxes, is_targeted, index, queued }
     }
 
-    pub fn modifiers(&self, hook: &Rc<FaultHook>) -> &Lists<Modify<E, C>> {
+    pub fn modifier_lists(&self, hook: &Rc<FaultHook>) -> &Lists<Modify<E, C>> {
         let new = || Box::new(Lists::<Modify<E, C>>::new(hook.clone())) as _;
         (&**self.modifiers.get_or_init(new) as &dyn Any).downcast_ref().expect("made just above")
     }
@@ -73,36 +58,36 @@ impl<E: Event, C: Context + ?Sized> Topic<E, C> {
     #[inline(always)]
     pub fn fire(&self, event: &E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
         let _span = cause.fire::<Handle<E, C>>();
-        match self.modifiers.get() {
-            None => self.deliver(event, context),
-            Some(modifiers) => self.fire_past(&**modifiers, event, context),
+        if self.modifiers.get().is_some() {
+            core::hint::cold_path();
+            return self.fire_past_modifiers(event, context);
         }
+        Flow::consumed_if(self.handlers.dispatch(event.target(), event, context))
     }
 
     #[inline(never)]
-    fn fire_past(
-        &self,
-        modifiers: &dyn Modifiers<E, C>,
-        event: &E,
-        context: &mut C::Of<'_>,
-    ) -> Flow {
+    fn fire_past_modifiers(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
         let _scope = self.handlers.general.scope();
-        modifiers.object_to(event);
+        if self.modifiers.get().is_some_and(|it| it.erased().applies_to(event.target())) {
+            self.handlers.general.raise(Fault::new(FaultKind::Unmodified, type_name::<E>()));
+        }
         self.deliver(event, context)
     }
 
     #[inline(always)]
     pub fn propose(&self, event: &mut E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
         let _span = cause.fire::<Handle<E, C>>();
+        let Some(modifiers) = self.modifiers.get() else { return self.deliver(event, context) };
         // A modifier's panic must wait until the handlers have run.
         let _scope = self.handlers.general.scope();
-        match self.modifiers.get().is_some_and(|modifiers| modifiers.apply(event, context)) {
-            true => Flow::Consumed,
-            false => self.deliver(event, context),
+        if modifiers.apply(event, context) {
+            return Flow::Consumed;
         }
+        let is_unheard = event.target().is_none() && self.handlers.general.is_empty();
+        if is_unheard { Flow::Continue } else { self.deliver(event, context) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn deliver(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
         Flow::consumed_if(self.handlers.dispatch(event.target(), event, context))
     }
@@ -127,8 +112,9 @@ impl<E: Event, C: Context + ?Sized> Topic<E, C> {
 pub(crate) trait AnyTopic<C: Context + ?Sized> {
     fn type_name(&self) -> &'static str;
 
-    /// How many handlers and modifiers it has.
-    fn len(&self) -> usize;
+    fn handlers(&self) -> ErasedLists<'_>;
+
+    fn modifiers(&self) -> Option<ErasedLists<'_>>;
 
     /// Proposes queued events for as long as `queue` says that it is this topic's turn. Returns
     /// false if a runaway stopped that: a dispatch would then do nothing, so the events stay queued.
@@ -136,12 +122,13 @@ pub(crate) trait AnyTopic<C: Context + ?Sized> {
 
     /// Hands over the queued events, so that the caller chooses when they are dropped.
     fn take_queued(&self) -> Option<Box<dyn Any>>;
+}
 
-    /// Adds the lists of `target`, or with `None` every list: modifiers, then handlers.
-    fn collect(&self, target: Option<u64>, lists: &mut AnyLists);
-
-    /// Adds the list of the handlers that have no target.
-    fn collect_general(&self, lists: &mut AnyLists);
+impl<C: Context + ?Sized> dyn AnyTopic<C> {
+    /// The modifiers, and then the handlers.
+    pub fn lists(&self) -> impl Iterator<Item = ErasedLists<'_>> {
+        self.modifiers().into_iter().chain([self.handlers()])
+    }
 }
 
 impl<E: Event, C: Context + ?Sized> AnyTopic<C> for Topic<E, C> {
@@ -149,33 +136,29 @@ impl<E: Event, C: Context + ?Sized> AnyTopic<C> for Topic<E, C> {
         type_name::<E>()
     }
 
-    fn len(&self) -> usize {
-        self.handlers.len() + self.modifiers.get().map_or(0, |modifiers| modifiers.len())
+    fn handlers(&self) -> ErasedLists<'_> {
+        self.handlers.erased()
+    }
+
+    fn modifiers(&self) -> Option<ErasedLists<'_>> {
+        Some(self.modifiers.get()?.erased())
     }
 
     fn flush(&self, queue: &Queue, context: &mut C::Of<'_>) -> bool {
-        while self.handlers.general.has_room() {
-            if !queue.claim() {
-                return true;
+        while queue.is_due() {
+            if !self.handlers.general.has_room() {
+                return self.handlers.general.refuse();
             }
+            queue.claim();
             let next = self.queued.borrow_mut().pop_front();
             let (mut event, cause) = next.expect("the queue counts each topic's events");
             self.propose(&mut event, context, cause);
         }
-        false
+        true
     }
 
     fn take_queued(&self) -> Option<Box<dyn Any>> {
         let is_empty = self.queued.borrow().is_empty();
         (!is_empty).then(|| Box::new(self.queued.take()) as _)
-    }
-
-    fn collect(&self, target: Option<u64>, lists: &mut AnyLists) {
-        self.modifiers.get().into_iter().for_each(|modifiers| modifiers.collect(target, lists));
-        self.handlers.collect(target, lists);
-    }
-
-    fn collect_general(&self, lists: &mut AnyLists) {
-        lists.push(self.handlers.general.clone());
     }
 }

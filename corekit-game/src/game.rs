@@ -58,7 +58,8 @@ impl<C: Context + ?Sized> Game<C> {
     }
 
     /// Ticks the loop, then flushes the bus, also while time is paused. What services queue is
-    /// delivered in the same frame. Inside a frame, this is a fault and does nothing else.
+    /// delivered in the same frame, and what its handlers queue in the next: `events().flush_all()`
+    /// finishes such a chain, as before a save. Inside a frame, this is a fault and does nothing else.
     ///
     /// ```
     /// # use corekit_game::prelude::*;

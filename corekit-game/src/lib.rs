@@ -1,3 +1,6 @@
+// This comes first, so that it replaces the README's link to a file.
+//! [manual]: #manual
+//!
 #![cfg_attr(
     all(feature = "events", feature = "services", feature = "ticking", feature = "locking"),
     doc = include_str!("../README.md")

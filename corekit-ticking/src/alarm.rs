@@ -107,7 +107,7 @@ impl Countdown {
 
     #[inline]
     pub fn is_due(&self, timeline: &Timeline) -> bool {
-        self.due.get() <= timeline.now(self.measure)
+        self.due.get() <= timeline.now(self.measure) && self.is_running.get()
     }
 
     /// Takes one interval off, or if `takes_all` every one that has passed, so that no time is lost.

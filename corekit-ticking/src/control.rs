@@ -1,22 +1,21 @@
-//! What a registration and the loop ask of a list, whichever kind it is.
+//! What a registration asks about its wait, whichever kind of list it is in.
 
-use core::{iter, time::Duration};
+use core::time::Duration;
 
-use callback_core::{Context, Key, Source};
-use callback_list::{About, List, Rules, Which};
+use callback_core::{Context, Key};
+use callback_list::{AnyList, List, Rules};
 
-use crate::{AccessError, Wait, alarm::Measure, engine::Services, sleepers::Sleepers};
+use crate::{
+    AccessError, Wait,
+    alarm::Measure,
+    engine::Services,
+    sleepers::{Sleeper, Sleepers},
+};
 
-pub(crate) trait Control: Source {
-    fn inspect(&self, key: Key, body: &mut dyn FnMut(Option<About>));
-
+pub(crate) trait Control: AnyList {
     fn remaining(&self, key: Key) -> Option<Wait>;
 
     fn set_remaining(&self, key: Key, wait: Wait) -> Result<(), AccessError>;
-
-    fn mark_all_removed(&self);
-
-    fn settle(&self);
 }
 
 /// The rules of a list whose callbacks may have waits.
@@ -32,38 +31,26 @@ pub(crate) trait Waiting: Rules {
 }
 
 impl<R: Waiting> Control for List<R> {
-    fn inspect(&self, key: Key, body: &mut dyn FnMut(Option<About>)) {
-        self.inspect(key, body);
-    }
-
     fn remaining(&self, key: Key) -> Option<Wait> {
         let mut wait = None;
-        self.for_each_data(iter::once(key), |_, data| wait = self.rules.remaining(data));
+        self.for_each_data(&[key], |_, data| wait = self.rules.remaining(data));
         wait
     }
 
     fn set_remaining(&self, key: Key, wait: Wait) -> Result<(), AccessError> {
         let mut result = Err(AccessError::Gone);
-        self.for_each_data(iter::once(key), |position, data| {
+        self.for_each_data(&[key], |position, data| {
             let is_set = self.rules.set_remaining(position, data, wait);
             result = if is_set { Ok(()) } else { Err(AccessError::WrongWait) };
         });
         result
-    }
-
-    fn mark_all_removed(&self) {
-        self.mark_removed(Which::All);
-    }
-
-    fn settle(&self) {
-        self.settle();
     }
 }
 
 impl<C: Context + ?Sized> Waiting for Services<C> {}
 
 impl<C: Context + ?Sized> Waiting for Sleepers<C> {
-    fn remaining(&self, alarm: &Self::Data) -> Option<Wait> {
+    fn remaining(&self, Sleeper { alarm, .. }: &Sleeper) -> Option<Wait> {
         let countdown = alarm.countdown()?;
         let step = || Duration::from_nanos(self.common.clock.borrow().step.get());
         Some(match countdown.measure.wait(countdown.due.get() - countdown.now(self.timeline())) {
@@ -73,7 +60,12 @@ impl<C: Context + ?Sized> Waiting for Sleepers<C> {
         })
     }
 
-    fn set_remaining(&self, position: usize, alarm: &Self::Data, mut wait: Wait) -> bool {
+    fn set_remaining(
+        &self,
+        position: usize,
+        Sleeper { alarm, .. }: &Sleeper,
+        mut wait: Wait,
+    ) -> bool {
         let Some(countdown) = alarm.countdown() else { return false };
         let counts_frames = countdown.measure == Measure::Frames;
         if let (Wait::FixedTime(time), true) = (wait, counts_frames && self.is_fixed) {

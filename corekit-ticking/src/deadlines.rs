@@ -10,73 +10,98 @@ use crate::alarm::{Instant, NEVER};
 /// compares four or more of these at a time.
 type Rough = f32;
 
+const LATEST: Rough = Rough::INFINITY;
+
 #[inline]
 fn rough(instant: Instant) -> Rough {
-    i64::try_from(instant >> 20)
-        .map_or(if instant < 0 { Rough::MIN } else { Rough::MAX }, |it| it as Rough)
+    (instant >> 20).clamp(i64::MIN.into(), i64::MAX.into()) as i64 as Rough
 }
 
+type Group = [Rough; Bits::LEN];
+
 /// A deadline for each position of a list, on one clock.
+///
+/// Each summary is no later than the earliest deadline that it covers. A search makes it exact.
 pub(crate) struct Deadlines {
-    groups: Vec<[Rough; Bits::LEN]>,
-    /// For each group, and then for all: no later than the earliest. A search makes them exact.
-    earliest: Vec<Rough>,
-    earliest_of_all: Rough,
+    groups: Vec<Group>,
+    /// One for each of `groups`, in groups of their own.
+    summaries: Vec<Group>,
+    /// One for each of those groups.
+    top_summaries: Vec<Rough>,
+    earliest: Rough,
 }
 
 impl Deadlines {
     #[inline]
     pub fn set(&mut self, position: usize, deadline: Instant) {
-        let group = position / Bits::LEN;
-        if group >= self.groups.len() {
-            if deadline == NEVER {
-                return;
-            }
-            self.grow(group + 1);
+        if deadline == NEVER {
+            self.groups
+                .as_flattened_mut()
+                .get_mut(position)
+                .into_iter()
+                .for_each(|it| *it = LATEST);
+            return;
         }
-        let deadline = if deadline == NEVER { Rough::INFINITY } else { rough(deadline) };
-        self.groups[group][position % Bits::LEN] = deadline;
-        self.earliest[group] = earlier(self.earliest[group], deadline);
-        self.earliest_of_all = earlier(self.earliest_of_all, deadline);
+        let (group, deadline) = (position / Bits::LEN, rough(deadline));
+        if group >= self.groups.len() {
+            self.resize(group + 1);
+        }
+        self.groups.as_flattened_mut()[position] = deadline;
+        let summary = &mut self.summaries.as_flattened_mut()[group];
+        if deadline < *summary {
+            *summary = deadline;
+            let top_summary = &mut self.top_summaries[group / Bits::LEN];
+            (*top_summary, self.earliest) =
+                (earlier(*top_summary, deadline), earlier(self.earliest, deadline));
+        }
+    }
+
+    /// [`set`](Self::set), for a deadline that is no earlier than it was.
+    #[inline]
+    pub fn postpone(&mut self, position: usize, deadline: Instant) {
+        self.groups.as_flattened_mut()[position] = rough(deadline);
     }
 
     #[cold]
-    fn grow(&mut self, groups: usize) {
-        self.groups.resize(groups, [Rough::INFINITY; _]);
-        self.earliest.resize(groups, Rough::INFINITY);
+    fn resize(&mut self, groups: usize) {
+        self.groups.resize(groups, [LATEST; _]);
+        self.summaries.resize(groups.div_ceil(Bits::LEN), [LATEST; _]);
+        self.summaries.as_flattened_mut()[groups..].fill(LATEST);
+        self.top_summaries.resize(self.summaries.len(), LATEST);
     }
 
     /// Forgets the deadlines from `position` on.
     pub fn truncate(&mut self, position: usize) {
-        self.groups.truncate(position.div_ceil(Bits::LEN));
-        self.earliest.truncate(self.groups.len());
-        self.groups
-            .as_flattened_mut()
-            .iter_mut()
-            .skip(position)
-            .for_each(|it| *it = Rough::INFINITY);
+        if position < self.groups.len() * Bits::LEN {
+            self.resize(position.div_ceil(Bits::LEN));
+            self.groups.as_flattened_mut()[position..].fill(LATEST);
+        }
     }
 
     /// Adds the positions that are due by `now`, and perhaps some that nearly are, in order.
     #[inline]
     pub fn find_due(&mut self, now: Instant, positions: &mut Vec<u32>) {
-        let now = rough(now);
-        if self.earliest_of_all <= now {
-            self.search(now, positions);
+        if self.earliest < LATEST && self.earliest <= rough(now) {
+            self.search(rough(now), positions);
         }
     }
 
     fn search(&mut self, now: Rough, positions: &mut Vec<u32>) {
-        let mut earliest_of_all = Rough::INFINITY;
-        for (index, (group, earliest)) in (0..).zip(self.groups.iter().zip(&mut self.earliest)) {
-            if *earliest <= now {
-                *earliest = earliest_in(group);
-                let start = index * Bits::LEN as u32;
-                due_in(group, now).for_each(|member| positions.push(start + member as u32));
+        self.earliest = LATEST;
+        for (top, top_summary) in self.top_summaries.iter_mut().enumerate() {
+            if *top_summary <= now {
+                let summaries = &mut self.summaries[top];
+                for index in due_in(summaries, now) {
+                    let group = top * Bits::LEN + index;
+                    let (deadlines, start) = (&self.groups[group], group * Bits::LEN);
+                    summaries[index] = earliest_in(deadlines);
+                    due_in(deadlines, now)
+                        .for_each(|member| positions.push((start + member) as u32));
+                }
+                *top_summary = earliest_in(summaries);
             }
-            earliest_of_all = earlier(earliest_of_all, *earliest);
+            self.earliest = earlier(self.earliest, *top_summary);
         }
-        self.earliest_of_all = earliest_of_all;
     }
 }
 
@@ -87,21 +112,22 @@ fn earlier(first: Rough, second: Rough) -> Rough {
 }
 
 #[inline(always)]
-fn earliest_in(group: &[Rough; Bits::LEN]) -> Rough {
-    let mut lanes = [Rough::INFINITY; 8];
+fn earliest_in(group: &Group) -> Rough {
+    let mut lanes = [LATEST; 8];
     for row in group.as_chunks::<8>().0 {
         lanes = core::array::from_fn(|lane| earlier(lanes[lane], row[lane]));
     }
-    lanes.into_iter().fold(Rough::INFINITY, earlier)
+    lanes.into_iter().fold(LATEST, earlier)
 }
 
 #[inline(always)]
-fn due_in(group: &[Rough; Bits::LEN], now: Rough) -> Bits {
+fn due_in(group: &Group, now: Rough) -> Bits {
     Bits::from_fn(|member| group[member] <= now)
 }
 
 impl Default for Deadlines {
     fn default() -> Self {
-        Self { groups: Vec::new(), earliest: Vec::new(), earliest_of_all: Rough::INFINITY }
+        let (groups, summaries, top_summaries) = Default::default();
+        Self { groups, summaries, top_summaries, earliest: LATEST }
     }
 }

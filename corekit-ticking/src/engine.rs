@@ -8,14 +8,13 @@ use core::{
 };
 
 use callback_core::{Context, FaultHook, Scope};
-use callback_list::{List, Newcomer, Recycles, Rules, Serials};
+use callback_list::{AnyList, List, Newcomer, Rules, Serials, Which};
 
 use crate::{
     Phase, Registration, Schedule, Wait,
     alarm::{Countdown, Timeline},
     callbacks::Ticks,
     clock::Clock,
-    control::Control,
     sleepers::{Alarm, Sleepers},
 };
 
@@ -75,7 +74,7 @@ impl<C: Context + ?Sized> Lists<C> {
             + self.timers.get().map_or(0, |list| list.len())
     }
 
-    fn each(&self) -> impl Iterator<Item = &dyn Control> {
+    fn each(&self) -> impl Iterator<Item = &dyn AnyList> {
         let sleepers = [&self.sleepers, &self.timers].into_iter().filter_map(OnceCell::get);
         self.services
             .get()
@@ -93,7 +92,7 @@ pub(crate) enum Destination<'a, C: Context + ?Sized> {
 
 impl<C: Context + ?Sized> Destination<'_, C> {
     #[inline(never)]
-    pub fn spares(&self) -> &dyn Recycles<Ticks<C>> {
+    pub fn list(&self) -> &dyn AnyList {
         match self {
             Self::Services(list) => &***list,
             Self::Sleepers(list, _) => &***list,
@@ -107,7 +106,7 @@ impl<C: Context + ?Sized> Destination<'_, C> {
                 Registration::new(list, list.add(newcomer, priority, batch, ()))
             }
             Self::Sleepers(list, alarm) => {
-                Registration::new(list, list.add(newcomer, priority, batch, alarm))
+                Registration::new(list, list.add(newcomer, priority, batch, alarm.into()))
             }
         }
     }
@@ -184,8 +183,8 @@ impl<C: Context + ?Sized> Engine<C> {
     pub fn clear(&self) {
         let _scope = Scope::new(Some(&self.common.hook));
         let lists = || self.phases.iter().flat_map(Lists::each);
-        lists().for_each(Control::mark_all_removed);
-        lists().for_each(Control::settle);
+        lists().for_each(|list| list.mark_removed(Which::All));
+        lists().for_each(|list| list.settle());
     }
 
     #[cfg(feature = "call-sites")]

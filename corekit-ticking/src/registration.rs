@@ -5,7 +5,8 @@ use core::{
     fmt,
 };
 
-use callback_core::{Key, Source};
+use callback_core::Key;
+use callback_list::AnyList;
 
 use crate::{Block, Gate, Subscription, Wait, control::Control};
 
@@ -23,8 +24,10 @@ pub struct Registration {
 }
 
 impl Registration {
-    pub(crate) fn new<L: Control + 'static>(list: &Rc<L>, key: Key) -> Self {
-        let subscription = Subscription::new(Rc::<L>::downgrade(list), key);
+    pub(crate) fn new<L: Control + 'static>(
+        list: &Rc<L>,
+        (subscription, key): (Subscription, Key),
+    ) -> Self {
         Self { subscription, control: Rc::<L>::downgrade(list), key, is_paused: Cell::new(false) }
     }
 
@@ -60,7 +63,7 @@ impl Registration {
         if self.is_paused.replace(is_paused) != is_paused
             && let Some(control) = self.control.upgrade()
         {
-            Source::block(&*control, &[self.key], is_paused);
+            control.block(&[self.key], is_paused);
         }
     }
 
@@ -121,7 +124,7 @@ impl Registration {
     pub fn with<S: 'static, R>(&self, body: impl FnOnce(&mut S) -> R) -> Result<R, AccessError> {
         let control = self.control.upgrade().ok_or(AccessError::Gone)?;
         let (mut body, mut result) = (Some(body), Err(AccessError::Gone));
-        control.inspect(self.key, &mut |about| {
+        (&*control as &dyn AnyList).inspect(self.key, &mut |about| {
             result = about.ok_or(AccessError::Busy).and_then(|about| {
                 let (expected, found) = (type_name::<S>(), about.type_name.unwrap_or_default());
                 let service = about.state.and_then(|state| state.downcast_ref::<RefCell<S>>());

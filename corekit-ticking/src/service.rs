@@ -119,9 +119,9 @@ impl<C: Context + ?Sized> TickService<C> {
         service: S,
     ) -> Registration {
         let batch = if schedule.is_batched { self.0.batch_of(TypeId::of::<S>()) } else { 0 };
-        let list = self.0.for_service(schedule);
-        let newcomer = Newcomer::new(Service(site, RefCell::new(service)), list.spares());
-        list.add(newcomer, priority, batch)
+        let destination = self.0.for_service(schedule);
+        let newcomer = Newcomer::new(Service(site, RefCell::new(service)), destination.list());
+        destination.add(newcomer, priority, batch)
     }
 
     /// Adds a closure that runs in every update.
@@ -168,9 +168,10 @@ impl<C: Context + ?Sized> TickService<C> {
         wait: impl Into<Wait>,
         ring: impl FnOnce(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        let list = self.0.for_timer(wait.into());
-        let newcomer = Newcomer::new(Timer(Site::of(&ring), Cell::new(Some(ring))), list.spares());
-        list.add(newcomer, 0, 0)
+        let destination = self.0.for_timer(wait.into());
+        let newcomer =
+            Newcomer::new(Timer(Site::of(&ring), Cell::new(Some(ring))), destination.list());
+        destination.add(newcomer, 0, 0)
     }
 
     /// How many services, timers and scripts there are, paused ones included.

@@ -6,7 +6,7 @@ use core::{
     marker::PhantomData,
 };
 
-use callback_core::{Context, FaultHook};
+use callback_core::{Context, FaultHook, Key};
 use callback_list::{List, Pass, Rules, Serials};
 
 use crate::{
@@ -17,16 +17,28 @@ use crate::{
     engine::Common,
 };
 
-/// What a sleeper waits for.
+/// What is kept beside each sleeper. The list leaves them in the order added, so that one which joins
+/// at an early priority does not shift all that wait. Those that are due are sorted.
+pub(crate) struct Sleeper {
+    rank: Cell<Key>,
+    pub alarm: Alarm,
+}
+
 pub(crate) enum Alarm {
     Countdown(Countdown),
     #[cfg(feature = "scripts")]
     Script(Rc<crate::script::Waits>),
 }
 
-impl Default for Alarm {
+impl From<Alarm> for Sleeper {
+    fn from(alarm: Alarm) -> Self {
+        Self { rank: Key::new(0).into(), alarm }
+    }
+}
+
+impl Default for Sleeper {
     fn default() -> Self {
-        Self::Countdown(Countdown::default())
+        Alarm::Countdown(Countdown::default()).into()
     }
 }
 
@@ -49,6 +61,15 @@ impl Alarm {
             Self::Script(waits) => waits.deadline(measure),
         }
     }
+
+    #[inline]
+    fn is_due(&self, timeline: &Timeline, _is_paused: bool) -> bool {
+        match self {
+            Self::Countdown(countdown) => countdown.is_due(timeline),
+            #[cfg(feature = "scripts")]
+            Self::Script(waits) => waits.is_due(_is_paused),
+        }
+    }
 }
 
 pub(crate) struct Sleepers<C: ?Sized> {
@@ -65,7 +86,7 @@ pub(crate) struct Sleepers<C: ?Sized> {
 
 impl<C: Context + ?Sized> Rules for Sleepers<C> {
     type Signature = Ticks<C>;
-    type Data = Alarm;
+    type Data = Sleeper;
     type Extra = ();
 
     fn serials(&self) -> &Serials {
@@ -76,11 +97,15 @@ impl<C: Context + ?Sized> Rules for Sleepers<C> {
         Some(&self.common.hook)
     }
 
+    fn rank(sleeper: &Sleeper) -> Option<&Cell<Key>> {
+        Some(&sleeper.rank)
+    }
+
     fn on_panic(&self) -> bool {
         self.common.is_leaving.take()
     }
 
-    fn on_switch(&self, position: usize, alarm: &Alarm, is_on: bool) {
+    fn on_switch(&self, position: usize, Sleeper { alarm, .. }: &Sleeper, is_on: bool) {
         match alarm {
             Alarm::Countdown(countdown) => countdown.set_running(is_on, self.timeline()),
             #[cfg(feature = "scripts")]
@@ -126,20 +151,26 @@ impl<C: Context + ?Sized> Sleepers<C> {
         }
     }
 
-    /// The positions that may be due, in order. Only real time passes while paused.
+    /// The positions that are due, in order. Only real time passes while paused.
+    #[inline(always)]
     fn find_due(&self, pass: &Pass<Self>, is_paused: bool) -> Vec<u32> {
-        let mut due = self.due.take();
+        let (mut due, timeline) = (self.due.take(), self.timeline());
         for position in self.copied.replace(pass.positions())..pass.positions() {
             due.reserve(Measure::ALL.len() * (position + 1));
-            pass.awake_at(position).inspect(|(_, alarm)| self.copy(position, alarm));
+            self.copy(position, &pass.data(position).alarm);
         }
         for measure in Measure::ALL.into_iter().filter(|it| !is_paused || *it == Measure::Real) {
-            let (found, now) = (due.len(), self.timeline().now(measure));
-            self.deadlines.borrow_mut()[measure as usize].find_due(now, &mut due);
-            if found > 0 && due.len() > found {
-                due.sort_unstable();
-                due.dedup();
-            }
+            self.deadlines.borrow_mut()[measure as usize].find_due(timeline.now(measure), &mut due);
+        }
+        let (mut last, mut is_in_order) = (None, true);
+        due.retain(|position| {
+            let Sleeper { rank, alarm } = pass.data(*position as usize);
+            is_in_order &= last.replace(rank.get()) < Some(rank.get());
+            alarm.is_due(timeline, is_paused)
+        });
+        if !is_in_order {
+            due.sort_unstable_by_key(|position| pass.data(*position as usize).rank.get());
+            due.dedup();
         }
         due
     }
@@ -152,17 +183,15 @@ impl<C: Context + ?Sized> Sleepers<C> {
     /// Calls the timers that are due, by priority, then measure, then deadline.
     #[inline(never)]
     pub fn ring(&self, pass: &Pass<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        let timer = |position: u32| {
-            let (rank, alarm) = pass.awake_at(position as usize)?;
-            Some((rank, alarm.countdown().filter(|it| it.is_due(self.timeline()))?))
-        };
         let mut due = self.find_due(pass, turn.is_paused);
-        due.retain(|position| timer(*position).is_some());
         due.sort_unstable_by_key(|position| {
-            timer(*position).map(|(rank, it)| (rank.priority, it.measure, it.due.get(), rank))
+            let Sleeper { rank, alarm } = pass.data(*position as usize);
+            alarm.countdown().map(|it| (rank.get().priority, it.measure, it.due.get(), rank.get()))
         });
-        for position in due.iter().filter(|position| timer(**position).is_some()) {
-            pass.call_at(*position as usize, turn, context);
+        for position in due.iter().map(|position| *position as usize) {
+            if pass.data(position).alarm.is_due(self.timeline(), turn.is_paused) {
+                pass.call_at(position, turn, context);
+            }
         }
         self.recycle(due);
     }
@@ -177,20 +206,24 @@ impl<C: Context + ?Sized> Sleepers<C> {
         context: &mut C::Of<'_>,
     ) {
         let (due, mut own_turn) = (self.find_due(pass, turn.is_paused), Turn { ..*turn });
+        let mut next_service = services.as_ref().and_then(Pass::next_rank);
         for position in due.iter().map(|position| *position as usize) {
-            if let Some(services) = services {
-                services.call_before(pass.rank_at(position), turn, context);
+            let Sleeper { rank, alarm } = pass.data(position);
+            if next_service.is_some_and(|next| next < rank.get())
+                && let Some(services) = services
+            {
+                services.call_before(rank.get(), turn, context);
+                next_service = services.next_rank();
             }
-            match pass.awake_at(position) {
-                Some((_, Alarm::Countdown(it))) => {
-                    self.run_interval(pass, position, it, &mut own_turn, context);
+            match alarm {
+                Alarm::Countdown(it) => {
+                    self.run_interval(pass, position, it, &mut own_turn, context)
                 }
                 #[cfg(feature = "scripts")]
-                Some((_, alarm @ Alarm::Script(waits))) if waits.is_due(turn.is_paused) => {
+                Alarm::Script(_) => {
                     pass.call_at(position, turn, context);
                     self.copy(position, alarm);
                 }
-                _ => {}
             }
         }
         self.recycle(due);
@@ -207,11 +240,11 @@ impl<C: Context + ?Sized> Sleepers<C> {
         context: &mut C::Of<'_>,
     ) {
         let (timeline, mut calls) = (self.timeline(), 0);
-        while countdown.is_due(timeline) && countdown.is_running.get() && calls < MAX_CATCH_UP {
+        while countdown.is_due(timeline) && calls < MAX_CATCH_UP {
             calls += 1;
             let [delta, real_delta] = countdown.take_interval(timeline, calls == MAX_CATCH_UP);
             self.deadlines.borrow_mut()[countdown.measure as usize]
-                .set(position, countdown.due.get());
+                .postpone(position, countdown.due.get());
             turn.time.set_deltas(delta, real_delta);
             pass.call_at(position, turn, context);
         }

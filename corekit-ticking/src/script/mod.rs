@@ -29,7 +29,7 @@ impl<C: Context + ?Sized> TickService<C> {
     /// Runs `body` from the next tick, in the update phase, until it ends or its guard is dropped.
     ///
     /// It may await any future. While it is paused, blocked or locked, it is not resumed and its
-    /// waits stand still. Dropping the guard drops the future, and so all that it holds.
+    /// waits stand still, so gate it by a locker other than one that it holds. Dropping the guard drops the future, and so all that it holds.
     ///
     /// ```
     /// # use corekit_ticking::{Script, TickService};
@@ -78,8 +78,9 @@ impl<C: Context + ?Sized> Script<C> {
     /// ```
     /// # use corekit_ticking::Script;
     /// # use std::time::Duration;
-    /// async fn choose(script: &Script, answer: impl Future<Output = usize>) -> usize {
-    ///     script.timeout(Duration::from_secs(10), answer).await.unwrap_or(0)
+    /// // `answer` might be `bus.next()`, which gives an `Option` of its own.
+    /// async fn choose(script: &Script, answer: impl Future<Output = Option<usize>>) -> usize {
+    ///     script.timeout(Duration::from_secs(10), answer).await.flatten().unwrap_or(0)
     /// }
     /// ```
     pub fn timeout<F: IntoFuture>(

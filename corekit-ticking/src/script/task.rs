@@ -17,7 +17,7 @@ use crate::{
     Phase,
     callbacks::{Ticks, Turn},
     engine::Engine,
-    sleepers::Alarm,
+    sleepers::{Alarm, Sleeper},
 };
 
 /// What the scripts of one loop share.
@@ -37,7 +37,10 @@ impl<C: Context + ?Sized> Engine<C> {
         let Some(scripts) = self.scripts.get() else { return };
         let (list, keys) = (self.sleepers(Phase::Update), &mut *scripts.keys.borrow_mut());
         scripts.woken.take(keys);
-        list.for_each_data(keys.drain(..), |position, alarm| {
+        if keys.is_empty() {
+            return;
+        }
+        list.for_each_data(keys, |position, Sleeper { alarm, .. }| {
             if let Alarm::Script(waits) = alarm
                 && waits.is_rung()
             {
@@ -45,6 +48,7 @@ impl<C: Context + ?Sized> Engine<C> {
                 list.rules.copy(position, alarm);
             }
         });
+        keys.clear();
     }
 }
 

@@ -60,7 +60,7 @@ impl Wake for Bell {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Deadline {
     measure: Measure,
     /// On the script's own clock.
@@ -178,9 +178,7 @@ impl Waits {
     /// Wakes `waker` before the first poll after `deadline`, unless it is the script's own.
     #[inline]
     pub(super) fn note_waker(&self, deadline: Deadline, waker: &Waker) {
-        let is_known =
-            |(at, known): &(Deadline, Waker)| *at == deadline && known.data() == waker.data();
-        if waker.data() != self.waker.data() && !self.others.borrow().iter().any(is_known) {
+        if waker.data() != self.waker.data() {
             self.others.borrow_mut().push((deadline, waker.clone()));
         }
     }
@@ -219,6 +217,10 @@ impl Waits {
     fn wake_others(&self) {
         self.bell.is_rung.swap(true, Ordering::AcqRel);
         let mut others = self.others.take();
+        // A wait that is polled again notes its waker again.
+        let identity = |(it, waker): &(Deadline, Waker)| (it.at, it.measure, it.turn, waker.data());
+        others.sort_by_key(|(it, _)| (it.at, it.measure, it.turn));
+        others.dedup_by_key(|it| identity(it));
         others.extract_if(.., |(it, _)| self.has_passed(it)).for_each(|(_, waker)| waker.wake());
         others.iter().for_each(|(deadline, _)| self.note_deadline(deadline));
         self.others.replace(others);
