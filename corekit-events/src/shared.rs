@@ -106,7 +106,7 @@ impl<C: Context + ?Sized> Shared<C> {
 
     /// Borrows the end of `lists`, which are all that the sweep had to pass.
     fn forget_owners(&self, lists: &mut AnyLists) {
-        let (swept, cost) = (lists.len(), lists.iter().map(|(_, list)| list.len() + 1).sum());
+        let (swept, cost) = (lists.len(), lists.iter().map(|(_, list)| list.len()).sum());
         self.owners.borrow_mut().retain(cost, |owner, target| {
             self.collect(Some(*target), lists);
             lists.drain(swept..).any(|(_, list)| list.has_any(Which::BoundTo(owner)))
