@@ -56,7 +56,7 @@ impl Signals {
 pub fn install(world: &World) {
     let clock = world.signals.clock.clone();
     let advance = move |tick: &mut Tick<World>| clock.advance_with(tick.delta(), tick.context);
-    world.ticker.schedule_fn(Schedule::FIXED, advance).gated_by(&world.gameplay).detach();
+    world.ticker.schedule_fn(Schedule::FIXED, advance).detach();
 }
 
 fn offer_actions(library: &SignalLibrary<World>) {

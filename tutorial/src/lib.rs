@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, error::Error, time::Duration};
+use std::collections::BTreeMap;
 
 use corekit_game::prelude::*;
 
@@ -106,6 +106,8 @@ fn a_hit_reaches_only_its_victim() {
     assert_eq!(world.lines, ["Goblin 2 falls"]);
 }
 
+use std::time::Duration;
+
 pub const FRAME: Duration = Duration::from_millis(20);
 
 pub fn let_goblins_bite(game: &Game<World>, pause: &ServiceLocker) {
@@ -166,6 +168,8 @@ fn the_intro_ends_by_itself() {
     assert!(!pause.is_locked());
     assert_eq!(world.lines[1], "The goblins grow tired of waiting.");
 }
+
+use std::error::Error;
 
 pub fn wire(
     game: &Game<World>,
