@@ -52,7 +52,7 @@ pub(crate) trait Host {
     /// The rank in a callback's data, after setting it to `new`, if the data has one.
     fn rank(&self, position: usize, new: Option<Key>) -> Option<Key>;
 
-    fn on_panic(&self) -> bool;
+    fn take_leaving(&self) -> bool;
 
     fn on_switch(&self, position: usize, is_on: bool);
 
@@ -203,9 +203,12 @@ impl dyn AnyList {
         match ending {
             Ok(Outcome::Passed) => {}
             Ok(Outcome::Consumed) => return true,
-            Ok(Outcome::Finished) => self.spend(place),
+            Ok(Outcome::Finished) => {
+                self.take_leaving();
+                self.spend(place);
+            }
             Err(panic) => {
-                if self.on_panic() {
+                if self.take_leaving() {
                     self.spend(place);
                 }
                 let type_name = self.parts().store.borrow().about(place, |about| about.type_name);

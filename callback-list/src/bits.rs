@@ -48,6 +48,12 @@ impl Bits {
         Self(self.0 & !Self::below(start).0 & Self::below(end).0)
     }
 
+    /// The members from `start` on, which is below 64.
+    #[inline(always)]
+    pub fn starting_at(self, start: usize) -> Self {
+        Self(self.0 & u64::MAX << start)
+    }
+
     /// With `number` in or out.
     #[inline(always)]
     pub fn with(self, number: usize, is_member: bool) -> Self {
@@ -96,7 +102,7 @@ mod tests {
     #[test]
     fn ranges_leave_out_their_ends() {
         assert!(SOME.within(4, 63).eq([4, 5, 7]));
-        assert!(SOME.within(63, 64).eq([63]));
+        assert!(SOME.within(63, 64).eq([63]) && SOME.starting_at(5).eq([5, 7, 63]));
         assert!(SOME.within(64, 64).is_empty() && Bits::below(64).eq(0..64));
     }
 

@@ -36,6 +36,6 @@ pub use list::List;
 pub use next::{End, Mailboxes};
 pub use order::Serials;
 pub use owners::Owners;
-pub use pass::Pass;
+pub use pass::{Pass, Positions};
 pub use rules::Rules;
 pub use site::Site;

@@ -196,8 +196,8 @@ impl<R: Rules> Host for List<R> {
         Some(rank.get())
     }
 
-    fn on_panic(&self) -> bool {
-        self.rules.on_panic()
+    fn take_leaving(&self) -> bool {
+        self.rules.take_leaving()
     }
 
     fn on_switch(&self, position: usize, is_on: bool) {

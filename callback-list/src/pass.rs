@@ -121,31 +121,51 @@ impl<R: Rules> Pass<'_, R> {
         &self.hold.list.0.rules
     }
 
-    /// How many positions there are, holes included. The methods that take a position are for a
-    /// list with data, in a pass that began while it was not busy.
+    /// The callbacks by position, for a list with data, in a pass that began while it was not busy.
     #[inline]
-    pub fn positions(&self) -> usize {
-        self.hold.store.labels.len()
+    pub fn positions(&self) -> Positions<'_, R> {
+        let labels = &self.hold.store.labels[..];
+        Positions { hold: &self.hold, labels, items: &self.hold.store.items.all()[..labels.len()] }
+    }
+}
+
+/// A pass's callbacks, for a module that chooses which to call.
+pub struct Positions<'a, R: Rules> {
+    hold: &'a Hold<'a, R>,
+    labels: &'a [Label],
+    items: &'a [Item<R>],
+}
+
+impl<'a, R: Rules> Positions<'a, R> {
+    /// One past the last position. Holes count.
+    #[inline]
+    pub fn end(&self) -> usize {
+        self.items.len()
     }
 
     /// The data at `position`, which is the default in a hole.
     #[inline]
-    pub fn data(&self, position: usize) -> &R::Data {
-        &self.hold.store.items.all()[position].data
+    pub fn data(&self, position: usize) -> &'a R::Data {
+        &self.items[position].data
     }
 
     /// Calls the callback at `position`, unless it is blocked or gone.
     #[inline]
-    pub fn call_at(&self, position: usize, value: &Value<R>, context: &mut Context<R>) {
-        let (store, place) = (&*self.hold.store, Place::at(position));
-        if !store.labels[position].mark.get().is_plain() {
-            self.hold.call_one(place, value, context);
+    pub fn call(&self, position: usize, value: &Value<R>, context: &mut Context<R>) {
+        if !self.labels[position].mark.get().is_plain() {
+            self.hold.call_one(Place::at(position), value, context);
             return;
         }
-        match attempt::<R>(|| store.items.all()[position].body.call(value, context)) {
+        match attempt::<R>(|| self.items[position].body.call(value, context)) {
             Ok(Outcome::Passed) => {}
-            ending => _ = self.hold.list.0.conclude(place, ending),
+            ending => _ = self.hold.list.0.conclude(Place::at(position), ending),
         }
+    }
+}
+
+impl<R: Rules> fmt::Debug for Positions<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Positions").field("end", &self.end()).finish_non_exhaustive()
     }
 }
 
@@ -265,7 +285,10 @@ fn call_members<R: Rules>(
     context: &mut Context<R>,
 ) -> Outcome {
     while *next < end {
-        let todo = run.awake.get().within(*next, end);
+        let mut todo = run.awake.get();
+        if *next > 0 || end < run.members.len() {
+            todo = todo.within(*next, end);
+        }
         if todo.is_empty() {
             *next = end;
             break;

@@ -39,8 +39,8 @@ pub trait Rules: 'static {
         None
     }
 
-    /// A callback has just panicked. Returns whether to remove it.
-    fn on_panic(&self) -> bool {
+    /// A callback has just finished or panicked. Returns whether it had asked to be removed.
+    fn take_leaving(&self) -> bool {
         false
     }
 

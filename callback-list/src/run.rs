@@ -120,8 +120,10 @@ impl Calls<'_> {
             call_or_stop!(next + 3);
             next += 4;
         }
-        for index in self.todo.within(next, len) {
-            call_or_stop!(index);
+        if next < len {
+            for index in self.todo.starting_at(next) {
+                call_or_stop!(index);
+            }
         }
         Outcome::Passed
     }

@@ -24,6 +24,9 @@ use crate::{
 /// Up to this many positions, a list looks through them all rather than keep [`Extras`].
 pub(crate) const SHORT: usize = 8;
 
+/// How many members a run must lose to slow a dispatch as much as one hole does.
+pub(crate) const HOLE: usize = 16;
+
 /// Says what is at a position: one callback, a run of them, or a hole.
 #[derive(Clone)]
 pub(crate) struct Label {
@@ -98,8 +101,8 @@ pub(crate) struct Extras {
 /// Never borrowed while user code runs.
 #[derive(Default)]
 pub(crate) struct Records {
-    /// How many callbacks have left since holes were last closed.
-    pub departures: usize,
+    /// What has left since holes were last closed: 1 for a run's member, and [`HOLE`] for a hole.
+    pub waste: usize,
     /// The positions that have callbacks to drop.
     pub removed: VecDeque<u32>,
     /// Keys, and the ranks that they are to move to.
@@ -156,7 +159,7 @@ impl Store {
         records.reserve(self.labels.len());
         for (position, label) in self.labels.iter().enumerate() {
             if label.mark.get().is_hole() {
-                records.departures += 1;
+                records.waste += HOLE;
             } else if label.mark.get().is_removed() {
                 records.removed.push_back(position as u32);
             } else if let Some(owner) = self.owner(Place::at(position)) {

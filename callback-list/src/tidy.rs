@@ -11,7 +11,7 @@ use crate::{
     mark::Mark,
     order,
     run::{self, Run},
-    store::{self, Extras, Label, Place, Records, SHORT, Store},
+    store::{self, Extras, HOLE, Label, Place, Records, SHORT, Store},
 };
 
 /// A pass over all the positions waits until it has one change to make for this many of them.
@@ -109,7 +109,7 @@ impl Store {
     /// Takes a callback out, whether it is single or in a run.
     fn take_callback(&mut self, Place { position, member }: Place) -> (AnyBox, Mark) {
         let mark = self.mark(position);
-        self.records().departures += 1;
+        self.records().waste += if mark.run().is_some() { 1 } else { HOLE };
         let (Some(index), Some(extras)) = (mark.run(), self.extras.get_mut()) else {
             return (self.take(position), mark);
         };
@@ -122,7 +122,9 @@ impl Store {
 
     fn retire_run(&mut self, position: usize, index: usize) {
         let body = self.take(position);
-        self.records().spare_runs.push((index, body));
+        let records = self.records();
+        records.waste += HOLE;
+        records.spare_runs.push((index, body));
     }
 
     /// Keeps the box of a callback that has been dropped.
@@ -150,12 +152,12 @@ impl Store {
             self.compact();
             return Some(position);
         };
-        let departures = &mut extras.records.get_mut().departures;
-        if *departures * POSITIONS_PER_CHANGE <= len {
+        if extras.records.get_mut().waste * POSITIONS_PER_CHANGE <= len * HOLE {
             return None;
         }
-        *departures = 0;
-        self.close_up(0, Self::join_run)
+        let changed = self.close_up(0, Self::join_run);
+        self.records().waste = 0;
+        changed
     }
 
     /// Puts the newcomers and the moves in order. Returns the first position that changed.

@@ -92,7 +92,7 @@ impl<C: Context + ?Sized> EventBus<C> {
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn offer_with<E: Event>(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
         let cause = Cause::here();
-        match self.bus.find() {
+        match self.bus.find(&mut None) {
             Some(topic) => topic.fire(event, context, cause),
             None => unheard::<E, C>(cause),
         }
@@ -117,7 +117,7 @@ impl<C: Context + ?Sized> EventBus<C> {
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn propose_with<E: Event>(&self, event: &mut E, context: &mut C::Of<'_>) -> Flow {
         let cause = Cause::here();
-        match self.bus.find() {
+        match self.bus.find(&mut None) {
             Some(topic) => topic.propose(event, context, cause),
             None => unheard::<E, C>(cause),
         }

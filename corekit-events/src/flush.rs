@@ -38,7 +38,11 @@ impl<C: Context + ?Sized> EventBus<C> {
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn enqueue<E: Event>(&self, event: E) -> Result<(), QueueFull<E>> {
-        self.bus.topic().enqueue(&self.bus.queue, event, Cause::here())
+        let (queue, cause) = (&self.bus.queue, Cause::here());
+        match self.bus.find(&mut None) {
+            Some(topic) => topic.enqueue(queue, event, cause),
+            None => self.bus.topic().enqueue(queue, event, cause),
+        }
     }
 
     /// Delivers the queued events. See [`flush_with`](Self::flush_with).

@@ -227,7 +227,7 @@ impl<C: Context + ?Sized> Handlers<C> {
     /// How many handlers of `E` were subscribed here, blocked ones included. Adding and removing
     /// count at once.
     pub fn subscriber_count<E: Event>(&self) -> usize {
-        self.bus.find::<E>().map_or(0, |topic| topic.handlers.erased().len_at(self.target))
+        self.bus.look_up::<E>().map_or(0, |topic| topic.handlers.erased().len_at(self.target))
     }
 }
 

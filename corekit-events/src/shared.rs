@@ -1,9 +1,13 @@
 //! What the handles of one bus share: a topic for each event type, and the queue.
 
 use alloc::{rc::Rc, vec::Vec};
-use core::cell::{Cell, RefCell};
+use core::{
+    any::{Any, TypeId},
+    cell::{Cell, OnceCell, RefCell},
+    hash::{Hash, Hasher},
+};
 
-use anymap3::hashbrown::AnyMap;
+use anymap3::{TypeIdHasher, hashbrown::AnyMap};
 use callback_core::{Context, FaultHook, Scope};
 use callback_list::{Owners, Which};
 
@@ -14,12 +18,24 @@ use crate::{
     topic::{AnyTopic, Topic},
 };
 
+/// Enough that few of a game's few dozen event types collide.
+const SHORTCUTS: usize = 256;
+
+#[inline(always)]
+fn shortcut<E: Event>() -> usize {
+    let mut hasher = TypeIdHasher::default();
+    TypeId::of::<E>().hash(&mut hasher);
+    hasher.finish() as usize % SHORTCUTS
+}
+
 pub(crate) struct Shared<C: Context + ?Sized> {
     by_type: RefCell<AnyMap>,
-    /// In order of first use.
-    pub topics: RefCell<Vec<Rc<dyn AnyTopic<C>>>>,
+    /// The first topic to hash to each place. One that is here needs no borrow and no handle.
+    shortcuts: [OnceCell<Rc<dyn Any>>; SHORTCUTS],
     /// The topics that have had a subscription at a target.
     targeted: RefCell<Vec<Rc<dyn AnyTopic<C>>>>,
+    /// In order of first use. After the other tables, so that this is the order of drops.
+    pub topics: RefCell<Vec<Rc<dyn AnyTopic<C>>>>,
     /// The targets at which each owner has had bound handlers.
     owners: RefCell<Owners<u64>>,
     /// Empty between removals, and kept for its memory.
@@ -31,15 +47,29 @@ pub(crate) struct Shared<C: Context + ?Sized> {
 }
 
 impl<C: Context + ?Sized> Shared<C> {
-    /// A handle, so that the table can grow while the topic's handlers run.
+    /// The topic, which may be kept in `handle`, so that the table can grow while its handlers run.
     #[inline(always)]
-    pub fn find<E: Event>(&self) -> Option<Rc<Topic<E, C>>> {
+    pub fn find<'a, E: Event>(
+        &'a self,
+        handle: &'a mut Option<Rc<Topic<E, C>>>,
+    ) -> Option<&'a Topic<E, C>> {
+        let topic = self.shortcuts[shortcut::<E>()].get()?.downcast_ref();
+        if topic.is_some() {
+            return topic;
+        }
+        core::hint::cold_path();
+        *handle = self.look_up();
+        handle.as_deref()
+    }
+
+    #[inline(never)]
+    pub fn look_up<E: Event>(&self) -> Option<Rc<Topic<E, C>>> {
         self.by_type.borrow().get().cloned()
     }
 
     #[inline(always)]
     pub fn topic<E: Event>(&self) -> Rc<Topic<E, C>> {
-        self.find().unwrap_or_else(|| self.add_topic())
+        self.look_up().unwrap_or_else(|| self.add_topic())
     }
 
     #[cold]
@@ -48,6 +78,7 @@ impl<C: Context + ?Sized> Shared<C> {
         let topic = Rc::new(Topic::<E, C>::new(topics.len(), self.hook.clone()));
         topics.push(topic.clone());
         self.by_type.borrow_mut().insert(topic.clone());
+        _ = self.shortcuts[shortcut::<E>()].set(topic.clone());
         topic
     }
 
@@ -124,6 +155,7 @@ impl<C: Context + ?Sized> Default for Shared<C> {
         let (by_type, topics, targeted, owners, lists, queue, hook) = Default::default();
         Self {
             by_type,
+            shortcuts: [const { OnceCell::new() }; _],
             topics,
             targeted,
             owners,

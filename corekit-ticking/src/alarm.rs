@@ -121,12 +121,13 @@ impl Countdown {
             length = (late - late.rem_euclid(period) + period).try_into().unwrap_or(u64::MAX);
         }
         self.due.update(|due| due + Instant::from(length));
-        [Measure::Game, Measure::Real].map(|measure| {
+        let cover = |measure: Measure| {
             let last = &self.last_call[measure as usize];
             let since = (timeline.now(measure) as u64).wrapping_sub(last.get());
             let covered = if measure == self.measure { length } else { since };
-            last.update(|last| last.wrapping_add(covered));
+            last.set(last.get().wrapping_add(covered));
             covered
-        })
+        };
+        [cover(Measure::Game), cover(Measure::Real)]
     }
 }

@@ -43,11 +43,7 @@ impl<C: Context + ?Sized> Turn<'_, C> {
         let _span = trace::service::<Ticks<C>>(site);
         let mut tick = Tick { context, time: &self.time, ticker: self.ticker, is_leaving: false };
         body(&mut tick);
-        if !tick.is_leaving {
-            return Outcome::Passed;
-        }
-        self.ticker.0.common.is_leaving.set(false);
-        Outcome::Finished
+        if tick.is_leaving { Outcome::Finished } else { Outcome::Passed }
     }
 }
 
@@ -74,12 +70,29 @@ impl<C: Context + ?Sized, S: Tickable<C>> Callback<Ticks<C>> for Service<S> {
     }
 }
 
-pub(crate) struct Closure<F>(pub F);
+/// A service whose type has no name, and so cannot be lent.
+pub(crate) struct Closure<F>(pub Site, pub RefCell<F>);
 
-impl<C: Context + ?Sized, F: FnMut(&mut Tick<C, C::Of<'_>>) + 'static> Tickable<C> for Closure<F> {
+impl<C: Context + ?Sized, F: FnMut(&mut Tick<C, C::Of<'_>>) + 'static> Callback<Ticks<C>>
+    for Closure<F>
+{
+    const FORMS_RUNS: bool = size_of::<F>() > 0;
+    const IS_EXCLUSIVE: bool = true;
+
     #[inline(always)]
-    fn tick(&mut self, tick: &mut Tick<C, C::Of<'_>>) {
-        (self.0)(tick);
+    fn call(&self, turn: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
+        // Nothing else can reach it, and a panic for that would cost each type its own code.
+        let Ok(mut closure) = self.1.try_borrow_mut() else { return Outcome::Passed };
+        turn.run(self.0, context, &mut *closure)
+    }
+
+    #[inline(always)]
+    fn call_mut(&mut self, turn: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
+        turn.run(self.0, context, self.1.get_mut())
+    }
+
+    fn about(this: Option<&Self>) -> About<'_> {
+        About::named(type_name::<F>(), this.map(|this| this.0))
     }
 }
 

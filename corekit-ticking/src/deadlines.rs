@@ -14,14 +14,15 @@ const LATEST: Rough = Rough::INFINITY;
 
 #[inline]
 fn rough(instant: Instant) -> Rough {
-    (instant >> 20).clamp(i64::MIN.into(), i64::MAX.into()) as i64 as Rough
+    (instant >> 20).clamp(0, i64::MAX.into()) as i64 as Rough
 }
 
 type Group = [Rough; Bits::LEN];
 
 /// A deadline for each position of a list, on one clock.
 ///
-/// Each summary is no later than the earliest deadline that it covers. A search makes it exact.
+/// Each summary is no later than the earliest deadline that it covers. A search that finds nothing
+/// due under it makes it exact.
 pub(crate) struct Deadlines {
     groups: Vec<Group>,
     /// One for each of `groups`, in groups of their own.
@@ -91,14 +92,19 @@ impl Deadlines {
         for (top, top_summary) in self.top_summaries.iter_mut().enumerate() {
             if *top_summary <= now {
                 let summaries = &mut self.summaries[top];
+                let found = positions.len();
                 for index in due_in(summaries, now) {
                     let group = top * Bits::LEN + index;
                     let (deadlines, start) = (&self.groups[group], group * Bits::LEN);
-                    summaries[index] = earliest_in(deadlines);
-                    due_in(deadlines, now)
-                        .for_each(|member| positions.push((start + member) as u32));
+                    let due = due_in(deadlines, now);
+                    if due.is_empty() {
+                        summaries[index] = earliest_in(deadlines);
+                    }
+                    due.for_each(|member| positions.push((start + member) as u32));
                 }
-                *top_summary = earliest_in(summaries);
+                if positions.len() == found {
+                    *top_summary = earliest_in(summaries);
+                }
             }
             self.earliest = earlier(self.earliest, *top_summary);
         }
@@ -113,11 +119,8 @@ fn earlier(first: Rough, second: Rough) -> Rough {
 
 #[inline(always)]
 fn earliest_in(group: &Group) -> Rough {
-    let mut lanes = [LATEST; 8];
-    for row in group.as_chunks::<8>().0 {
-        lanes = core::array::from_fn(|lane| earlier(lanes[lane], row[lane]));
-    }
-    lanes.into_iter().fold(LATEST, earlier)
+    // No deadline is negative, so their bits sort as they do, and the compiler vectorises this.
+    Rough::from_bits(group.iter().fold(i32::MAX, |least, it| least.min(it.to_bits() as i32)) as u32)
 }
 
 #[inline(always)]

@@ -46,7 +46,7 @@ impl<C: Context + ?Sized> Rules for Services<C> {
         Some(&self.0.hook)
     }
 
-    fn on_panic(&self) -> bool {
+    fn take_leaving(&self) -> bool {
         self.0.is_leaving.take()
     }
 }
@@ -81,34 +81,6 @@ impl<C: Context + ?Sized> Lists<C> {
             .map(|list| &**list as _)
             .into_iter()
             .chain(sleepers.map(|it| &**it as _))
-    }
-}
-
-/// The list that a callback is about to join.
-pub(crate) enum Destination<'a, C: Context + ?Sized> {
-    Services(&'a Rc<List<Services<C>>>),
-    Sleepers(&'a Rc<List<Sleepers<C>>>, Alarm),
-}
-
-impl<C: Context + ?Sized> Destination<'_, C> {
-    #[inline(never)]
-    pub fn list(&self) -> &dyn AnyList {
-        match self {
-            Self::Services(list) => &***list,
-            Self::Sleepers(list, _) => &***list,
-        }
-    }
-
-    #[inline(never)]
-    pub fn add(self, newcomer: Newcomer<Ticks<C>>, priority: i32, batch: u16) -> Registration {
-        match self {
-            Self::Services(list) => {
-                Registration::new(list, list.add(newcomer, priority, batch, ()))
-            }
-            Self::Sleepers(list, alarm) => {
-                Registration::new(list, list.add(newcomer, priority, batch, alarm.into()))
-            }
-        }
     }
 }
 
@@ -147,17 +119,40 @@ impl<C: Context + ?Sized> Engine<C> {
         self.lists(phase).sleepers.get_or_init(new)
     }
 
-    #[inline(never)]
-    pub fn for_service(&self, schedule: Schedule) -> Destination<'_, C> {
-        let Some(interval) = schedule.interval else {
-            let new = || Rc::new(List::new(Services(self.common.clone(), PhantomData)));
-            return Destination::Services(self.lists(schedule.phase).services.get_or_init(new));
-        };
-        counting_down(self.sleepers(schedule.phase), interval)
+    fn services(&self, phase: Phase) -> &Rc<List<Services<C>>> {
+        let new = || Rc::new(List::new(Services(self.common.clone(), PhantomData)));
+        self.lists(phase).services.get_or_init(new)
     }
 
+    /// The list that a service on `schedule` joins.
     #[inline(never)]
-    pub fn for_timer(&self, wait: Wait) -> Destination<'_, C> {
+    pub fn list_for(&self, schedule: &Schedule) -> &dyn AnyList {
+        match schedule.interval {
+            None => &***self.services(schedule.phase),
+            Some(_) => &***self.sleepers(schedule.phase),
+        }
+    }
+
+    /// `service` is the type to batch it with, if its schedule is batched.
+    #[inline(never)]
+    pub fn add_service(
+        &self,
+        newcomer: Newcomer<Ticks<C>>,
+        schedule: &Schedule,
+        priority: i32,
+        service: &TypeId,
+    ) -> Registration {
+        let batch = if schedule.is_batched { self.batch_of(*service) } else { 0 };
+        let Some(interval) = schedule.interval else {
+            let list = self.services(schedule.phase);
+            return Registration::new(list, list.add(newcomer, priority, batch, ()));
+        };
+        count_down(self.sleepers(schedule.phase), newcomer, interval, priority, batch)
+    }
+
+    /// The list that a timer joins.
+    #[inline(never)]
+    pub fn timers(&self, wait: Wait) -> &Rc<List<Sleepers<C>>> {
         let is_fixed = match wait {
             Wait::FixedTime(_) => true,
             // It must go on while time is paused, when there are no steps.
@@ -165,12 +160,11 @@ impl<C: Context + ?Sized> Engine<C> {
             Wait::Time(_) | Wait::Frames(_) => self.is_in_step.get(),
         };
         let timers = &self.lists(if is_fixed { Phase::Fixed } else { Phase::Update }).timers;
-        counting_down(timers.get_or_init(|| Sleepers::new_list(&self.common, is_fixed)), wait)
+        timers.get_or_init(|| Sleepers::new_list(&self.common, is_fixed))
     }
 
     /// Numbered from 1 in order of first use, because the order of `TypeId`s varies between builds.
-    #[inline(never)]
-    pub fn batch_of(&self, type_id: TypeId) -> u16 {
+    fn batch_of(&self, type_id: TypeId) -> u16 {
         let mut types = self.batched_types.borrow_mut();
         let index = types.iter().position(|it| *it == type_id).unwrap_or_else(|| {
             types.push(type_id);
@@ -203,11 +197,16 @@ impl<C: Context + ?Sized> Engine<C> {
     }
 }
 
-fn counting_down<C: Context + ?Sized>(
+#[inline(never)]
+pub(crate) fn count_down<C: Context + ?Sized>(
     list: &Rc<List<Sleepers<C>>>,
+    newcomer: Newcomer<Ticks<C>>,
     wait: Wait,
-) -> Destination<'_, C> {
-    Destination::Sleepers(list, Alarm::Countdown(Countdown::new(wait, list.rules.timeline())))
+    priority: i32,
+    batch: u16,
+) -> Registration {
+    let alarm = Alarm::Countdown(Countdown::new(wait, list.rules.timeline()));
+    Registration::new(list, list.add(newcomer, priority, batch, alarm.into()))
 }
 
 impl<C: Context + ?Sized> Drop for Engine<C> {

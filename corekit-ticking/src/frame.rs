@@ -33,7 +33,7 @@ impl<'a, C: Context + ?Sized> Passes<'a, C> {
     #[inline(always)]
     fn run_services(&mut self, turn: &Turn<C>, context: &mut C::Of<'_>) {
         if let Some(sleepers) = &self.sleepers {
-            sleepers.rules().run(sleepers, &mut self.services, turn, context);
+            sleepers.rules().run(&sleepers.positions(), &mut self.services, turn, context);
         }
         if let Some(services) = &mut self.services {
             services.call_rest(turn, context);
@@ -43,7 +43,7 @@ impl<'a, C: Context + ?Sized> Passes<'a, C> {
     #[inline(always)]
     fn ring_timers(&self, turn: &Turn<C>, context: &mut C::Of<'_>) {
         if let Some(timers) = &self.timers {
-            timers.rules().ring(timers, turn, context);
+            timers.rules().ring(&timers.positions(), turn, context);
         }
     }
 }
@@ -58,14 +58,15 @@ impl<C: Context + ?Sized> TickService<C> {
         }
         let _scope = Scope::new(Some(&common.hook));
         let _span = Cause::here().tick::<Ticks<C>>();
-        let (mut update, mut late) = (Passes::of(update), Passes::of(late));
+        let mut update = Passes::of(update);
+        let mut late = Passes::of(late);
         let has_fixed = fixed.len() > 0;
-        let (time, scale) = common.clock.borrow_mut().advance(delta, has_fixed);
-        let turn = Turn { time, ticker: self, is_paused: scale == 0.0 };
-        common.frames.advance(&time, turn.is_paused);
-        common.frames.add(Measure::Real, time.dropped as Instant);
+        let scale = common.clock.borrow_mut().advance(delta, has_fixed);
+        let turn = Turn { time: self.time(), ticker: self, is_paused: scale == 0.0 };
+        common.frames.advance(&turn.time, turn.is_paused);
+        common.frames.add(Measure::Real, turn.time.dropped as Instant);
         if has_fixed && !turn.is_paused {
-            self.run_steps(&time, scale, context);
+            self.run_steps(&turn.time, scale, context);
         }
         update.ring_timers(&turn, context);
         #[cfg(feature = "scripts")]

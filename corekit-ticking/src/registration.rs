@@ -35,6 +35,7 @@ impl Registration {
     pub fn unregister(self) {}
 
     /// Gives up the guard. The service stays until it unregisters itself or the loop is cleared.
+    #[inline(never)]
     pub fn detach(self) {
         self.subscription.detach();
     }

@@ -7,13 +7,13 @@ use core::{
 };
 
 use callback_core::{Context, NoContext};
-use callback_list::{Newcomer, Site};
+use callback_list::{Callback, Newcomer, Site};
 
 use crate::{
     Fault, Registration, Schedule, Tick, Tickable, TimeError, Wait,
-    callbacks::{Closure, Service, Timer},
+    callbacks::{Closure, Service, Ticks, Timer},
     clock::delta_from_secs,
-    engine::{Engine, Lists},
+    engine::{Engine, Lists, count_down},
 };
 
 /// Runs services in a fixed order, lending each one a `&mut C`.
@@ -103,7 +103,7 @@ impl<C: Context + ?Sized> TickService<C> {
         let (site, schedule, priority) =
             (Site::of(&service), service.schedule(), service.priority());
         let gate = service.locker().map(|locker| locker.as_ref().share());
-        let registration = self.add(site, schedule, priority, service);
+        let registration = self.add(Service(site, RefCell::new(service)), &schedule, priority);
         match gate {
             Some(gate) => registration.gated_by(&gate),
             None => registration,
@@ -111,17 +111,14 @@ impl<C: Context + ?Sized> TickService<C> {
     }
 
     #[inline(always)]
-    fn add<S: Tickable<C>>(
+    fn add<S: Callback<Ticks<C>>>(
         &self,
-        site: Site,
-        schedule: Schedule,
-        priority: i32,
         service: S,
+        schedule: &Schedule,
+        priority: i32,
     ) -> Registration {
-        let batch = if schedule.is_batched { self.0.batch_of(TypeId::of::<S>()) } else { 0 };
-        let destination = self.0.for_service(schedule);
-        let newcomer = Newcomer::new(Service(site, RefCell::new(service)), destination.list());
-        destination.add(newcomer, priority, batch)
+        let newcomer = Newcomer::new(service, self.0.list_for(schedule));
+        self.0.add_service(newcomer, schedule, priority, const { &TypeId::of::<S>() })
     }
 
     /// Adds a closure that runs in every update.
@@ -137,7 +134,7 @@ impl<C: Context + ?Sized> TickService<C> {
         &self,
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        self.schedule_fn(Schedule::UPDATE, service)
+        self.add(Closure(Site::of(&service), RefCell::new(service)), &Schedule::UPDATE, 0)
     }
 
     /// Adds a closure that runs on `schedule`.
@@ -147,7 +144,7 @@ impl<C: Context + ?Sized> TickService<C> {
         schedule: Schedule,
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        self.add(Site::of(&service), schedule, 0, Closure(service))
+        self.add(Closure(Site::of(&service), RefCell::new(service)), &schedule, 0)
     }
 
     /// Calls `ring` once, in the first frame by whose end `wait` has passed.
@@ -168,10 +165,9 @@ impl<C: Context + ?Sized> TickService<C> {
         wait: impl Into<Wait>,
         ring: impl FnOnce(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        let destination = self.0.for_timer(wait.into());
-        let newcomer =
-            Newcomer::new(Timer(Site::of(&ring), Cell::new(Some(ring))), destination.list());
-        destination.add(newcomer, 0, 0)
+        let (wait, timer) = (wait.into(), Timer(Site::of(&ring), Cell::new(Some(ring))));
+        let timers = self.0.timers(wait);
+        count_down(timers, Newcomer::new(timer, &***timers), wait, 0, 0)
     }
 
     /// How many services, timers and scripts there are, paused ones included.

@@ -7,7 +7,7 @@ use core::{
 };
 
 use callback_core::{Context, FaultHook, Key};
-use callback_list::{List, Pass, Rules, Serials};
+use callback_list::{List, Pass, Positions, Rules, Serials};
 
 use crate::{
     MAX_CATCH_UP,
@@ -101,7 +101,7 @@ impl<C: Context + ?Sized> Rules for Sleepers<C> {
         Some(&sleeper.rank)
     }
 
-    fn on_panic(&self) -> bool {
+    fn take_leaving(&self) -> bool {
         self.common.is_leaving.take()
     }
 
@@ -153,23 +153,26 @@ impl<C: Context + ?Sized> Sleepers<C> {
 
     /// The positions that are due, in order. Only real time passes while paused.
     #[inline(always)]
-    fn find_due(&self, pass: &Pass<Self>, is_paused: bool) -> Vec<u32> {
+    fn find_due(&self, all: &Positions<Self>, is_paused: bool) -> Vec<u32> {
         let (mut due, timeline) = (self.due.take(), self.timeline());
-        for position in self.copied.replace(pass.positions())..pass.positions() {
+        for position in self.copied.replace(all.end())..all.end() {
             due.reserve(Measure::ALL.len() * (position + 1));
-            self.copy(position, &pass.data(position).alarm);
+            self.copy(position, &all.data(position).alarm);
         }
         for measure in Measure::ALL.into_iter().filter(|it| !is_paused || *it == Measure::Real) {
             self.deadlines.borrow_mut()[measure as usize].find_due(timeline.now(measure), &mut due);
         }
-        let (mut last, mut is_in_order) = (None, true);
-        due.retain(|position| {
-            let Sleeper { rank, alarm } = pass.data(*position as usize);
-            is_in_order &= last.replace(rank.get()) < Some(rank.get());
-            alarm.is_due(timeline, is_paused)
-        });
+        let (mut kept, mut last, mut is_in_order) =
+            (0, Key { priority: i32::MIN, serial: 0 }, true);
+        for index in 0..due.len() {
+            let Sleeper { rank, alarm } = all.data(due[index] as usize);
+            is_in_order &= core::mem::replace(&mut last, rank.get()) < last;
+            due[kept] = due[index];
+            kept += usize::from(alarm.is_due(timeline, is_paused));
+        }
+        due.truncate(kept);
         if !is_in_order {
-            due.sort_unstable_by_key(|position| pass.data(*position as usize).rank.get());
+            due.sort_unstable_by_key(|position| all.data(*position as usize).rank.get());
             due.dedup();
         }
         due
@@ -182,15 +185,15 @@ impl<C: Context + ?Sized> Sleepers<C> {
 
     /// Calls the timers that are due, by priority, then measure, then deadline.
     #[inline(never)]
-    pub fn ring(&self, pass: &Pass<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        let mut due = self.find_due(pass, turn.is_paused);
+    pub fn ring(&self, all: &Positions<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
+        let mut due = self.find_due(all, turn.is_paused);
         due.sort_unstable_by_key(|position| {
-            let Sleeper { rank, alarm } = pass.data(*position as usize);
+            let Sleeper { rank, alarm } = all.data(*position as usize);
             alarm.countdown().map(|it| (rank.get().priority, it.measure, it.due.get(), rank.get()))
         });
         for position in due.iter().map(|position| *position as usize) {
-            if pass.data(position).alarm.is_due(self.timeline(), turn.is_paused) {
-                pass.call_at(position, turn, context);
+            if all.data(position).alarm.is_due(self.timeline(), turn.is_paused) {
+                all.call(position, turn, context);
             }
         }
         self.recycle(due);
@@ -200,15 +203,15 @@ impl<C: Context + ?Sized> Sleepers<C> {
     #[inline(never)]
     pub fn run<R: Rules<Signature = Ticks<C>>>(
         &self,
-        pass: &Pass<Self>,
+        all: &Positions<Self>,
         services: &mut Option<Pass<R>>,
         turn: &Turn<C>,
         context: &mut C::Of<'_>,
     ) {
-        let (due, mut own_turn) = (self.find_due(pass, turn.is_paused), Turn { ..*turn });
+        let (due, mut own_turn) = (self.find_due(all, turn.is_paused), Turn { ..*turn });
         let mut next_service = services.as_ref().and_then(Pass::next_rank);
         for position in due.iter().map(|position| *position as usize) {
-            let Sleeper { rank, alarm } = pass.data(position);
+            let Sleeper { rank, alarm } = all.data(position);
             if next_service.is_some_and(|next| next < rank.get())
                 && let Some(services) = services
             {
@@ -217,11 +220,11 @@ impl<C: Context + ?Sized> Sleepers<C> {
             }
             match alarm {
                 Alarm::Countdown(it) => {
-                    self.run_interval(pass, position, it, &mut own_turn, context)
+                    self.run_interval(all, position, it, &mut own_turn, context)
                 }
                 #[cfg(feature = "scripts")]
                 Alarm::Script(_) => {
-                    pass.call_at(position, turn, context);
+                    all.call(position, turn, context);
                     self.copy(position, alarm);
                 }
             }
@@ -233,7 +236,7 @@ impl<C: Context + ?Sized> Sleepers<C> {
     #[inline(always)]
     fn run_interval(
         &self,
-        pass: &Pass<Self>,
+        all: &Positions<Self>,
         position: usize,
         countdown: &Countdown,
         turn: &mut Turn<C>,
@@ -246,7 +249,7 @@ impl<C: Context + ?Sized> Sleepers<C> {
             self.deadlines.borrow_mut()[countdown.measure as usize]
                 .postpone(position, countdown.due.get());
             turn.time.set_deltas(delta, real_delta);
-            pass.call_at(position, turn, context);
+            all.call(position, turn, context);
         }
     }
 }

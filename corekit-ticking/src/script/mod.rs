@@ -10,7 +10,7 @@ use core::{fmt, future, pin::pin, task::Poll};
 use callback_core::Context;
 use callback_list::{Newcomer, Site};
 
-use crate::{Phase, Registration, TickService, Time, Wait, engine::Destination, sleepers::Alarm};
+use crate::{Phase, Registration, TickService, Time, Wait, sleepers::Alarm};
 use loans::Loans;
 pub(crate) use task::Scripts;
 use task::Task;
@@ -59,8 +59,8 @@ impl<C: Context + ?Sized> TickService<C> {
 
     fn add_task(&self, task: Task<C>) -> Registration {
         let (list, waits) = (self.0.sleepers(Phase::Update), task.waits.clone());
-        let destination = Destination::Sleepers(list, Alarm::Script(waits.clone()));
-        let registration = destination.add(Newcomer::new(task, &**list), 0, 0);
+        let (newcomer, alarm) = (Newcomer::new(task, &***list), Alarm::Script(waits.clone()));
+        let registration = Registration::new(list, list.add(newcomer, 0, 0, alarm.into()));
         waits.name(registration.key);
         registration
     }

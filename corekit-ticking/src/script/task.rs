@@ -34,12 +34,15 @@ impl<C: Context + ?Sized> Engine<C> {
     /// Makes the scripts that have been woken due.
     #[inline]
     pub fn note_woken_scripts(&self) {
-        let Some(scripts) = self.scripts.get() else { return };
+        if let Some(scripts) = self.scripts.get().filter(|scripts| scripts.woken.has_any()) {
+            self.make_due(scripts);
+        }
+    }
+
+    #[inline(never)]
+    fn make_due(&self, scripts: &Scripts) {
         let (list, keys) = (self.sleepers(Phase::Update), &mut *scripts.keys.borrow_mut());
         scripts.woken.take(keys);
-        if keys.is_empty() {
-            return;
-        }
         list.for_each_data(keys, |position, Sleeper { alarm, .. }| {
             if let Alarm::Script(waits) = alarm
                 && waits.is_rung()

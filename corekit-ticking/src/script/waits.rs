@@ -26,15 +26,17 @@ pub(super) struct Woken {
 }
 
 impl Woken {
-    /// Swaps the keys for `empty`, if there are any.
     #[inline]
+    pub fn has_any(&self) -> bool {
+        self.has_any.load(Ordering::Acquire)
+    }
+
+    /// Swaps the keys for `empty`.
     pub fn take(&self, empty: &mut Vec<Key>) {
-        if self.has_any.load(Ordering::Acquire) {
-            let mut keys = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
-            self.has_any.store(false, Ordering::Release);
-            empty.reserve(keys.capacity());
-            core::mem::swap(&mut *keys, empty);
-        }
+        let mut keys = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
+        self.has_any.store(false, Ordering::Release);
+        empty.reserve(keys.capacity());
+        core::mem::swap(&mut *keys, empty);
     }
 }
 
