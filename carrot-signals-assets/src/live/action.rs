@@ -1,7 +1,7 @@
 //! The functions that a game offers to its files.
 
 use std::{
-    any::{Any, type_name},
+    any::type_name,
     cell::{Cell, RefCell},
     rc::{Rc, Weak},
 };
@@ -11,22 +11,21 @@ use carrot_signals::Subscription;
 
 use super::{
     callbacks::{Added, Callback, Callbacks, Owner},
+    function::{AnyFunction, Function},
     library::Core,
 };
 use crate::{Payload, SignalLibrary, payload::ValueType};
-
-/// Returns false, having done nothing, if the value is not of its type.
-type Function<C> = dyn Fn(&dyn Any, &mut <C as Context>::Of<'_>) -> bool;
 
 /// Belongs to the responses that name it and to the guards of its functions, so that the game can
 /// register it before or after a load.
 pub(super) struct Action<C: Context + ?Sized> {
     pub name: Rc<str>,
-    pub functions: Callbacks<Function<C>>,
+    pub functions: Callbacks<dyn AnyFunction<C>>,
     pub takes_nothing: Cell<bool>,
     takes: Cell<Option<ValueType>>,
-    /// Its function, while it has just one, which is not blocked, and nobody observes.
-    shortcut: RefCell<Option<Rc<Callback<Function<C>>>>>,
+    /// Its function, while it has just one.
+    only: RefCell<Option<Rc<dyn AnyFunction<C>>>>,
+    version: Cell<u64>,
     library: Weak<Core<C>>,
 }
 
@@ -37,26 +36,32 @@ impl<C: Context + ?Sized> Action<C> {
         self.takes.get()
     }
 
-    /// False if there is no shortcut or the value does not fit, and nothing has been called.
-    #[inline(always)]
-    pub fn call_directly(&self, value: &dyn Any, context: &mut C::Of<'_>) -> bool {
-        let shortcut = self.shortcut.borrow().clone();
-        shortcut.is_some_and(|callback| (callback.function)(value, context))
+    pub fn only_function(&self) -> Option<Rc<dyn AnyFunction<C>>> {
+        self.only.borrow().clone()
     }
 
-    pub fn renew_shortcut(&self) {
-        let is_observed = self.library.upgrade().is_some_and(|library| library.tracer.is_on());
-        self.shortcut.replace(match &*self.functions.snapshot() {
-            [only] if !only.is_blocked.get() && !is_observed => Some(only.clone()),
-            _ => None,
-        });
+    /// Changes when it comes to have just one function.
+    pub fn version(&self) -> u64 {
+        self.version.get()
+    }
+
+    /// Says whether its only function may be called directly.
+    pub fn update_direct(&self) {
+        let old = self.only.take();
+        old.iter().for_each(|function| function.set_direct(false));
+        if let [only] = &*self.functions.snapshot() {
+            let is_observed = self.library.upgrade().is_some_and(|library| library.tracer.is_on());
+            only.function.set_direct(!only.is_blocked.get() && !is_observed);
+            self.version.update(|version| version + u64::from(old.is_none()));
+            self.only.replace(Some(only.function.clone()));
+        }
     }
 }
 
 impl<C: Context + ?Sized> Owner for Rc<Action<C>> {
-    type Function = Function<C>;
+    type Function = dyn AnyFunction<C>;
 
-    fn callbacks(&self) -> &Callbacks<Function<C>> {
+    fn callbacks(&self) -> &Callbacks<dyn AnyFunction<C>> {
         &self.functions
     }
 
@@ -65,7 +70,7 @@ impl<C: Context + ?Sized> Owner for Rc<Action<C>> {
             self.takes.set(None);
         }
         self.takes_nothing.set(self.takes().is_some_and(|takes| takes.is::<()>()));
-        self.renew_shortcut();
+        self.update_direct();
         self.library.upgrade().iter().for_each(|library| library.touch());
     }
 }
@@ -108,9 +113,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             panic!("the action `{name}` already takes `{rust_name}`, not `{}`", type_name::<T>());
         }
         owner.takes.set(Some(ValueType::of::<T>()));
-        let function = Callback::<Function<C>>::new(Box::new(move |value, context| {
-            value.downcast_ref().map(|value| action(value, context)).is_some()
-        }));
+        let function = Callback::<dyn AnyFunction<C>>::new(Function::<T, C>::new(action));
         self.0.guards.add(Added::new(owner, function))
     }
 }
@@ -124,7 +127,8 @@ impl<C: Context + ?Sized> Core<C> {
                 functions: Callbacks::default(),
                 takes_nothing: false.into(),
                 takes: None.into(),
-                shortcut: None.into(),
+                only: None.into(),
+                version: 0.into(),
                 library: Rc::downgrade(self),
             });
             actions.insert(action.name.clone(), Rc::downgrade(&action));

@@ -17,7 +17,7 @@ use super::{listener::Listener, run::Run, slot::Slot};
 
 struct Batch<C: Context + ?Sized> {
     turn: u64,
-    run: Rc<Run<C>>,
+    run: Rc<dyn Run<C>>,
     handler: Subscription,
 }
 
@@ -73,8 +73,7 @@ impl<C: Context + ?Sized> Slot<C> {
             let is_late = is_first_turn
                 && self.batches.came_first.get() == Some(true)
                 && self.handler_count() > 0;
-            let run = Rc::<Run<C>>::default();
-            let handler = self.signal.connect(run.clone(), turn);
+            let (run, handler) = self.signal.connect(turn, None);
             if is_late {
                 // The nearest that a handler can get to the front of priority 0.
                 handler.set_priority(-1);

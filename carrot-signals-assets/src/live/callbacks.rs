@@ -12,11 +12,11 @@ use super::guard::Guarded;
 pub(super) struct Callback<F: ?Sized> {
     pub is_blocked: Cell<bool>,
     priority: Cell<i32>,
-    pub function: Box<F>,
+    pub function: Rc<F>,
 }
 
 impl<F: ?Sized> Callback<F> {
-    pub fn new(function: Box<F>) -> Rc<Self> {
+    pub fn new(function: Rc<F>) -> Rc<Self> {
         Rc::new(Self { is_blocked: false.into(), priority: 0.into(), function })
     }
 }

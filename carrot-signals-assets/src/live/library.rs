@@ -300,6 +300,7 @@ impl<C: Context + ?Sized> Drop for Core<C> {
     fn drop(&mut self) {
         self.is_running.set(false);
         self.listeners.get_mut().all().for_each(|listener| listener.retire());
+        self.signals.get_mut().values().for_each(|slot| slot.batches.clear());
         // A signal that only its own handlers hold would otherwise never be freed.
         self.slots(|slot| slot.signal.handler_count() > 0).iter().for_each(|slot| slot.clear());
     }

@@ -48,7 +48,7 @@ pub(super) struct Listener<C: Context + ?Sized> {
     alone: RefCell<Subscription>,
     /// What that handler does. Kept, so that being switched in every frame allocates nothing; it
     /// holds the listener until [`retire`](Self::retire).
-    run: RefCell<Option<Rc<Run<C>>>>,
+    run: RefCell<Option<Rc<dyn Run<C>>>>,
     handles: Cell<usize>,
 }
 
@@ -161,19 +161,14 @@ impl<C: Context + ?Sized> Listener<C> {
     pub fn connect_alone(self: &Rc<Self>, library: &Core<C>) {
         if self.is_wanted(library) && !self.is_connected() {
             self.turn.set(library.next_number());
-            let handler = self.signal().signal.connect(self.own_run(), self.turn.get());
+            let (run, handler) = self.signal().signal.connect(self.turn.get(), self.run.take());
+            if run.is_empty() {
+                run.push(self);
+            }
+            self.run.replace(Some(run));
             self.chosen_priority().into_iter().for_each(|priority| handler.set_priority(priority));
             drop(self.alone.replace(handler));
         }
-    }
-
-    fn own_run(self: &Rc<Self>) -> Rc<Run<C>> {
-        let new = || {
-            let run = Rc::<Run<C>>::default();
-            run.push(self);
-            run
-        };
-        self.run.borrow_mut().get_or_insert_with(new).clone()
     }
 
     pub fn set_plan(self: &Rc<Self>, plan: Plan<C>) {

@@ -9,6 +9,7 @@ mod clock;
 mod condition;
 mod delay;
 mod emitter;
+mod function;
 mod group;
 mod guard;
 mod handle;

@@ -10,7 +10,7 @@ use super::{
     delay::{Delay, ResponseKey, pair_up},
     library::{Core, Slots},
     listener::Listener,
-    step::{PlainCall, Step},
+    step::Step,
     stored::PayloadType,
 };
 use crate::{ListenerDef, Silence, payload::Value};
@@ -42,9 +42,15 @@ impl<C: Context + ?Sized> Plan<C> {
         Self { steps, filter: filter.map(Box::new) }
     }
 
-    /// The action and the fixed value of the response at `position`, if reaching it means calling that.
-    pub fn plain_call(&self, position: usize) -> Option<PlainCall<C>> {
-        self.steps.get(position).filter(|_| position > 0 || self.filter.is_none())?.plain_call()
+    /// Its responses, after one part for the filter if it has that. Never 0, so that a listener can
+    /// be counted by its first.
+    pub fn part_count(&self) -> usize {
+        (self.steps.len() + usize::from(self.filter.is_some())).max(1)
+    }
+
+    #[inline]
+    pub fn step_of(&self, part: usize) -> Option<&Step<C>> {
+        self.steps.get(part.checked_sub(self.filter.is_some().into())?)
     }
 
     /// Whether the listener responds. If so it is spent or cooling down from now on, so that its

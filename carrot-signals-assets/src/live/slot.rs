@@ -10,7 +10,12 @@ use callback_core::Context;
 use carrot_signals::{Signal, Subscription};
 
 use super::{
-    batch::Batches, handle::Asset, library::Core, memory::Memory, run::Run, stored::PayloadType,
+    batch::Batches,
+    handle::Asset,
+    library::Core,
+    memory::Memory,
+    run::{Run, TypedRun},
+    stored::PayloadType,
     tracer::Tracer,
 };
 use crate::{Origin, Payload, payload::Value};
@@ -110,7 +115,8 @@ pub(super) type Sender<C> = Rc<dyn Fn(&mut <C as Context>::Of<'_>)>;
 
 /// A value of another type than the signal's is not dispatched.
 pub(super) trait Erased<C: Context + ?Sized>: Any {
-    fn connect(&self, run: Rc<Run<C>>, turn: u64) -> Subscription;
+    /// Adds a handler for `spare` if that is a run of this payload, or else for a new, empty one.
+    fn connect(&self, turn: u64, spare: Option<Rc<dyn Run<C>>>) -> (Rc<dyn Run<C>>, Subscription);
     fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2];
     fn remember(&self, memory: Rc<Memory<C>>) -> Subscription;
     fn dispatch(&self, value: &dyn Any, context: &mut C::Of<'_>);
@@ -122,8 +128,10 @@ pub(super) trait Erased<C: Context + ?Sized>: Any {
 }
 
 impl<T: Payload, C: Context + ?Sized> Erased<C> for Signal<T, C> {
-    fn connect(&self, run: Rc<Run<C>>, turn: u64) -> Subscription {
-        self.add_with(move |value, context| run.hear(turn, value, context))
+    fn connect(&self, turn: u64, spare: Option<Rc<dyn Run<C>>>) -> (Rc<dyn Run<C>>, Subscription) {
+        let spare = spare.and_then(|run| (run as Rc<dyn Any>).downcast().ok());
+        let run: Rc<TypedRun<T, C>> = spare.unwrap_or_default();
+        (run.clone(), self.add_with(move |value, context| run.hear(turn, value, context)))
     }
 
     fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2] {

@@ -13,6 +13,7 @@ use super::{
     action::Action,
     delay::Delay,
     emitter::Emitter,
+    function::BoundCall,
     library::{Core, Slots},
     listener::Listener,
     registry::Registry,
@@ -35,14 +36,11 @@ enum Work<C: Context + ?Sized> {
     Forward(Rc<Slot<C>>),
 }
 
-struct Call<C: Context + ?Sized> {
-    action: Rc<Action<C>>,
+pub(super) struct Call<C: Context + ?Sized> {
+    pub action: Rc<Action<C>>,
     argument: Argument,
     has_complained: Cell<bool>,
 }
-
-/// An action, and what it receives in place of the payload.
-pub(super) type PlainCall<C> = (Rc<Action<C>>, Option<Rc<dyn Any>>);
 
 pub(super) enum Argument {
     Payload,
@@ -163,10 +161,9 @@ impl<C: Context + ?Sized> Step<C> {
         !self.passes_payload() || kept.type_id() == payload.value_type.id
     }
 
-    pub fn plain_call(&self) -> Option<PlainCall<C>> {
-        let (Work::Call(call), None) = (&self.work, &self.delay) else { return None };
-        let nothing = || call.action.takes_nothing.get().then(|| Rc::new(()) as Rc<dyn Any>);
-        Some((call.action.clone(), call.fixed().map(|it| it as Rc<dyn Any>).or_else(nothing)))
+    /// What it does, if that is only to call an action at once.
+    pub fn plain_call(&self) -> Option<&Call<C>> {
+        if let (Work::Call(call), None) = (&self.work, &self.delay) { Some(call) } else { None }
     }
 
     #[inline]
@@ -205,6 +202,16 @@ impl<C: Context + ?Sized> Step<C> {
 }
 
 impl<C: Context + ?Sized> Call<C> {
+    /// Its action's only function if that gets the payload, or else the call with a fixed value.
+    pub fn bind(&self) -> (Option<Rc<dyn Any>>, Option<BoundCall<C>>) {
+        let Some(function) = self.action.only_function() else { return (None, None) };
+        match self.fixed() {
+            Some(value) => (None, function.bind(value)),
+            None if self.action.takes_nothing.get() => (None, function.bind(Rc::new(()))),
+            None => (Some(function), None),
+        }
+    }
+
     #[inline]
     fn fixed(&self) -> Option<Rc<dyn Value>> {
         match &self.argument {
@@ -219,14 +226,11 @@ impl<C: Context + ?Sized> Call<C> {
         let fixed = self.fixed();
         let value =
             fixed.as_deref().unwrap_or(if self.action.takes_nothing.get() { &() } else { payload });
-        if self.action.call_directly(value, context) {
-            return;
-        }
         if listener.tracer.is_on() {
             self.trace(listener, value);
         }
         for callback in &*self.action.functions.snapshot() {
-            if !callback.is_blocked.get() && !(callback.function)(value, context) {
+            if !callback.is_blocked.get() && !callback.function.call(value, context) {
                 self.complain(listener, value);
             }
         }

@@ -157,7 +157,7 @@ impl<C: Context + ?Sized> Owner for Observed<C> {
                 .borrow()
                 .values()
                 .filter_map(Weak::upgrade)
-                .for_each(|it| it.renew_shortcut());
+                .for_each(|it| it.update_direct());
             library.slots(|_| true).iter().for_each(|slot| slot.renew_helpers());
         }
     }
@@ -171,6 +171,6 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// that nobody observes pays only for testing a flag.
     pub fn observe(&self, observer: impl Fn(&Trace<'_>) + 'static) -> Subscription {
         let owner = Observed(self.0.tracer.clone(), Rc::downgrade(&self.0));
-        self.0.guards.add(Added::new(owner, Callback::<Observer>::new(Box::new(observer))))
+        self.0.guards.add(Added::new(owner, Callback::<Observer>::new(Rc::new(observer))))
     }
 }

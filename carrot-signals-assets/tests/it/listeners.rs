@@ -175,3 +175,20 @@ fn a_listener_that_ignores_its_payload_can_move_to_any_signal() {
     game.load(&ignoring.replace("responses:", "when: [(above: 0)], responses:")).unwrap();
     bar.set_signal(&game.library.any_signal("game_over").unwrap()).unwrap_err();
 }
+
+#[test]
+fn an_action_that_removes_itself_is_not_called_again_and_is_dropped() {
+    let (game, guard) = (Game::empty(), Rc::new(RefCell::new(Subscription::default())));
+    let shared = guard.clone();
+    let tick = game.library.create_signal::<i32>("tick", "").unwrap();
+    let again = tick.clone();
+    drop(guard.replace(game.library.register_action_with("brief", move |it: &i32, log| {
+        log.push(it.to_string());
+        drop(shared.take());
+        again.dispatch_with(&2, log);
+    })));
+    let responses = r#"(action: "brief"), (action: "brief", with: 3), (action: "int")"#;
+    game.load(&format!(r#"(listeners: [(name: "a", signal: "tick", responses: [{responses}])])"#))
+        .unwrap();
+    assert_eq!((game.dispatch("tick", 1), Rc::strong_count(&guard)), ("1 2 1".into(), 1));
+}
