@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use corekit_game::{assets::SignalClock, prelude::*};
+use corekit_game::prelude::*;
 
 use crate::{
     audio::{Effects, Sound},
