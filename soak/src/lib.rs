@@ -3,28 +3,41 @@
 //! The `driver` uses the real libraries, from inside their callbacks and `Drop`s too, injects panics,
 //! and records a `trace` of all that happens. The `model` replays that trace on plain vectors and
 //! panics at the first step that the rules do not allow. It takes from the trace only what user code
-//! chose to do, and the one thing that the rules leave open: the order of drops that are due together.
+//! chose to do, and what the rules leave open: the order of drops that are due together, whether a
+//! service beside a ticking one can be lent, and whether a script that stopped itself is polled early.
 
 mod driver;
 mod model;
+mod op;
 mod trace;
 
-use std::rc::Rc;
+use std::{panic, rc::Rc, sync::Once};
 
 pub use driver::{Module, Runs, Tally, Variety};
 
 use driver::Driver;
 use model::Model;
+use op::{Object, Op};
 
 /// The real libraries beside their models.
 struct Session {
     driver: Rc<Driver>,
     model: Model,
+    /// The objects that have no fault hook yet. The last gets one first.
+    hookless: Vec<Object>,
 }
 
 impl Session {
-    fn new(modules: &[Module], variety: Variety) -> Self {
-        Self { driver: Driver::new(modules, variety), model: Model::default() }
+    fn new(modules: &[Module], variety: Variety, seed: u64) -> Self {
+        let mut hookless = vec![Object::Bus, Object::Loop, Object::Locker(0), Object::Locker(1)];
+        fastrand::Rng::with_seed(seed).shuffle(&mut hookless);
+        hookless.insert(0, Object::Game);
+        Self { driver: Driver::new(modules, variety), model: Model::default(), hookless }
+    }
+
+    /// A hook cannot be taken away, so a run begins with none and gains them one by one.
+    fn add_hook(&mut self) {
+        self.hookless.pop().into_iter().for_each(|it| self.driver.perform(Op::SetHook(it)));
     }
 
     fn play(&mut self, seed: u64) {
@@ -39,13 +52,32 @@ impl Session {
     }
 }
 
+/// Faults are printed to stderr by the thousand, so this closes it, and prints other panics to stdout.
+fn hush_faults() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        std::mem::forget(gag::Gag::stderr());
+        panic::set_hook(Box::new(|info| {
+            if !info.location().is_some_and(|it| it.file().ends_with("fault.rs")) {
+                println!("{info}");
+            }
+        }));
+    });
+}
+
 /// Makes one move for each seed, on modules drawn from `modules`, then clears everything.
 ///
 /// # Panics
 /// If the libraries and the models disagree, or a callback is never dropped.
 pub fn check(modules: &[Module], seeds: &[u64]) -> Tally {
-    let mut session = Session::new(modules, Variety::Wide);
-    seeds.iter().for_each(|seed| session.play(*seed));
+    hush_faults();
+    let mut session = Session::new(modules, Variety::Wide, seeds.first().copied().unwrap_or(0));
+    for seed in seeds {
+        if seed % 32 == 0 {
+            session.add_hook();
+        }
+        session.play(*seed);
+    }
     session.empty();
     session.driver.tally()
 }
@@ -64,15 +96,19 @@ pub struct Report {
 /// # Panics
 /// As [`check`] does, and if memory is not flat or is not all given back.
 pub fn soak(seed: u64, operations: u64, variety: Variety) -> Report {
+    hush_faults();
     let mut report = Report { tally: Tally::default(), bytes_held: [0; _] };
     let whole_run = allocation_counter::measure(|| {
         let (mut session, mut seeds) =
-            (Session::new(&Module::ALL, variety), fastrand::Rng::with_seed(seed));
+            (Session::new(&Module::ALL, variety, seed), fastrand::Rng::with_seed(seed));
         let mut bytes = 0;
         for (tenth, held) in (1..).zip(&mut report.bytes_held) {
             let stretch = allocation_counter::measure(|| {
                 while session.driver.tally().operations < operations.div_ceil(10) * tenth {
                     session.play(seeds.u64(..));
+                }
+                if tenth % 2 == 1 {
+                    session.add_hook();
                 }
                 session.empty();
             });

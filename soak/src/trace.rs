@@ -2,161 +2,84 @@
 
 use std::time::Duration;
 
-use corekit_game::ticking::{Phase, Wait};
+use corekit_game::ticking::{AccessError, SavedClock, Wait};
 
-/// Names a callback, service, hold or owner. Never reused.
-pub type Id = u64;
+use crate::op::{Id, LOCKERS, Object, Op, Target};
 
-pub const LOCKERS: usize = 2;
-pub const OWNERS: usize = 3;
-pub const SENDER_CAPACITY: usize = 4;
-
-/// A list of callbacks. Clearing or sweeping a topic does so to the whole bus.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Home {
-    Topic(usize),
-    Signal(usize),
-    Locker(usize),
-    Loop,
-}
-
-pub const HOMES: [Home; 7] = {
-    use Home::{Locker, Loop, Signal, Topic};
-    [Topic(0), Topic(1), Signal(0), Signal(1), Locker(0), Locker(1), Loop]
-};
-
-impl Home {
-    pub fn index(self) -> usize {
-        HOMES.iter().position(|home| *home == self).expect("every home is listed")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Every,
-    Once,
-    Intercept,
-    /// Bound to whichever owner is in this slot now.
-    Bound(usize),
-}
-
-/// A tick service, or without a phase a timer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plan {
-    pub phase: Option<Phase>,
-    pub wait: Option<Wait>,
-    pub is_batched: bool,
-    pub priority: i32,
-    pub locker: Option<usize>,
-}
-
-/// What can be done through a guard, whose callback may be long gone.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum GuardOp {
-    Drop,
-    Detach,
-    IsActive,
-    SetPriority(i32),
-    GateBy(usize),
-    Block,
-    SetPaused(bool),
-    Lend,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum BusOp {
-    Fire { topic: usize, value: u64, by_channel: bool },
-    Enqueue { topic: usize, value: u64, by_channel: bool },
-    Send { topic: usize, value: u64 },
-    Flush,
-    SetCapacity(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LockOp {
-    Lock(&'static str),
-    Unlock(&'static str),
-    Hold(&'static str, Id),
-    Release(Id),
-    Clear,
-    Holders,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LoopOp {
-    Tick(Duration),
-    Advance(Duration),
-    SetScale(f64),
-    SetStep(Duration),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ProviderOp {
-    Register(&'static str, Id),
-    Unregister(&'static str),
-    Get(&'static str),
-    DisposeAll,
-}
-
-/// One call to the libraries. `shape` picks among callback types that differ in nothing else.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Op {
-    Subscribe { id: Id, shape: usize, home: Home, kind: Kind },
-    Register { id: Id, shape: usize, plan: Plan },
-    Guard(Id, GuardOp),
-    Unblock(Id),
-    Clear(Home),
-    Sweep(Home),
-    RemoveBound(Home, usize),
-    ReplaceOwner(usize),
-    Dispatch { signal: usize, value: u64 },
-    Bus(BusOp),
-    Locker(usize, LockOp),
-    Loop(LoopOp),
-    Provider(ProviderOp),
-}
+/// The id that every fault hook runs under.
+pub const HOOK: Id = 0;
 
 /// What an operation returned.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Nothing,
     Flag(bool),
+    Count(usize),
     Found(Option<Id>),
-    Failures(usize),
     Reasons(Vec<String>),
+    /// Whether a proposal was consumed, and its value and target afterwards.
+    Proposed(bool, u64, Target),
+    Access(Result<(), AccessError>),
+    Remaining(Option<Wait>),
+    Clock(SavedClock),
 }
 
-/// The operation ended in an injected panic.
+/// The operation ended in the panic of this user code, or with `None` in a fault of another kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Unwound;
+pub struct Unwound(pub Option<Id>);
+
+/// A fault, as a hook sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trouble {
+    Panic(Id),
+    Runaway,
+    NestedTick,
+    Unmodified,
+    NoCallback,
+    /// No rule leads here: a panic of the libraries' own, say.
+    Other,
+}
 
 /// Everything that can be counted, taken after each operation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Census {
     pub subscribers: [usize; 2],
-    pub listeners: [usize; 2],
-    pub is_locked: [bool; LOCKERS],
     pub queued: usize,
+    pub on_bus: usize,
+    pub listeners: [usize; 2],
+    pub property: u64,
+    pub is_locked: [bool; LOCKERS],
     pub registered: usize,
     pub provided: usize,
+    pub depth: u32,
 }
 
 /// Why user code is running.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cue {
-    Value(u64),
+    Value(u64, Target),
     Locked(bool),
-    Time { delta: Duration, real_delta: Duration },
+    Time {
+        delta: Duration,
+        real_delta: Duration,
+        elapsed: Duration,
+    },
+    /// A script goes on with what its source gave, or with `None` because its wait is over.
+    Resumed(Option<Option<u64>>),
+    /// A service, or a script's context, is lent.
     Loan,
+    Fault(Object, Trouble),
     Dispose,
     Drop,
 }
 
-/// How user code ended. To `stop` is to consume the event, or to unregister from the loop.
+/// How user code ended. To `stop` is to consume the event, or to leave the loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ending {
     pub stops: bool,
     pub panics: bool,
+    /// The target that a modifier gives its event. It also adds its id to the value.
+    pub redirect: Option<Target>,
 }
 
 /// `Do` pairs with `Done` and `Enter` with `Leave`, and the pairs nest.
@@ -166,5 +89,4 @@ pub enum Step {
     Done(Result<Answer, Unwound>, Census),
     Enter(Id, Cue),
     Leave(Ending),
-    Fault { is_panic: bool, is_rethrown: bool },
 }

@@ -1,26 +1,46 @@
-//! The user code that the libraries call: handlers, services and timers of several types.
+//! The user code that the libraries call: handlers, services, timers and hooks of several types.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::panic::resume_unwind;
 use std::rc::{Rc, Weak};
 
+use corekit_game::events::{FaultKind, Handlers};
 use corekit_game::prelude::*;
-use corekit_game::ticking::Phase;
+use corekit_game::ticking::{AccessError, Phase};
 
-use super::{Driver, Injected};
-use crate::trace::{Cue, Ending, HOMES, Home, Id, Kind, Plan};
+use super::Driver;
+use super::guards::Guard;
+use crate::op::{Home, Id, Kind, Object, Plan, Target};
+use crate::trace::{Cue, Ending, HOOK, Trouble};
 
-pub struct Ping<const TOPIC: usize>(pub u64);
+#[derive(Clone)]
+pub struct Ping<const TOPIC: usize> {
+    pub value: u64,
+    pub target: Target,
+}
 
-impl<const TOPIC: usize> Event for Ping<TOPIC> {}
+impl<const TOPIC: usize> Event for Ping<TOPIC> {
+    fn target(&self) -> Target {
+        self.target
+    }
+}
 
-/// What handlers are bound to. Its death is noted, for every home.
-pub struct Owner(pub Rc<Cell<[bool; HOMES.len()]>>);
+/// What handlers are bound to. Its death leaves every object unswept.
+pub struct Owner(pub Rc<RefCell<BTreeSet<Object>>>);
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        self.0.set([true; _]);
+        self.0.borrow_mut().clear();
     }
+}
+
+/// Panics with `id` as the message if that was chosen, or else says whether to stop.
+pub fn enact(id: Id, ending: Ending) -> bool {
+    if ending.panics {
+        resume_unwind(Box::new(id.to_string()));
+    }
+    ending.stops
 }
 
 /// What every callback captures. Calling and dropping it both hand over to the driver.
@@ -29,32 +49,41 @@ pub struct Actor {
     driver: Weak<Driver>,
 }
 
-impl Ending {
-    /// Panics if that was chosen, or else says whether to stop.
-    fn enact(self) -> bool {
-        if self.panics {
-            resume_unwind(Box::new(Injected));
-        }
-        self.stops
-    }
-}
-
 impl Actor {
+    pub fn driver(&self) -> Rc<Driver> {
+        self.driver.upgrade().expect("only the driver causes calls")
+    }
+
     fn improvise(&self, cue: Cue) -> Ending {
         self.driver.upgrade().map(|driver| driver.improvise(self.id, cue)).unwrap_or_default()
     }
 
-    fn hear(&self, value: u64) {
-        self.improvise(Cue::Value(value)).enact();
+    pub fn act(&self, cue: Cue) -> bool {
+        enact(self.id, self.improvise(cue))
     }
 
-    fn tick(&self, tick: &mut Tick) {
-        let ending =
-            self.improvise(Cue::Time { delta: tick.delta(), real_delta: tick.real_delta() });
+    fn hear(&self, value: &u64) {
+        self.act(Cue::Value(*value, None));
+    }
+
+    fn handle<const TOPIC: usize>(&self, ping: &Ping<TOPIC>) -> Flow {
+        Flow::consumed_if(self.act(Cue::Value(ping.value, ping.target)))
+    }
+
+    fn modify<const TOPIC: usize>(&self, ping: &mut Ping<TOPIC>) -> Flow {
+        let ending = self.improvise(Cue::Value(ping.value, ping.target));
+        *ping =
+            Ping { value: ping.value + self.id, target: ending.redirect.unwrap_or(ping.target) };
+        Flow::consumed_if(enact(self.id, ending))
+    }
+
+    pub fn tick(&self, tick: &mut Tick) {
+        let (delta, real_delta, elapsed) = (tick.delta(), tick.real_delta(), tick.elapsed());
+        let ending = self.improvise(Cue::Time { delta, real_delta, elapsed });
         if ending.stops {
             tick.unregister();
         }
-        ending.enact();
+        enact(self.id, ending);
     }
 }
 
@@ -63,13 +92,13 @@ impl Drop for Actor {
         if let Some(driver) = self.driver.upgrade() {
             driver.population.update(|count| count - 1);
         }
-        self.improvise(Cue::Drop).enact();
+        self.act(Cue::Drop);
     }
 }
 
 impl Service for Actor {
     fn dispose(&self) {
-        self.improvise(Cue::Dispose).enact();
+        self.act(Cue::Dispose);
     }
 }
 
@@ -90,11 +119,11 @@ impl<const SHAPE: usize> Tickable for Worker<SHAPE> {
 
     fn schedule(&self) -> Schedule {
         let schedule = match self.plan.phase {
-            Some(Phase::Fixed) => Schedule::FIXED,
-            Some(Phase::Late) => Schedule::LATE,
-            _ => Schedule::UPDATE,
+            Phase::Fixed => Schedule::FIXED,
+            Phase::Update => Schedule::UPDATE,
+            Phase::Late => Schedule::LATE,
         };
-        let schedule = self.plan.wait.map_or(schedule, |wait| schedule.every(wait));
+        let schedule = self.plan.interval.map_or(schedule, |wait| schedule.every(wait));
         if self.plan.is_batched { schedule.batched() } else { schedule }
     }
 
@@ -103,70 +132,85 @@ impl<const SHAPE: usize> Tickable for Worker<SHAPE> {
     }
 }
 
-pub enum Guard {
-    Handler(Subscription),
-    /// With the function that borrows a service of its type, and says whether it could.
-    Service(Registration, fn(&Registration) -> bool),
-    Timer(Registration),
-}
-
 impl Driver {
     pub(super) fn actor(&self, id: Id) -> Actor {
         self.population.update(|count| count + 1);
         Actor { id, driver: self.this.clone() }
     }
 
+    pub(super) fn owner(&self, slot: usize) -> Rc<Owner> {
+        self.owners[slot].borrow().clone()
+    }
+
+    pub(super) fn handlers(&self, target: Target) -> Handlers {
+        let bus = self.game.events();
+        target.map_or_else(|| Handlers::clone(bus), |target| bus.at(target))
+    }
+
     /// Closures in a generic function have a type of their own for each `SHAPE`.
     pub(super) fn subscribe<const SHAPE: usize>(&self, id: Id, home: Home, kind: Kind) -> Guard {
         let actor = self.actor(id);
-        Guard::Handler(match (home, kind) {
-            (Home::Topic(0), _) => self.subscribe_to_bus::<SHAPE, 0>(actor, kind),
-            (Home::Topic(_), _) => self.subscribe_to_bus::<SHAPE, 1>(actor, kind),
-            (Home::Signal(at), Kind::Once) => self.signals[at].once(move |it| actor.hear(*it)),
+        let guard = match (home, kind) {
+            (Home::Signal(at), Kind::Once) => self.signals[at].once(move |it| actor.hear(it)),
             (Home::Signal(at), Kind::Bound(slot)) => {
-                self.signals[at].add_bound(&self.owner(slot), move |_, it| actor.hear(*it))
+                self.signals[at].add_bound(&self.owner(slot), move |_, it| actor.hear(it))
             }
-            (Home::Signal(at), _) => self.signals[at].add(move |it| actor.hear(*it)),
-            (Home::Locker(at), _) => self.lockers[at].observe(move |is_locked| {
-                actor.improvise(Cue::Locked(is_locked)).enact();
-            }),
-            (Home::Loop, _) => unreachable!("services are registered, not subscribed"),
-        })
+            (Home::Signal(at), _) => self.signals[at].add(move |it| actor.hear(it)),
+            (Home::Property, _) => self.property.observe(move |it| actor.hear(it)),
+            (Home::Locker(at), _) => {
+                self.lockers[at].observe(move |is_locked| _ = actor.act(Cue::Locked(is_locked)))
+            }
+            (Home::Handlers(0, _) | Home::Modifiers(0, _), _) => {
+                self.subscribe_to_bus::<SHAPE, 0>(actor, home, kind)
+            }
+            _ => self.subscribe_to_bus::<SHAPE, 1>(actor, home, kind),
+        };
+        Guard::Handler(guard, kind)
     }
 
     fn subscribe_to_bus<const SHAPE: usize, const TOPIC: usize>(
         &self,
         actor: Actor,
+        home: Home,
         kind: Kind,
     ) -> Subscription {
-        let bus = self.game.events();
-        match kind {
-            Kind::Every => bus.subscribe(move |ping: &Ping<TOPIC>| actor.hear(ping.0)),
-            Kind::Once => bus.once(move |ping: &Ping<TOPIC>| actor.hear(ping.0)),
-            Kind::Intercept => bus.intercept(move |ping: &Ping<TOPIC>| {
-                Flow::consumed_if(actor.improvise(Cue::Value(ping.0)).enact())
-            }),
-            Kind::Bound(slot) => bus
-                .subscribe_bound(&self.owner(slot), move |_, ping: &Ping<TOPIC>| {
-                    actor.hear(ping.0)
-                }),
+        let bus = self.handlers(home.target());
+        match (home, kind) {
+            (Home::Modifiers(..), _) => bus.modify(move |it| actor.modify::<TOPIC>(it)),
+            (_, Kind::Once) => bus.once(move |it| _ = actor.handle::<TOPIC>(it)),
+            (_, Kind::Intercept) => bus.intercept(move |it| actor.handle::<TOPIC>(it)),
+            (_, Kind::Bound(slot)) => {
+                bus.subscribe_bound(&self.owner(slot), move |_, it| _ = actor.handle::<TOPIC>(it))
+            }
+            _ => bus.subscribe(move |it| _ = actor.handle::<TOPIC>(it)),
         }
     }
 
     pub(super) fn register<const SHAPE: usize>(&self, id: Id, plan: Plan) -> Guard {
-        let (actor, ticker) = (self.actor(id), self.game.ticker());
-        if let (None, Some(wait)) = (plan.phase, plan.wait) {
-            return Guard::Timer(ticker.after(wait, move |tick| actor.tick(tick)));
-        }
         let locker = plan.locker.map(|at| self.lockers[at].clone());
-        Guard::Service(ticker.register(Worker::<SHAPE> { actor, plan, locker }), |registration| {
-            registration
-                .with(|it: &mut Worker<SHAPE>| it.actor.improvise(Cue::Loan).enact())
-                .is_ok()
-        })
+        let worker = Worker::<SHAPE> { actor: self.actor(id), plan, locker };
+        let lend = |registration: &Registration| {
+            registration.with(|worker: &mut Worker<SHAPE>| {
+                assert_eq!(registration.with(|_: &mut Worker<SHAPE>| {}), Err(AccessError::Busy));
+                worker.actor.act(Cue::Loan);
+            })
+        };
+        Guard::Loop(self.game.ticker().register(worker), Some(lend))
     }
 
-    pub(super) fn owner(&self, slot: usize) -> Rc<Owner> {
-        self.owners[slot].borrow().clone()
+    pub(super) fn hook(&self, object: Object) -> impl Fn(Fault) + Clone + use<> {
+        let this = self.this.clone();
+        move |fault| {
+            let trouble = match (fault.kind(), fault.message().map(str::parse)) {
+                (FaultKind::Panic, Some(Ok(id))) => Trouble::Panic(id),
+                (FaultKind::Runaway, _) => Trouble::Runaway,
+                (FaultKind::NestedTick(_), _) => Trouble::NestedTick,
+                (FaultKind::Unmodified, _) => Trouble::Unmodified,
+                (FaultKind::NoCallback(_), _) => Trouble::NoCallback,
+                _ => Trouble::Other,
+            };
+            let driver = this.upgrade().expect("only the driver causes faults");
+            enact(HOOK, driver.improvise(HOOK, Cue::Fault(object, trouble)));
+        }
     }
 }

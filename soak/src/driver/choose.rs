@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use corekit_game::ticking::{Phase, Wait};
 
-use super::actors::Guard;
 use super::{Driver, Module, Variety};
-use crate::trace::*;
+use crate::op::*;
 
 /// The most blocks, and the most holds, kept at once.
 const FEW: usize = 12;
 const NAMES: [&str; 4] = ["", "menu", "cutscene", "a name longer than sixteen bytes"];
 const PLAIN: Plan =
-    Plan { phase: Some(Phase::Update), wait: None, is_batched: false, priority: 0, locker: None };
+    Plan { phase: Phase::Update, interval: None, is_batched: false, priority: 0, locker: None };
 
 impl Driver {
     pub(super) fn below(&self, limit: usize) -> usize {
@@ -28,7 +27,7 @@ impl Driver {
         options[self.below(options.len())]
     }
 
-    fn new_id(&self) -> Id {
+    pub(super) fn new_id(&self) -> Id {
         self.last_id.update(|id| id + 1);
         self.last_id.get()
     }
@@ -50,32 +49,49 @@ impl Driver {
         if self.one_in(8) { self.pick(&rare) } else { self.pick(&[-1, 0, 0, 1]) }
     }
 
+    pub(super) fn target(&self) -> Target {
+        self.one_in(2).then(|| self.first_target.get() + self.below(3) as u64)
+    }
+
+    pub(super) fn message(&self) -> Message {
+        Message { topic: self.below(2), value: self.new_id(), target: self.target() }
+    }
+
+    pub(super) fn wait(&self) -> Wait {
+        let (time, frames) = (self.millis(&[0, 10, 25, 40, 300]), self.below(4) as u32);
+        let (game, real) = (Wait::Time(time), Wait::RealTime(time));
+        self.pick(&[game, game, real, real, Wait::Frames(frames), Wait::FixedTime(time)])
+    }
+
     /// Performs one operation, or a burst of like ones.
     pub(super) fn make_move(&self) {
         let (module, at) = (self.pick(&self.modules), self.below(2));
-        let home = match module {
-            Module::Bus => Home::Topic(at),
-            Module::Signal => Home::Signal(at),
-            Module::Locker => Home::Locker(at),
-            Module::Loop => Home::Loop,
+        let object = match module {
+            Module::Bus => Object::Bus,
+            Module::Signal => Object::Signal(at),
+            Module::Property => Object::Property,
+            Module::Locker => Object::Locker(at),
+            Module::Loop => Object::Loop,
             Module::Provider => return self.perform(Op::Provider(self.provider_op())),
         };
-        match self.below(200) {
-            0 => self.perform(Op::Clear(home)),
-            1..50 => self.add_callbacks(home),
-            50..110 => self.use_guards(),
-            110..120 => self.unblock(),
-            120..126 if matches!(module, Module::Bus | Module::Signal) => self.touch_owner(home),
-            _ => self.perform(match home {
-                Home::Topic(topic) => Op::Bus(self.bus_op(topic)),
-                Home::Signal(signal) => Op::Dispatch { signal, value: self.new_id() },
-                Home::Locker(at) => self.lock_op(at),
-                Home::Loop => Op::Loop(self.loop_op()),
-            }),
-        }
+        self.perform(match (self.below(200), object) {
+            (0, _) => self.clear_op(object, None),
+            (1, _) => self.misuse_op(),
+            (2..50, _) => return self.add_callbacks(module),
+            (50..110, _) => return self.use_guards(),
+            (110..120, _) => return self.unblock(),
+            (120..128, Object::Bus) => self.removal(object, self.target()),
+            (120..126, Object::Signal(_)) => self.removal(object, None),
+            (120..128, Object::Loop) => return self.ring_bells(),
+            (_, Object::Bus) => Op::Bus(self.bus_op()),
+            (_, Object::Signal(_)) => Op::Dispatch(at, self.new_id()),
+            (_, Object::Property) => Op::SetProperty(self.below(4) as u64),
+            (_, Object::Locker(_)) => self.lock_op(at),
+            _ => Op::Loop(self.loop_op()),
+        });
     }
 
-    /// Long bursts make runs of one type that cross the loop's 64-wide masks.
+    /// Long bursts make runs of one type, which hold 64 each.
     fn burst(&self) -> usize {
         match self.below(24) {
             0 if self.variety == Variety::Wide => 60 + self.below(90),
@@ -84,13 +100,24 @@ impl Driver {
         }
     }
 
-    fn add_callbacks(&self, home: Home) {
+    pub(super) fn add_callbacks(&self, module: Module) {
         // In a crowd, adding gives way to removing.
         let crowd = if self.variety == Variety::Wide { 500 } else { 40 };
         if self.population.get().max(self.guards.borrow().len()) > crowd {
             return self.use_guards();
         }
         let is_varied = !self.is_uniform.get();
+        let (at, target) = (self.below(2), self.target());
+        let home = match (module, if is_varied { self.below(8) } else { 7 }) {
+            (Module::Bus, 0) => Home::Modifiers(at, target),
+            (Module::Bus, _) => Home::Handlers(at, target),
+            (Module::Signal, _) => Home::Signal(at),
+            (Module::Property, _) => Home::Property,
+            (Module::Locker, _) => Home::Locker(at),
+            (_, 0 | 1) => Home::Timers(Phase::Update),
+            (_, 2 | 3) => Home::Sleepers(Phase::Update),
+            _ => Home::Services(Phase::Update),
+        };
         let (kind, plan, shape) = match is_varied {
             true => (self.kind(home), self.plan(), self.shape()),
             false => (Kind::Every, PLAIN, 0),
@@ -100,10 +127,12 @@ impl Driver {
         for _ in 0..self.burst() * if is_varied { 1 } else { 2 } {
             let (id, shape) = (self.new_id(), if is_shuffled { self.shape() } else { shape });
             self.perform(match home {
-                Home::Loop => Op::Register { id, shape, plan },
+                Home::Services(_) => Op::Register { id, shape, plan },
+                Home::Timers(_) => Op::After(id, self.wait()),
+                Home::Sleepers(_) => Op::Spawn(id),
                 _ => Op::Subscribe { id, shape, home, kind },
             });
-            if let Some(priority) = priority {
+            if let Some(priority) = priority.filter(|_| self.guards.borrow().contains_key(&id)) {
                 self.perform(Op::Guard(id, GuardOp::SetPriority(priority)));
             }
         }
@@ -111,70 +140,59 @@ impl Driver {
 
     fn kind(&self, home: Home) -> Kind {
         // Adding a bound handler may sweep, at a time that the rules leave open. So one is added
-        // only when a sweep would find nothing to remove, and no drops are pending.
-        let is_dropping = self.running.borrow().iter().any(|(_, cue)| *cue == Cue::Drop);
-        let may_bind = !is_dropping && !self.has_orphans.get()[home.index()];
+        // only when a sweep would find nothing to remove.
+        let may_bind = self.swept.borrow().contains(&home.object());
         match (home, self.below(8)) {
-            (Home::Locker(_), _) => Kind::Every,
+            (Home::Locker(_) | Home::Property, _) => Kind::Every,
+            (Home::Modifiers(..), _) | (Home::Handlers(..), 3) => Kind::Intercept,
             (_, 0) => Kind::Once,
             (_, 1 | 2) if may_bind => Kind::Bound(self.below(OWNERS)),
-            (Home::Topic(_), 3) => Kind::Intercept,
             _ => Kind::Every,
         }
     }
 
     fn plan(&self) -> Plan {
-        let (update, is_timer) = (Phase::Update, self.one_in(5));
-        let time = self.millis(if is_timer { &[0, 10, 40, 300] } else { &[10, 25, 40, 300] });
-        let frames = self.below(4) as u32 + u32::from(!is_timer);
-        let wait = self.pick(&[Wait::Time(time), Wait::RealTime(time), Wait::Frames(frames)]);
         Plan {
-            phase: (!is_timer).then(|| self.pick(&[Phase::Fixed, update, update, Phase::Late])),
-            wait: (is_timer || self.one_in(4)).then_some(wait),
-            is_batched: !is_timer && self.one_in(3),
+            phase: self.pick(&[Phase::Fixed, Phase::Update, Phase::Update, Phase::Late]),
+            interval: self.one_in(3).then(|| self.wait()),
+            is_batched: self.one_in(3),
             priority: self.priority(),
-            locker: (!is_timer && self.one_in(6)).then(|| self.below(LOCKERS)),
+            locker: self.one_in(6).then(|| self.below(LOCKERS)),
         }
     }
 
     /// Does one thing to a stretch of guards. From user code, that is often its own or a neighbour's.
-    fn use_guards(&self) {
+    pub(super) fn use_guards(&self) {
         let near = self.running.borrow().last().map(|(id, _)| *id).filter(|_| self.one_in(2));
         let anywhere = || {
             let guards = self.guards.borrow();
             guards.keys().nth(self.below(guards.len().max(1))).copied()
         };
-        let Some(first) = near.map(|id| id + self.below(5) as Id - 1).or_else(anywhere) else {
+        let Some(first) =
+            near.map(|id| (id + self.below(5) as Id).saturating_sub(1)).or_else(anywhere)
+        else {
             return;
         };
-        let op = match self.below(20) {
+        let op = match self.below(24) {
             0..8 => GuardOp::Drop,
             8 => GuardOp::Detach,
             9 => GuardOp::GateBy(self.below(LOCKERS)),
             10..13 => GuardOp::SetPriority(self.priority()),
             13 | 14 => GuardOp::Block,
             15..19 => GuardOp::SetPaused(self.one_in(2)),
+            19 => GuardOp::Remaining,
+            20 | 21 => GuardOp::SetRemaining(self.wait()),
             _ => GuardOp::Lend,
         };
         let (mut next, stride) = (first, self.pick(&[1, 1, 2, 3]));
         for _ in 0..self.burst() {
             let found = self.guards.borrow().range(next..).next().map(|(id, guard)| {
-                (*id, if self.suits(op, guard) { op } else { GuardOp::IsActive })
+                let has_room = op != GuardOp::Block || self.blocks.borrow().len() < FEW;
+                (*id, if guard.suits(op) && has_room { op } else { GuardOp::IsActive })
             });
             let Some((id, op)) = found else { return };
             self.perform(Op::Guard(id, op));
             next = id + stride;
-        }
-    }
-
-    fn suits(&self, op: GuardOp, guard: &Guard) -> bool {
-        match op {
-            GuardOp::Block => self.blocks.borrow().len() < FEW,
-            GuardOp::SetPaused(_) => !matches!(guard, Guard::Handler(_)),
-            GuardOp::Lend => {
-                matches!(guard, Guard::Service(..)) && self.running.borrow().is_empty()
-            }
-            _ => true,
         }
     }
 
@@ -184,28 +202,51 @@ impl Driver {
         id.into_iter().for_each(|id| self.perform(Op::Unblock(id)));
     }
 
-    fn touch_owner(&self, home: Home) {
+    /// Some of their scripts may be gone.
+    fn ring_bells(&self) {
+        let ids = Vec::from_iter(self.bells.borrow().keys().copied().filter(|_| self.one_in(2)));
+        ids.into_iter().for_each(|id| self.perform(Op::Ring(id)));
+    }
+
+    fn misuse_op(&self) -> Op {
+        let op = self.pick(&[GuardOp::Block, GuardOp::SetPriority(1), GuardOp::GateBy(0)]);
+        Op::Misuse(self.holds.borrow().first().map(|(_, id, _)| *id), op)
+    }
+
+    /// A cleared `next()` wakes its script as its handler is dropped, which an enclosing dispatch may
+    /// put off. So nothing is cleared in a frame that is inside another call.
+    fn clear_op(&self, object: Object, target: Target) -> Op {
+        let is_in_inner_frame =
+            self.performing.borrow().iter().skip(1).any(|op| matches!(op, Op::Loop(_)));
+        if is_in_inner_frame && object != Object::Loop {
+            return Op::Loop(LoopOp::Save);
+        }
+        Op::Remove(object, target, Which::All)
+    }
+
+    fn removal(&self, object: Object, target: Target) -> Op {
         match self.below(6) {
-            0 => self.perform(Op::RemoveBound(home, self.below(OWNERS))),
-            1 => self.perform(Op::ReplaceOwner(self.below(OWNERS))),
-            _ => {
-                let mut has_orphans = self.has_orphans.get();
-                has_orphans[home.index()] = false;
-                self.has_orphans.set(has_orphans);
-                self.perform(Op::Sweep(home));
-            }
+            0 => Op::ReplaceOwner(self.below(OWNERS)),
+            1 => Op::Remove(object, target, Which::BoundTo(self.below(OWNERS))),
+            2..5 if target.is_some() => self.clear_op(object, target),
+            _ => Op::Remove(object, target, Which::Orphans),
         }
     }
 
-    fn bus_op(&self, topic: usize) -> BusOp {
-        let (value, by_channel) = (self.new_id(), self.one_in(3));
-        match self.below(30) {
-            0 => BusOp::SetCapacity(self.pick(&[0, 2, 50, 50, 50])),
-            1..4 => BusOp::Send { topic, value },
-            4..9 => BusOp::Flush,
-            9..18 => BusOp::Enqueue { topic, value, by_channel },
-            _ => BusOp::Fire { topic, value, by_channel },
-        }
+    fn bus_op(&self) -> BusOp {
+        let message = self.message();
+        let delivery = match self.below(40) {
+            0 => return BusOp::SetCapacity(self.pick(&[0, 2, 50, 50, 50])),
+            1 => return BusOp::ClearQueue,
+            2 => return BusOp::Count(message.topic, self.first_target.get()),
+            3 | 4 => return BusOp::FlushAll,
+            5..9 => return BusOp::Flush,
+            9..12 => Delivery::Send,
+            12..22 => Delivery::Enqueue,
+            22..32 => Delivery::Propose,
+            _ => Delivery::Fire,
+        };
+        BusOp::Post { message, delivery, by_channel: self.one_in(3) }
     }
 
     /// Leans towards unlocking, or the lockers would hardly ever change.
@@ -226,12 +267,18 @@ impl Driver {
     }
 
     fn loop_op(&self) -> LoopOp {
-        let delta = if self.one_in(30) { &[3_600_000][..] } else { &[0, 4, 16, 16, 20, 50] };
-        match self.below(20) {
-            0 | 1 => LoopOp::SetScale(self.pick(&[0.0, 0.5, 1.0, 1.0, 2.0])),
-            2 => LoopOp::SetStep(self.millis(&[10, 20, 50])),
-            3..6 => LoopOp::Advance(self.millis(delta)),
-            _ => LoopOp::Tick(self.millis(delta)),
+        let delta = self.millis(if self.one_in(30) { &[700] } else { &[0, 4, 16, 16, 20, 50] });
+        // As in `clear_op`: once something is cleared, no frame begins until the move is over.
+        let may_tick = !self.has_removed.get() || self.game.ticker().is_busy();
+        match self.below(32) {
+            0 | 1 => LoopOp::SetScale(self.pick(&[0.0, 0.5, 1.0, 1.0, 1.0, 2.0])),
+            2 | 3 => LoopOp::SetPaused(self.one_in(5)),
+            4 => LoopOp::SetStep(self.millis(&[10, 20, 50])),
+            5 => LoopOp::SetMaxFrame(self.millis(&[30, 250, 250])),
+            6 => LoopOp::Restore(self.saved_clock.get()),
+            7..12 if may_tick => LoopOp::Advance(delta),
+            12..30 if may_tick => LoopOp::Tick(delta),
+            _ => LoopOp::Save,
         }
     }
 

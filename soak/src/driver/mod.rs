@@ -3,19 +3,28 @@
 mod actors;
 mod apply;
 mod choose;
+mod guards;
+mod improvise;
+mod script;
+mod tally;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
-use std::thread::panicking;
+use std::task::Waker;
+use std::time::Duration;
 
-use corekit_game::events::{Block, EventSender, Fault, FaultKind};
+use corekit_game::callbacks::{Block, DEFAULT_MAX_DEPTH, depth, set_max_depth};
+use corekit_game::events::EventSender;
 use corekit_game::prelude::*;
 use fastrand::Rng;
 
+use crate::op::*;
 use crate::trace::*;
-use actors::{Guard, Owner, Ping};
+use actors::{Owner, Ping};
+use guards::Guard;
+pub use tally::{Runs, Tally};
 
 /// What the driver can choose an operation on.
 #[derive(Clone, Copy, Debug)]
@@ -24,58 +33,36 @@ pub enum Module {
     Bus,
     /// Two signals.
     Signal,
+    /// A property.
+    Property,
     /// Two lockers, which also gate the callbacks of the other modules.
     Locker,
-    /// The tick loop.
+    /// The tick loop, with its timers and scripts.
     Loop,
     /// The service provider.
     Provider,
 }
 
 impl Module {
-    /// Every module.
-    pub const ALL: [Self; 5] = [Self::Bus, Self::Signal, Self::Locker, Self::Loop, Self::Provider];
+    /// Every module, with the two that have the most to do drawn twice as often.
+    pub const ALL: [Self; 8] = {
+        use Module::*;
+        [Bus, Bus, Signal, Property, Locker, Loop, Loop, Provider]
+    };
 }
 
 /// How many callbacks, types and priorities a run draws on.
 ///
-/// The libraries keep the capacity of each type at each priority, so this decides when memory levels off.
+/// The libraries keep spare memory for each type in each list, so this decides when memory levels off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Variety {
     /// Few: memory is flat within 200,000 operations.
     Narrow,
-    /// Many, with priorities that never recur: that takes millions.
+    /// Many, with hundreds of neighbours of one type: that takes millions.
     Wide,
 }
 
-/// How much a run exercised.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
-    /// Calls to the libraries.
-    pub operations: u64,
-    /// Those that came from inside a callback, disposal or `Drop`.
-    pub nested_operations: u64,
-    /// Calls to handlers, observers, services and timers.
-    pub calls: Runs,
-    /// Calls to `dispose`.
-    pub disposals: Runs,
-    /// Callbacks and services dropped.
-    pub drops: Runs,
-}
-
-/// How often one kind of user code ran.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Runs {
-    /// All runs.
-    pub total: u64,
-    /// Those that ended in an injected panic.
-    pub panicked: u64,
-}
-
-/// The payload of an injected panic.
-struct Injected;
-
-/// The most operations that user code adds to one move, which keeps nesting short of a runaway.
+/// The most moves that user code adds to one from outside.
 const FUEL: u32 = 24;
 
 pub struct Driver {
@@ -85,16 +72,25 @@ pub struct Driver {
     game: Game,
     sender: EventSender,
     signals: [Signal<u64>; 2],
+    property: Property<u64>,
     lockers: [ServiceLocker; LOCKERS],
     owners: [RefCell<Rc<Owner>>; OWNERS],
     guards: RefCell<BTreeMap<Id, Guard>>,
     blocks: RefCell<Vec<(Id, Block)>>,
-    holds: RefCell<Vec<(usize, Id, Hold)>>,
-    /// Which homes may have handlers whose owners are gone.
-    has_orphans: Rc<Cell<[bool; HOMES.len()]>>,
+    holds: RefCell<Vec<(usize, Id, Subscription)>>,
+    /// The wakers of the scripts that await a bell.
+    bells: RefCell<BTreeMap<Id, Waker>>,
+    saved_clock: Cell<SavedClock>,
+    /// The objects that have been swept since an owner last died.
+    swept: Rc<RefCell<BTreeSet<Object>>>,
+    /// Whether this move has removed callbacks in bulk.
+    has_removed: Cell<bool>,
     last_id: Cell<Id>,
+    /// The lowest of the targets in use. It creeps up, as entities come and go.
+    first_target: Cell<u64>,
     population: Cell<usize>,
-    /// The user code under way, innermost last.
+    /// The operations and the user code under way, innermost last.
+    performing: RefCell<Vec<Op>>,
     running: RefCell<Vec<(Id, Cue)>>,
     rng: RefCell<Rng>,
     fuel: Cell<u32>,
@@ -108,22 +104,29 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(modules: &[Module], variety: Variety) -> Rc<Self> {
-        let (game, has_orphans) = (Game::new(), Rc::default());
+        set_max_depth(DEFAULT_MAX_DEPTH);
+        let (game, swept) = (Game::new(), Rc::default());
         let driver = Rc::new_cyclic(|this| Self {
             this: this.clone(),
             modules: modules.to_vec(),
             variety,
             sender: game.events().sender(SENDER_CAPACITY),
+            saved_clock: game.ticker().clock().into(),
             game,
             signals: Default::default(),
+            property: Property::new(0),
             lockers: Default::default(),
-            owners: std::array::from_fn(|_| Rc::new(Owner(Rc::clone(&has_orphans))).into()),
+            owners: std::array::from_fn(|_| Rc::new(Owner(Rc::clone(&swept))).into()),
             guards: RefCell::default(),
             blocks: RefCell::default(),
             holds: RefCell::default(),
-            has_orphans,
-            last_id: Cell::new(0),
+            bells: RefCell::default(),
+            swept,
+            has_removed: Cell::new(false),
+            last_id: Cell::new(HOOK),
+            first_target: Cell::new(0),
             population: Cell::new(0),
+            performing: RefCell::default(),
             running: RefCell::default(),
             rng: Rng::with_seed(0).into(),
             fuel: Cell::new(0),
@@ -132,11 +135,10 @@ impl Driver {
             trace: RefCell::default(),
             tally: RefCell::default(),
         });
-        let this = Rc::downgrade(&driver);
-        let hook = move |fault| this.upgrade().expect("faults need a driver").on_fault(fault);
-        driver.lockers.iter().for_each(|locker| locker.set_fault_hook(hook.clone()));
-        driver.game.events().set_fault_hook(hook.clone());
-        driver.game.ticker().set_fault_hook(hook);
+        // A list that has never been used is not dispatched at all, so it could not run away.
+        drop(driver.game.events().modify(|_: &mut Ping<0>| Flow::Continue));
+        drop(driver.game.events().modify(|_: &mut Ping<1>| Flow::Continue));
+        driver.signals.iter().for_each(|signal| drop(signal.add(|_| {})));
         driver
     }
 
@@ -149,6 +151,11 @@ impl Driver {
                 self.empty();
             }
         }
+        if self.one_in(40) {
+            self.perform(Op::SetMaxDepth(self.pick(&[1, 2, 2, 3, 256, 256, 256])));
+            self.first_target.update(|first| first + 1);
+        }
+        self.has_removed.set(false);
         self.fuel.set(FUEL);
         self.calm.set(self.pick(&[2, 8, 40, 400]));
         self.make_move();
@@ -156,9 +163,14 @@ impl Driver {
 
     /// Removes every callback and service, with user code keeping quiet.
     pub fn empty(&self) {
+        use Object::{Bus, Locker, Loop, Property, Signal};
         self.fuel.set(0);
-        HOMES.into_iter().for_each(|home| self.perform(Op::Clear(home)));
+        for object in [Bus, Signal(0), Signal(1), Property, Locker(0), Locker(1), Loop] {
+            self.perform(Op::Remove(object, None, Which::All));
+        }
         self.perform(Op::Provider(ProviderOp::DisposeAll));
+        // Deadlines are rounded more coarsely as the clocks run up.
+        self.perform(Op::Loop(LoopOp::Tick(Duration::from_secs(3600))));
     }
 
     pub fn take_trace(&self) -> Vec<Step> {
@@ -170,17 +182,21 @@ impl Driver {
     }
 
     fn record(&self, step: Step) {
+        self.tally.borrow_mut().count(&step, self.running.borrow().last().map(|(_, cue)| *cue));
         self.trace.borrow_mut().push(step);
     }
 
-    fn perform(&self, op: Op) {
-        self.tally.borrow_mut().operations += 1;
-        self.tally.borrow_mut().nested_operations += u64::from(!self.running.borrow().is_empty());
+    pub fn perform(&self, op: Op) {
+        self.perform_as(op, || self.apply(op));
+    }
+
+    fn perform_as(&self, op: Op, body: impl FnOnce() -> Answer) {
         self.record(Step::Do(op));
-        let answer = catch_unwind(AssertUnwindSafe(|| self.apply(op))).map_err(|panic| {
-            // Any other panic is the libraries' own, and is on stderr already.
-            if panic.is::<Injected>() { Unwound } else { resume_unwind(panic) }
+        self.performing.borrow_mut().push(op);
+        let answer = catch_unwind(AssertUnwindSafe(body)).map_err(|panic| {
+            Unwound(panic.downcast_ref::<String>().and_then(|it| it.parse().ok()))
         });
+        self.performing.borrow_mut().pop();
         self.record(Step::Done(answer, self.census()));
     }
 
@@ -188,47 +204,14 @@ impl Driver {
         let bus = self.game.events();
         Census {
             subscribers: [bus.subscriber_count::<Ping<0>>(), bus.subscriber_count::<Ping<1>>()],
-            listeners: self.signals.each_ref().map(|signal| signal.listener_count()),
-            is_locked: self.lockers.each_ref().map(ServiceLocker::is_locked),
             queued: bus.queue_len(),
+            on_bus: bus.len(),
+            listeners: self.signals.each_ref().map(|signal| signal.listener_count()),
+            property: self.property.get(),
+            is_locked: self.lockers.each_ref().map(ServiceLocker::is_locked),
             registered: self.game.ticker().len(),
             provided: self.game.services().len(),
-        }
-    }
-
-    /// The body of all user code. The caller acts on the ending.
-    fn improvise(&self, id: Id, cue: Cue) -> Ending {
-        self.record(Step::Enter(id, cue));
-        self.running.borrow_mut().push((id, cue));
-        let mut ending = Ending::default();
-        if self.fuel.get() > 0 && self.one_in(self.calm.get()) {
-            for _ in 0..self.below(4).min(self.fuel.get() as usize) {
-                self.fuel.update(|fuel| fuel.saturating_sub(1));
-                self.make_move();
-            }
-            // A panic out of a `Drop` that is part of an unwinding aborts any Rust program.
-            let may_panic = cue != Cue::Drop || !panicking();
-            ending = Ending { stops: self.one_in(4), panics: may_panic && self.one_in(6) };
-        }
-        self.running.borrow_mut().pop();
-        self.record(Step::Leave(ending));
-
-        let tally = &mut *self.tally.borrow_mut();
-        let runs = match cue {
-            Cue::Drop => &mut tally.drops,
-            Cue::Dispose => &mut tally.disposals,
-            _ => &mut tally.calls,
-        };
-        runs.total += 1;
-        runs.panicked += u64::from(ending.panics);
-        ending
-    }
-
-    fn on_fault(&self, fault: Fault) {
-        let is_rethrown = !panicking() && self.one_in(4);
-        self.record(Step::Fault { is_panic: fault.kind() == FaultKind::Panic, is_rethrown });
-        if is_rethrown {
-            resume_unwind(Box::new(Injected));
+            depth: depth(),
         }
     }
 }

@@ -1,12 +1,33 @@
-//! The bus and the signal.
+//! Calling handlers, modifiers and observers.
 
-use std::collections::VecDeque;
+use corekit_game::callbacks::DEFAULT_MAX_DEPTH;
 
-use corekit_game::events::DEFAULT_QUEUE_CAPACITY;
-
-use super::roster::{Callback, State};
+use super::faults::unwind;
+use super::lists::{Callback, State};
 use super::{Model, Outcome};
-use crate::trace::{Answer, BusOp, Cue, Home, Id, Kind, OWNERS, SENDER_CAPACITY};
+use crate::op::{Home, Id, Kind, OWNERS};
+use crate::trace::{Cue, Trouble};
+
+/// After this many refusals, every dispatch is refused until the outermost ends.
+const MAX_REFUSALS: u32 = 256;
+
+pub struct Depth {
+    pub now: u32,
+    pub max: u32,
+    refusals: u32,
+}
+
+impl Default for Depth {
+    fn default() -> Self {
+        Self { now: 0, max: DEFAULT_MAX_DEPTH, refusals: 0 }
+    }
+}
+
+impl Depth {
+    pub fn has_room(&self) -> bool {
+        self.now < self.max && self.refusals < MAX_REFUSALS
+    }
+}
 
 /// A slot, and how many owners it had before this one.
 pub type Owner = (usize, u64);
@@ -15,12 +36,12 @@ pub type Owner = (usize, u64);
 pub struct Owners {
     generations: [u64; OWNERS],
     /// Those kept alive by a call that is under way.
-    borrowed: Vec<Option<Owner>>,
+    pub borrowed: Vec<Option<Owner>>,
 }
 
 impl Owners {
-    fn current(&self, slot: usize) -> Owner {
-        (slot, self.generations[slot])
+    pub fn current(&self, slot: usize) -> Option<Owner> {
+        Some((slot, self.generations[slot]))
     }
 
     pub fn replace(&mut self, slot: usize) {
@@ -28,131 +49,79 @@ impl Owners {
     }
 
     pub fn is_gone(&self, owner: Option<Owner>) -> bool {
-        owner.is_some_and(|it| it != self.current(it.0)) && !self.borrowed.contains(&owner)
-    }
-}
-
-#[derive(Default)]
-pub struct Queue {
-    /// Topics and values.
-    events: VecDeque<(usize, u64)>,
-    sent: Vec<(usize, u64)>,
-    capacity: Option<usize>,
-    /// How many events the flush under way has yet to fire.
-    due: Option<usize>,
-}
-
-impl Queue {
-    pub fn len(&self) -> usize {
-        self.events.len()
-    }
-
-    pub fn clear(&mut self) {
-        self.events.clear();
-        self.sent.clear();
-        self.due = self.due.and(Some(0));
-    }
-
-    fn next_due(&mut self) -> Option<(usize, u64)> {
-        self.due = Some(self.due?.checked_sub(1)?);
-        self.events.pop_front()
+        owner.is_some_and(|it| owner != self.current(it.0)) && !self.borrowed.contains(&owner)
     }
 }
 
 impl Model {
     pub(super) fn subscribe(&mut self, id: Id, home: Home, kind: Kind) {
-        let mut callback = Callback::new(home, kind);
+        self.add(id, home, kind);
         match (home, kind) {
-            (Home::Locker(at), _) => callback.last_heard = self.lockers[at].announced,
-            (_, Kind::Bound(slot)) => callback.owner = Some(self.owners.current(slot)),
+            (Home::Locker(at), _) => {
+                self.callback(id).last_heard = Some(self.lockers[at].announced.into());
+            }
+            (_, Kind::Bound(slot)) => self.callback(id).owner = self.owners.current(slot),
             _ => {}
         }
-        self.add(id, callback, 0);
     }
 
-    pub(super) fn remove_bound(&mut self, home: Home, slot: usize) -> Outcome {
-        let owner = Some(self.owners.current(slot));
-        self.owners.borrowed.push(owner);
-        let outcome = self.remove_all(home, |_, callback| callback.owner == owner);
-        self.owners.borrowed.pop();
-        outcome
-    }
-
-    /// Returns whether a handler consumed the value.
-    pub(super) fn dispatch(&mut self, home: Home, cue: Cue) -> Outcome<bool> {
-        self.using(home, |model| {
-            for id in model.order(home) {
-                if model.call(id, cue)? {
-                    return Ok(true);
-                }
+    /// Calls `homes` as one list, the earlier first on a tie. Returns whether `cue` was consumed.
+    pub(super) fn dispatch(&mut self, homes: &[Home], cue: &mut Cue) -> Outcome<bool> {
+        let object = Some(homes[0].object());
+        if !self.depth.has_room() {
+            self.depth.refusals += 1;
+            if self.depth.refusals == 1 {
+                self.raise(object, Trouble::Runaway)?;
             }
-            Ok(false)
+            return Ok(false);
+        }
+        self.within(object, |model| {
+            model.depth.now += 1;
+            let outcome = model.using(homes, |model| {
+                let mut order = model.lists.snapshot(homes);
+                order.sort_by_key(|(rank, _)| rank.priority);
+                order.into_iter().try_fold(false, |done, (_, id)| Ok(done || model.call(id, cue)?))
+            });
+            model.depth.now -= 1;
+            if model.depth.now == 0 {
+                model.depth.refusals = 0;
+            }
+            outcome
         })
     }
 
-    fn call(&mut self, id: Id, cue: Cue) -> Outcome<bool> {
+    fn call(&mut self, id: Id, cue: &mut Cue) -> Outcome<bool> {
         let is_awake = self.is_awake(id);
         let callback = self.callbacks.get_mut(&id);
         let Some(callback) = callback.filter(|it| is_awake || it.state == State::Leaving) else {
             return Ok(false);
         };
-        if let Cue::Locked(is_locked) = cue
-            && std::mem::replace(&mut callback.last_heard, is_locked) == is_locked
-        {
-            return Ok(false);
+        let Callback { home, kind, owner, ref mut last_heard, .. } = *callback;
+        let is_news = match (home, *cue) {
+            (_, Cue::Locked(it)) => last_heard.replace(it.into()) != Some(it.into()),
+            (Home::Property, _) => *last_heard < Some(self.property.told),
+            _ => true,
+        };
+        if let (Kind::Next(_), Cue::Value(value, _)) = (kind, *cue) {
+            *last_heard = Some(value);
         }
-        let Callback { home, kind, owner, .. } = *callback;
-        if self.owners.is_gone(owner) {
+        if matches!(kind, Kind::Next(_)) || self.owners.is_gone(owner) {
             self.retire(id);
+            return Ok(false);
+        } else if !is_news {
             return Ok(false);
         }
         self.owners.borrowed.push(owner);
-        let ending = if kind == Kind::Once { self.run_once(id, cue) } else { self.run(id, cue) };
+        let ending = if kind == Kind::Once { self.run_once(id, *cue) } else { self.run(id, *cue) };
         self.owners.borrowed.pop();
-        self.handle(home, ending)?;
+        match (home, *cue) {
+            (Home::Signal(_), _) => unwind(id, ending)?,
+            (Home::Modifiers(..), Cue::Value(value, target)) => {
+                *cue = Cue::Value(value + id, ending.redirect.unwrap_or(target));
+            }
+            _ => {}
+        }
+        self.raise_panic(home.object(), id, ending)?;
         Ok(kind == Kind::Intercept && ending.stops && !ending.panics)
-    }
-
-    pub(super) fn use_bus(&mut self, op: BusOp) -> Outcome<Answer> {
-        let queue = &mut self.queue;
-        Ok(match op {
-            BusOp::Fire { topic, value, .. } => {
-                Answer::Flag(self.dispatch(Home::Topic(topic), Cue::Value(value))?)
-            }
-            BusOp::Enqueue { topic, value, .. } => {
-                let fits = queue.len() < queue.capacity.unwrap_or(DEFAULT_QUEUE_CAPACITY);
-                queue.events.extend(fits.then_some((topic, value)));
-                Answer::Flag(fits)
-            }
-            BusOp::Send { topic, value } => {
-                let fits = queue.sent.len() < SENDER_CAPACITY;
-                queue.sent.extend(fits.then_some((topic, value)));
-                Answer::Flag(fits)
-            }
-            BusOp::Flush => self.flush().map(|()| Answer::Nothing)?,
-            BusOp::SetCapacity(capacity) => {
-                queue.capacity = Some(capacity);
-                Answer::Nothing
-            }
-        })
-    }
-
-    pub(super) fn flush(&mut self) -> Outcome {
-        let queue = &mut self.queue;
-        if queue.due.is_some() {
-            return Ok(());
-        }
-        if queue.len() <= queue.capacity.unwrap_or(DEFAULT_QUEUE_CAPACITY) {
-            queue.events.extend(queue.sent.drain(..));
-        }
-        queue.due = Some(queue.len());
-        let mut outcome = Ok(());
-        while outcome.is_ok()
-            && let Some((topic, value)) = self.queue.next_due()
-        {
-            outcome = self.dispatch(Home::Topic(topic), Cue::Value(value)).map(drop);
-        }
-        self.queue.due = None;
-        outcome
     }
 }

@@ -1,7 +1,8 @@
 //! The locker. Gates need no code here, since the model polls them.
 
 use super::{Model, Outcome};
-use crate::trace::{Answer, Cue, Home, Id, LockOp};
+use crate::op::{Home, Id, LockOp, Object};
+use crate::trace::{Answer, Cue};
 
 /// A reason, and for a hold its id.
 type Holder = (&'static str, Option<Id>);
@@ -37,7 +38,7 @@ impl Model {
                 let outcome = self.change(at, |all| all.push((reason, Some(id))));
                 // A caller that is unwound never gets the guard.
                 if outcome.is_err() {
-                    self.use_locker(at, LockOp::Release(id))?;
+                    _ = self.use_locker(at, LockOp::Release(id));
                 }
                 outcome?;
             }
@@ -58,13 +59,14 @@ impl Model {
             return Ok(());
         }
         locker.is_announcing = true;
-        let mut outcome = Ok(());
-        while outcome.is_ok() && self.lockers[at].announced != self.lockers[at].is_locked() {
-            self.lockers[at].announced ^= true;
-            let cue = Cue::Locked(self.lockers[at].announced);
-            outcome = self.dispatch(Home::Locker(at), cue).map(drop);
-        }
-        self.lockers[at].is_announcing = false;
-        outcome
+        self.within(Some(Object::Locker(at)), |model| {
+            while model.lockers[at].announced != model.lockers[at].is_locked() {
+                model.lockers[at].announced ^= true;
+                let mut cue = Cue::Locked(model.lockers[at].announced);
+                model.dispatch(&[Home::Locker(at)], &mut cue)?;
+            }
+            model.lockers[at].is_announcing = false;
+            Ok(())
+        })
     }
 }

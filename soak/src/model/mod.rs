@@ -1,20 +1,29 @@
-//! The rules, written as scans of plain vectors, and the replay that holds a trace to them.
+//! The rules, written on plain collections, and the replay that holds a trace to them.
 
+mod bus;
+mod countdown;
 mod dispatch;
+mod faults;
+mod lists;
 mod locker;
+mod property;
 mod provider;
-mod roster;
+mod script;
 mod ticker;
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
+use crate::op::*;
 use crate::trace::*;
-use dispatch::{Owners, Queue};
+use bus::Queue;
+use dispatch::{Depth, Owners};
+use faults::Faults;
+use lists::{Callback, Lists};
 use locker::Locker;
+use property::Property;
 use provider::Provider;
-use roster::{Callback, Roster};
-use ticker::Clock;
+use ticker::Ticker;
 
 /// How a stretch of library code ended.
 type Outcome<T = ()> = Result<T, Unwound>;
@@ -25,13 +34,14 @@ pub struct Model {
     cursor: usize,
     /// Every callback that has not been dropped.
     callbacks: BTreeMap<Id, Callback>,
-    rosters: [Roster; HOMES.len()],
-    /// How many removals that span several rosters are under way.
-    bulk_removals: u32,
+    lists: Lists,
+    faults: Faults,
+    depth: Depth,
     owners: Owners,
     queue: Queue,
+    property: Property,
     lockers: [Locker; LOCKERS],
-    clock: Clock,
+    ticker: Ticker,
     provider: Provider,
 }
 
@@ -50,7 +60,7 @@ impl Model {
     }
 
     fn disagree(&self, expected: impl Debug) -> ! {
-        let before = &self.trace[self.cursor.saturating_sub(30)..self.cursor];
+        let before = &self.trace[self.cursor.saturating_sub(40)..self.cursor];
         let before: Vec<_> = before.iter().map(|step| format!("  {step:?}\n")).collect();
         let found = self.trace.get(self.cursor);
         panic!("after\n{}the model expects {expected:?}\nbut saw {found:?}", before.concat());
@@ -63,12 +73,18 @@ impl Model {
         self.cursor += 1;
     }
 
+    /// Whether this user code runs next. Only for what the rules leave open.
+    fn is_next(&self, id: Id) -> bool {
+        matches!(self.trace.get(self.cursor), Some(Step::Enter(next, cue)) if *next == id && *cue != Cue::Drop)
+    }
+
     fn replay_ops(&mut self) {
         while let Some(&Step::Do(op)) = self.trace.get(self.cursor) {
             self.cursor += 1;
             let answer = self.apply(op);
-            let answer = self.drop_removed(&HOMES).and(answer);
-            self.expect(Step::Done(answer, self.census()));
+            let dropped = self.drop_removed(|_| true);
+            self.expect_nothing_overdue();
+            self.expect(Step::Done(answer.and_then(|it| dropped.map(|()| it)), self.census()));
         }
     }
 
@@ -83,58 +99,48 @@ impl Model {
         ending
     }
 
-    /// Expects the fault hook to run now.
-    fn fault(&mut self, is_panic: bool) -> Outcome {
-        let rethrow = Step::Fault { is_panic, is_rethrown: true };
-        let is_rethrown = self.trace.get(self.cursor) == Some(&rethrow);
-        self.expect(Step::Fault { is_panic, is_rethrown });
-        if is_rethrown { Err(Unwound) } else { Ok(()) }
-    }
-
-    /// A signal lets a panic reach its caller. Everything else reports it.
-    fn handle(&mut self, home: Home, ending: Ending) -> Outcome {
-        match home {
-            _ if !ending.panics => Ok(()),
-            Home::Signal(_) => Err(Unwound),
-            _ => self.fault(true),
-        }
-    }
-
     fn apply(&mut self, op: Op) -> Outcome<Answer> {
         match op {
+            Op::Subscribe { id, home: Home::Property, .. } => self.observe(id)?,
             Op::Subscribe { id, home, kind, .. } => self.subscribe(id, home, kind),
             Op::Register { id, shape, plan } => self.register(id, shape, plan),
+            Op::After(id, wait) => self.start_timer(id, wait),
+            Op::Spawn(id) => self.spawn(id),
+            Op::Await(id, wait, source) => self.begin_await(id, wait, source),
+            Op::Ring(id) => self.wake(id),
             Op::Guard(id, op) => return self.use_guard(id, op),
+            Op::Misuse(..) => self.raise(None, Trouble::NoCallback)?,
             Op::Unblock(id) => self.live(id).into_iter().for_each(|it| it.blocks -= 1),
-            Op::Clear(home) => {
-                if let Home::Topic(_) = home {
-                    self.queue.clear();
-                }
-                self.remove_all(home, |_, _| true)?;
-            }
-            Op::Sweep(home) => self.remove_all(home, |model, it| model.owners.is_gone(it.owner))?,
-            Op::RemoveBound(home, slot) => self.remove_bound(home, slot)?,
+            Op::Remove(object, target, which) => self.remove_all(object, target, which)?,
             Op::ReplaceOwner(slot) => self.owners.replace(slot),
-            Op::Dispatch { signal, value } => {
-                self.dispatch(Home::Signal(signal), Cue::Value(value))?;
+            Op::Dispatch(at, value) => {
+                self.dispatch(&[Home::Signal(at)], &mut Cue::Value(value, None))?;
             }
+            Op::SetProperty(value) => self.set_property(value)?,
             Op::Bus(op) => return self.use_bus(op),
             Op::Locker(at, op) => return self.use_locker(at, op),
-            Op::Loop(op) => self.use_loop(op)?,
+            Op::Loop(op) => return self.use_loop(op),
             Op::Provider(op) => return self.use_provider(op),
+            Op::SetHook(Object::Game) => {
+                self.faults.hooks.extend([Object::Game, Object::Bus, Object::Loop])
+            }
+            Op::SetHook(object) => self.faults.hooks.push(object),
+            Op::SetMaxDepth(max) => self.depth.max = max,
         }
         Ok(Answer::Nothing)
     }
 
     fn census(&self) -> Census {
-        let len = |home: Home| self.rosters[home.index()].len;
         Census {
-            subscribers: [0, 1].map(Home::Topic).map(len),
-            listeners: [0, 1].map(Home::Signal).map(len),
-            is_locked: self.lockers.each_ref().map(Locker::is_locked),
+            subscribers: [0, 1].map(|topic| self.lists.len(Home::Handlers(topic, None))),
             queued: self.queue.len(),
-            registered: len(Home::Loop),
+            on_bus: self.queue.len() + self.lists.total(Object::Bus),
+            listeners: [0, 1].map(|at| self.lists.len(Home::Signal(at))),
+            property: self.property.value,
+            is_locked: self.lockers.each_ref().map(Locker::is_locked),
+            registered: self.lists.total(Object::Loop),
             provided: self.provider.len(),
+            depth: self.depth.now,
         }
     }
 }

@@ -1,7 +1,9 @@
 //! One flat provider. Scopes and lazy services have a model of their own, beside their crate.
 
+use super::faults::unwind;
 use super::{Model, Outcome};
-use crate::trace::{Answer, Cue, Id, ProviderOp, Unwound};
+use crate::op::{Id, ProviderOp};
+use crate::trace::{Answer, Cue};
 
 #[derive(Default)]
 pub struct Provider {
@@ -34,10 +36,9 @@ impl Model {
                 (Answer::Found(found), found)
             }
             ProviderOp::Get(tag) => (Answer::Found(provider.find(tag)), None),
-            ProviderOp::DisposeAll => (Answer::Failures(self.dispose_all()), None),
+            ProviderOp::DisposeAll => (Answer::Count(self.dispose_all()), None),
         };
-        let panics = let_go.is_some_and(|id| self.run(id, Cue::Drop).panics);
-        if panics { Err(Unwound) } else { Ok(answer) }
+        let_go.map_or(Ok(()), |id| unwind(id, self.run(id, Cue::Drop))).map(|()| answer)
     }
 
     fn dispose_all(&mut self) -> usize {

@@ -1,194 +1,231 @@
-//! The tick loop, with a countdown in every service in place of heaps and masks.
+//! The tick loop, with a countdown in every sleeper in place of deadlines and masks.
 
-use std::mem::take;
 use std::time::Duration;
 
-use corekit_game::ticking::{DEFAULT_FIXED_STEP, DEFAULT_MAX_FRAME, Phase, Wait};
+use corekit_game::ticking::{
+    AccessError, DEFAULT_FIXED_STEP, DEFAULT_MAX_FRAME, Phase, SavedClock, Wait,
+};
 
-use super::roster::Callback;
+use super::countdown::Countdown;
+use super::faults::unwind;
+use super::lists::Rank;
 use super::{Model, Outcome};
-use crate::trace::{Answer, Cue, Home, Id, Kind, LoopOp, Plan, Unwound};
+use crate::op::{Home, Id, Kind, LoopOp, Object, Plan};
+use crate::trace::{Answer, Cue, Trouble};
 
-pub struct Clock {
-    scale: f64,
-    step: Duration,
-    leftover: Duration,
+pub struct Ticker {
+    pub clock: SavedClock,
+    /// How many fixed steps the frame has yet to begin.
+    steps_left: u128,
+    is_in_step: bool,
+    is_advancing: bool,
+    ticking: Option<Id>,
     batched_shapes: Vec<usize>,
 }
 
-impl Default for Clock {
+impl Default for Ticker {
     fn default() -> Self {
-        let (leftover, batched_shapes) = Default::default();
-        Self { scale: 1.0, step: DEFAULT_FIXED_STEP, leftover, batched_shapes }
+        let clock = SavedClock {
+            elapsed: Duration::ZERO,
+            leftover: Duration::ZERO,
+            frame: 0,
+            time_scale: 1.0,
+            is_paused: false,
+            fixed_step: DEFAULT_FIXED_STEP,
+            max_frame: DEFAULT_MAX_FRAME,
+        };
+        let (steps_left, is_in_step, is_advancing, ticking, batched_shapes) = Default::default();
+        Self { clock, steps_left, is_in_step, is_advancing, ticking, batched_shapes }
     }
 }
 
-/// What one run of a phase covers.
+/// What one frame or fixed step covers.
 #[derive(Clone, Copy)]
-struct Pass {
-    phase: Option<Phase>,
+struct Span {
     delta: Duration,
     real_delta: Duration,
-    is_frozen: bool,
+    elapsed: Duration,
+    is_paused: bool,
 }
 
-#[derive(Default)]
-pub struct Timing {
-    pub batch: usize,
-    phase: Option<Phase>,
-    wait: Option<Wait>,
-    /// The game time, real time and frames that no call has covered yet.
-    game: Duration,
-    real: Duration,
-    frames: u32,
-    is_due: bool,
+impl Span {
+    fn cue(self) -> Cue {
+        Cue::Time { delta: self.delta, real_delta: self.real_delta, elapsed: self.elapsed }
+    }
 }
 
-impl Timing {
-    /// If the wait is over: its kind's place in the ringing order, and how much of it is left.
-    fn deadline(&self) -> Option<(u8, i128)> {
-        let left = |wait: Duration, had: Duration| wait.as_nanos() as i128 - had.as_nanos() as i128;
-        let deadline = match self.wait? {
-            Wait::Time(wait) => (0, left(wait, self.game)),
-            Wait::RealTime(wait) => (1, left(wait, self.real)),
-            Wait::Frames(wait) => (2, i128::from(wait) - i128::from(self.frames)),
-            _ => unreachable!("the driver chooses no other wait"),
-        };
-        (deadline.1 <= 0).then_some(deadline)
-    }
-
-    fn can_ring(&self, pass: Pass) -> bool {
-        self.deadline().is_some()
-            && (!pass.is_frozen || matches!(self.wait, Some(Wait::RealTime(_))))
-    }
-
-    fn count_down(&mut self, pass: Pass) {
-        self.game += pass.delta;
-        self.real += pass.real_delta;
-        self.frames += u32::from(!pass.is_frozen);
-        self.is_due |= self.can_ring(pass);
-    }
-
-    /// Takes one interval off a service that is due.
-    fn take_interval(&mut self) -> Option<Cue> {
-        let (mut delta, mut real_delta) = (self.game, self.real);
-        match self.wait.filter(|_| take(&mut self.is_due))? {
-            Wait::Time(wait) => delta = wait,
-            Wait::RealTime(wait) => real_delta = wait,
-            Wait::Frames(wait) => self.frames -= wait,
-            _ => unreachable!("the driver chooses no other wait"),
-        }
-        self.game -= delta;
-        self.real -= real_delta;
-        self.is_due = self.deadline().is_some();
-        Some(Cue::Time { delta, real_delta })
-    }
+fn lists_of(phase: Phase) -> [Home; 3] {
+    [Home::Services(phase), Home::Sleepers(phase), Home::Timers(phase)]
 }
 
 impl Model {
     pub(super) fn register(&mut self, id: Id, shape: usize, plan: Plan) {
-        let shapes = &mut self.clock.batched_shapes;
+        let shapes = &mut self.ticker.batched_shapes;
         if plan.is_batched && !shapes.contains(&shape) {
             shapes.push(shape);
         }
         let batch = shapes.iter().position(|it| plan.is_batched && *it == shape);
-        let mut callback = Callback::new(Home::Loop, Kind::Every);
+        let countdown = plan.interval.map(Countdown::new).filter(|it| it.left > 0);
+        let list = if countdown.is_some() { Home::Sleepers } else { Home::Services };
+        let callback = self.add(id, list(plan.phase), Kind::Every);
         callback.gates = std::array::from_fn(|at| plan.locker == Some(at));
-        callback.timing = Timing {
-            batch: batch.map_or(0, |index| index + 1),
-            phase: plan.phase,
-            wait: plan.wait,
-            ..Timing::default()
+        (callback.countdown, callback.group) = (countdown, (shape, plan.priority));
+        self.send_to_back(id, plan.priority, batch.map_or(0, |index| index + 1));
+    }
+
+    pub(super) fn start_timer(&mut self, id: Id, wait: Wait) {
+        let phase = match wait {
+            Wait::FixedTime(_) => Phase::Fixed,
+            Wait::Time(_) | Wait::Frames(_) if self.ticker.is_in_step => Phase::Fixed,
+            _ => Phase::Update,
         };
-        self.add(id, callback, plan.priority);
+        self.add(id, Home::Timers(phase), Kind::Once).countdown = Some(Countdown::new(wait));
     }
 
-    pub(super) fn lend(&mut self, id: Id) -> Outcome<Answer> {
-        self.using(Home::Loop, |model| match model.run(id, Cue::Loan).panics {
-            true => Err(Unwound),
-            false => Ok(Answer::Flag(true)),
-        })
-    }
-
-    pub(super) fn use_loop(&mut self, op: LoopOp) -> Outcome {
-        match op {
-            LoopOp::Tick(delta) => self.tick(delta)?,
-            LoopOp::Advance(delta) => self.tick(delta).and_then(|()| self.flush())?,
-            LoopOp::SetScale(scale) => self.clock.scale = scale,
-            LoopOp::SetStep(step) => self.clock.step = step,
+    pub(super) fn lend(&mut self, id: Id) -> Outcome<Result<(), AccessError>> {
+        let Some((home, group)) = self.live(id).map(|it| (it.home, it.group)) else {
+            return Ok(Err(AccessError::Gone));
+        };
+        let ticking = self.ticker.ticking.map(|it| &self.callbacks[&it]);
+        let may_be_busy = ticking.is_some_and(|it| (it.home, it.group) == (home, group));
+        if self.ticker.ticking == Some(id) || may_be_busy && !self.is_next(id) {
+            return Ok(Err(AccessError::Busy));
         }
-        Ok(())
+        self.using(&[home], |model| unwind(id, model.run(id, Cue::Loan)).map(Ok))
+    }
+
+    pub(super) fn use_loop(&mut self, op: LoopOp) -> Outcome<Answer> {
+        let is_busy = self.lists.busy.iter().any(|home| home.object() == Object::Loop);
+        let Ticker { clock, steps_left, is_advancing, .. } = &mut self.ticker;
+        match op {
+            LoopOp::Tick(_) if is_busy => self.raise(Some(Object::Loop), Trouble::NestedTick)?,
+            LoopOp::Tick(delta) => self.tick(delta)?,
+            LoopOp::Advance(_) if is_busy || *is_advancing => {
+                self.raise(Some(Object::Game), Trouble::NestedTick)?;
+            }
+            LoopOp::Advance(delta) => self.within(Some(Object::Game), |model| {
+                model.ticker.is_advancing = true;
+                model.tick(delta)?;
+                model.flush(false)?;
+                model.ticker.is_advancing = false;
+                Ok(())
+            })?,
+            LoopOp::SetScale(scale) => clock.time_scale = scale,
+            LoopOp::SetPaused(is_paused) => clock.is_paused = is_paused,
+            LoopOp::SetStep(step) => clock.fixed_step = step,
+            LoopOp::SetMaxFrame(max_frame) => clock.max_frame = max_frame,
+            LoopOp::Save => return Ok(Answer::Clock(*clock)),
+            LoopOp::Restore(saved) => (*clock, *steps_left) = (saved, 0),
+        }
+        Ok(Answer::Nothing)
     }
 
     fn tick(&mut self, reported: Duration) -> Outcome {
-        if !self.rosters[Home::Loop.index()].is_idle() {
-            return self.fault(false);
-        }
-        let Clock { scale, step, leftover, .. } = &mut self.clock;
-        let (real_delta, is_frozen) = (reported.min(DEFAULT_MAX_FRAME), *scale == 0.0);
-        let frame = Pass { phase: None, delta: real_delta.mul_f64(*scale), real_delta, is_frozen };
-        let mut passes = Vec::new();
-        *leftover += frame.delta;
-        while !is_frozen && leftover >= step {
-            *leftover -= *step;
-            let (phase, real_delta) = (Some(Phase::Fixed), step.div_f64(*scale));
-            passes.push(Pass { phase, delta: *step, real_delta, is_frozen });
-        }
-        passes.extend(
-            [None, Some(Phase::Update), Some(Phase::Late)].map(|phase| Pass { phase, ..frame }),
-        );
-        self.using(Home::Loop, |model| passes.into_iter().try_for_each(|it| model.run_pass(it)))
+        let clock = &mut self.ticker.clock;
+        let scale = if clock.is_paused { 0.0 } else { clock.time_scale };
+        let real_delta = reported.min(clock.max_frame);
+        let (delta, is_paused) = (real_delta.mul_f64(scale), scale == 0.0);
+        clock.frame += 1;
+        clock.elapsed += delta;
+        clock.leftover += delta;
+        let frame = Span { delta, real_delta, elapsed: clock.elapsed, is_paused };
+
+        let homes = [Phase::Update, Phase::Late].map(lists_of).concat();
+        let order = |homes: &[Home]| self.lists.snapshot(homes);
+        let (update, timers, late) = (order(&homes[..2]), order(&homes[2..3]), order(&homes[3..]));
+        self.pass_time(&homes, delta, reported, (!is_paused).into());
+        self.within(Some(Object::Loop), |model| {
+            model.using(&homes, |model| {
+                if !is_paused {
+                    model.run_steps(scale, reported - real_delta)?;
+                }
+                model.ring_timers(timers, frame)?;
+                model.run_phase(update, frame)?;
+                model.run_phase(late, frame)
+            })
+        })
     }
 
-    fn run_pass(&mut self, pass: Pass) -> Outcome {
-        let mut ids = self.order(Home::Loop);
-        ids.retain(|id| self.callbacks[id].timing.phase == pass.phase);
-        for id in &ids {
-            if let Some(timing) = self.awake_timing(*id) {
-                timing.count_down(pass);
-            }
+    fn run_steps(&mut self, scale: f64, dropped: Duration) -> Outcome {
+        let (homes, step) = (lists_of(Phase::Fixed), self.ticker.clock.fixed_step);
+        self.pass_time(&homes, Duration::ZERO, dropped, 0);
+        self.ticker.steps_left = self.ticker.clock.leftover.as_nanos() / step.as_nanos();
+        self.ticker.is_in_step = true;
+        while let Ticker { clock, steps_left: left @ 1.., .. } = &mut self.ticker {
+            *left -= 1;
+            clock.leftover -= step;
+            let (real_delta, elapsed) = (step.div_f64(scale), clock.elapsed - clock.leftover);
+            let span = Span { delta: step, real_delta, elapsed, is_paused: false };
+            self.pass_time(&homes, step, real_delta, 1);
+            self.using(&homes, |model| {
+                let timers = model.lists.snapshot(&homes[2..]);
+                model.run_phase(model.lists.snapshot(&homes[..2]), span)?;
+                model.ring_timers(timers, span)
+            })?;
         }
-        let cue = Cue::Time { delta: pass.delta, real_delta: pass.real_delta };
-        if pass.phase.is_none() {
-            return self.ring_timers(&ids, pass, cue);
+        self.ticker.is_in_step = false;
+        Ok(())
+    }
+
+    fn pass_time(&mut self, homes: &[Home], game: Duration, real: Duration, frames: u32) {
+        for (_, id) in self.lists.snapshot(homes) {
+            self.running_wait(id).into_iter().for_each(|it| it.pass(game, real, frames));
         }
-        for id in ids {
-            if self.awake_timing(id).is_some_and(|timing| timing.wait.is_none()) {
-                self.call_service(id, cue)?;
-            }
-            while let Some(cue) = self.awake_timing(id).and_then(Timing::take_interval) {
-                self.call_service(id, cue)?;
-            }
+    }
+
+    fn running_wait(&mut self, id: Id) -> Option<&mut Countdown> {
+        self.is_awake(id).then(|| self.callback(id).countdown.as_mut())?
+    }
+
+    fn is_due(&mut self, id: Id, span: Span) -> bool {
+        self.running_wait(id).is_some_and(|it| it.is_due(span.is_paused))
+    }
+
+    fn run_phase(&mut self, mut order: Vec<(Rank, Id)>, span: Span) -> Outcome {
+        order.sort();
+        let mut turns = Vec::new();
+        for (rank, id) in order {
+            self.callback(id).group.1 = rank.priority;
+            turns.push((id, self.is_due(id, span) || self.is_woken(id)));
         }
-        if pass.phase == Some(Phase::Fixed) {
-            self.admit_if(Home::Loop, |timing| timing.phase == pass.phase);
+        for (id, was_due) in turns {
+            if !self.is_awake(id) {
+                continue;
+            } else if self.callback(id).script.is_some() {
+                self.resume(id, was_due)?;
+            } else if self.callback(id).countdown.is_none() {
+                self.call_service(id, span)?;
+            } else {
+                while was_due && self.is_due(id, span) {
+                    let (delta, real_delta) = self.running_wait(id).expect("due").take_interval();
+                    self.call_service(id, Span { delta, real_delta, ..span })?;
+                }
+            }
         }
         Ok(())
     }
 
-    fn awake_timing(&mut self, id: Id) -> Option<&mut Timing> {
-        let is_awake = self.is_awake(id);
-        self.live(id).filter(|_| is_awake).map(|callback| &mut callback.timing)
-    }
-
-    fn call_service(&mut self, id: Id, cue: Cue) -> Outcome {
-        let ending = self.run(id, cue);
+    fn call_service(&mut self, id: Id, span: Span) -> Outcome {
+        self.ticker.ticking = Some(id);
+        let ending = self.run(id, span.cue());
+        self.ticker.ticking = None;
         if ending.stops {
             self.remove(id);
         }
-        self.handle(Home::Loop, ending)
+        self.raise_panic(Object::Loop, id, ending)
     }
 
-    /// Ids rise with registration order, so they break ties.
-    fn ring_timers(&mut self, ids: &[Id], pass: Pass, cue: Cue) -> Outcome {
-        loop {
-            let due = ids.iter().filter_map(|id| {
-                let timing = self.awake_timing(*id).filter(|timing| timing.can_ring(pass))?;
-                Some((timing.deadline(), *id))
-            });
-            let Some((_, id)) = due.min() else { return Ok(()) };
-            let ending = self.run_once(id, cue);
-            self.handle(Home::Loop, ending)?;
+    fn ring_timers(&mut self, mut timers: Vec<(Rank, Id)>, span: Span) -> Outcome {
+        timers.retain(|(_, id)| self.is_due(*id, span));
+        timers.sort_by_key(|(rank, id)| {
+            (rank.priority, self.callbacks[id].countdown.map(|it| (it.clock, it.left)), *rank)
+        });
+        for (_, id) in timers {
+            if self.is_due(id, span) {
+                let ending = self.run_once(id, span.cue());
+                self.raise_panic(Object::Loop, id, ending)?;
+            }
         }
+        Ok(())
     }
 }

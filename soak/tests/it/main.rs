@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use soak::Module::{Bus, Locker, Loop, Provider, Signal};
+use soak::Module::{Bus, Locker, Loop, Property, Provider, Signal};
 use soak::check;
 
 /// One seed for each move. A failure shrinks by leaving moves out.
@@ -30,6 +30,11 @@ proptest! {
     }
 
     #[test]
+    fn the_property_matches_a_plain_model(seeds in moves()) {
+        check(&[Property], &seeds);
+    }
+
+    #[test]
     fn the_locker_matches_a_plain_model(seeds in moves()) {
         check(&[Locker], &seeds);
     }
@@ -41,7 +46,7 @@ proptest! {
 
     #[test]
     fn all_modules_together_match_their_models(seeds in moves()) {
-        check(&[Locker, Locker, Bus, Signal, Loop, Loop, Provider], &seeds);
+        check(&[Locker, Locker, Bus, Signal, Loop, Loop, Property, Provider], &seeds);
     }
 }
 
@@ -49,7 +54,14 @@ proptest! {
 fn a_short_soak_survives_every_kind_of_panic_with_flat_memory() {
     let tally = soak::soak(1, 200_000, soak::Variety::Narrow).tally;
     assert!(tally.nested_operations > tally.operations / 10, "{tally:?}");
-    for runs in [tally.calls, tally.disposals, tally.drops] {
+    assert!(tally.unwound_operations > 0 && tally.runaways.total > 0, "{tally:?}");
+    for runs in [tally.calls, tally.resumptions, tally.faults, tally.disposals, tally.drops] {
         assert!(runs.panicked > 0, "{tally:?}");
     }
+}
+
+#[test]
+fn the_driver_reaches_lists_of_several_full_runs() {
+    let tally = check(&[Bus, Signal], &Vec::from_iter(0..500));
+    assert!(tally.longest_list > 2 * 64, "{tally:?}");
 }

@@ -1,0 +1,120 @@
+//! The bus: targets, modifiers and the queue.
+
+use std::collections::VecDeque;
+
+use corekit_game::events::DEFAULT_QUEUE_CAPACITY;
+
+use super::{Model, Outcome};
+use crate::op::{BusOp, Delivery, Home, Message, Object, SENDER_CAPACITY, Target};
+use crate::trace::{Answer, Cue, Trouble};
+
+const BUS: Option<Object> = Some(Object::Bus);
+
+#[derive(Default)]
+pub struct Queue {
+    events: VecDeque<Message>,
+    sent: Vec<Message>,
+    capacity: Option<usize>,
+    /// How many events the flush under way has yet to deliver.
+    due: usize,
+    is_flushing: bool,
+}
+
+impl Queue {
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    fn capacity(&self) -> usize {
+        self.capacity.unwrap_or(DEFAULT_QUEUE_CAPACITY)
+    }
+
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.sent.clear();
+        self.due = 0;
+    }
+}
+
+/// The general list, and then that of the message's target.
+fn homes(list: fn(usize, Target) -> Home, Message { topic, target, .. }: Message) -> Vec<Home> {
+    [None].into_iter().chain(target.map(Some)).map(|target| list(topic, target)).collect()
+}
+
+impl Model {
+    pub(super) fn use_bus(&mut self, op: BusOp) -> Outcome<Answer> {
+        match op {
+            BusOp::Post { message, delivery, .. } => return self.post(message, delivery),
+            BusOp::Flush => self.flush(false)?,
+            BusOp::FlushAll => self.flush(true)?,
+            BusOp::ClearQueue => self.queue.clear(),
+            BusOp::SetCapacity(capacity) => self.queue.capacity = Some(capacity),
+            BusOp::Count(topic, target) => {
+                return Ok(Answer::Count(self.lists.len(Home::Handlers(topic, Some(target)))));
+            }
+        }
+        Ok(Answer::Nothing)
+    }
+
+    fn post(&mut self, message: Message, delivery: Delivery) -> Outcome<Answer> {
+        let queue = &mut self.queue;
+        Ok(Answer::Flag(match delivery {
+            Delivery::Propose => return self.propose(message),
+            Delivery::Fire => self.within(BUS, |model| {
+                if !model.lists.snapshot(&homes(Home::Modifiers, message)).is_empty() {
+                    model.raise(BUS, Trouble::Unmodified)?;
+                }
+                model.deliver(message)
+            })?,
+            Delivery::Enqueue => {
+                let fits = queue.len() < queue.capacity();
+                queue.events.extend(fits.then_some(message));
+                fits
+            }
+            Delivery::Send => {
+                let fits = queue.sent.len() < SENDER_CAPACITY;
+                queue.sent.extend(fits.then_some(message));
+                fits
+            }
+        }))
+    }
+
+    fn deliver(&mut self, message: Message) -> Outcome<bool> {
+        let mut cue = Cue::Value(message.value, message.target);
+        self.dispatch(&homes(Home::Handlers, message), &mut cue)
+    }
+
+    fn propose(&mut self, message: Message) -> Outcome<Answer> {
+        self.within(BUS, |model| {
+            let mut cue = Cue::Value(message.value, message.target);
+            let is_cancelled = model.dispatch(&homes(Home::Modifiers, message), &mut cue)?;
+            let Cue::Value(value, target) = cue else { unreachable!("it is still an event") };
+            let is_consumed =
+                is_cancelled || model.deliver(Message { value, target, ..message })?;
+            Ok(Answer::Proposed(is_consumed, value, target))
+        })
+    }
+
+    /// A runaway stops a flush, and leaves the rest queued.
+    pub(super) fn flush(&mut self, is_until_empty: bool) -> Outcome {
+        let queue = &mut self.queue;
+        if std::mem::replace(&mut queue.is_flushing, true) {
+            return Ok(());
+        }
+        if queue.len() <= queue.capacity() {
+            queue.events.extend(queue.sent.drain(..));
+        }
+        queue.due = queue.len();
+        self.within(BUS, |model| {
+            while (is_until_empty || model.queue.due > 0)
+                && model.depth.has_room()
+                && let Some(message) = model.queue.events.pop_front()
+            {
+                model.queue.due = model.queue.due.saturating_sub(1);
+                model.propose(message)?;
+            }
+            model.queue.is_flushing = false;
+            Ok(())
+        })
+    }
+}
