@@ -46,9 +46,9 @@ impl Driver {
         cue == Cue::Drop && self.performing.borrow().iter().rev().skip(1).any(is_bulk)
     }
 
-    /// Has about as many dispatches refused as it takes for all to be.
+    /// Has somewhat fewer or more dispatches refused than it takes for all to be.
     fn run_away(&self) {
-        (0..250 + self.below(10)).for_each(|_| self.perform(Op::Dispatch(0, 0)));
+        (0..self.pick(&[200, 260])).for_each(|_| self.perform(Op::Dispatch(0, 0)));
     }
 
     /// Changes any list, or makes a call that can cause a fault on the hook's own object.

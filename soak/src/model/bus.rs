@@ -107,7 +107,8 @@ impl Model {
         queue.due = queue.len();
         self.within(BUS, |model| {
             while (is_until_empty || model.queue.due > 0)
-                && model.depth.has_room()
+                && model.queue.len() > 0
+                && !model.refuses(BUS)?
                 && let Some(message) = model.queue.events.pop_front()
             {
                 model.queue.due = model.queue.due.saturating_sub(1);

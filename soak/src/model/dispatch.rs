@@ -5,7 +5,7 @@ use corekit_game::callbacks::DEFAULT_MAX_DEPTH;
 use super::faults::unwind;
 use super::lists::{Callback, State};
 use super::{Model, Outcome};
-use crate::op::{Home, Id, Kind, OWNERS};
+use crate::op::{Home, Id, Kind, OWNERS, Object};
 use crate::trace::{Cue, Trouble};
 
 /// After this many refusals, every dispatch is refused until the outermost ends.
@@ -20,12 +20,6 @@ pub struct Depth {
 impl Default for Depth {
     fn default() -> Self {
         Self { now: 0, max: DEFAULT_MAX_DEPTH, refusals: 0 }
-    }
-}
-
-impl Depth {
-    pub fn has_room(&self) -> bool {
-        self.now < self.max && self.refusals < MAX_REFUSALS
     }
 }
 
@@ -65,14 +59,23 @@ impl Model {
         }
     }
 
+    /// Whether a dispatch that began now would run away. The first that would is a fault.
+    pub(super) fn refuses(&mut self, object: Option<Object>) -> Outcome<bool> {
+        let Depth { now, max, refusals } = &mut self.depth;
+        if now < max && *refusals < MAX_REFUSALS {
+            return Ok(false);
+        }
+        *refusals += 1;
+        if *refusals == 1 {
+            self.raise(object, Trouble::Runaway)?;
+        }
+        Ok(true)
+    }
+
     /// Calls `homes` as one list, the earlier first on a tie. Returns whether `cue` was consumed.
     pub(super) fn dispatch(&mut self, homes: &[Home], cue: &mut Cue) -> Outcome<bool> {
         let object = Some(homes[0].object());
-        if !self.depth.has_room() {
-            self.depth.refusals += 1;
-            if self.depth.refusals == 1 {
-                self.raise(object, Trouble::Runaway)?;
-            }
+        if self.refuses(object)? {
             return Ok(false);
         }
         self.within(object, |model| {

@@ -54,7 +54,7 @@ impl Model {
                 model.dispatch(&[Home::Property], &mut Cue::Value(value, None))?;
             }
             model.property.is_telling = false;
-            outcome
-        })
+            Ok(outcome)
+        })?
     }
 }
