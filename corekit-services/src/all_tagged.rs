@@ -65,28 +65,29 @@ struct Stretch<'a> {
     index: usize,
     /// The serial of the next entry in any other scope, or else the end of the walk.
     end: u64,
-    /// Whether a nearer scope has had tags of this type.
-    may_be_shadowed: bool,
+    /// Nothing can shadow an entry before the family reaches this serial. It is 0 if a nearer
+    /// scope has had tags of this type, and otherwise the first that the walk leaves out.
+    shadowed_from: u64,
 }
 
 impl<'a> Stretch<'a> {
     /// The one that starts at the oldest entry among `serials`.
     #[inline(always)]
     fn first(provider: &'a ServiceProvider, type_id: TypeId, serials: Range<u64>) -> Option<Self> {
-        let (mut first, mut start, mut may_be_shadowed) = (None::<Self>, serials.end, false);
+        let (mut first, mut start, mut shadowed_from) = (None::<Self>, serials.end, serials.end);
         for owner in provider.scopes() {
             let registry = owner.scope.registry.borrow();
             let Some(entries) = registry.tagged(type_id) else { continue };
             if let Some((entry, _)) = entries.borrow().first_from(serials.start, 0) {
                 if entry.serial < start {
                     let entries = entries.clone();
-                    first = Some(Self { owner, entries, index: 0, end: start, may_be_shadowed });
+                    first = Some(Self { owner, entries, index: 0, end: start, shadowed_from });
                     start = entry.serial;
                 } else if let Some(first) = &mut first {
                     first.end = first.end.min(entry.serial);
                 }
             }
-            may_be_shadowed = true;
+            shadowed_from = 0;
         }
         first
     }
@@ -114,8 +115,9 @@ impl<T: Service + ?Sized> Iterator for AllTagged<'_, T> {
                 continue;
             };
             (serials.start, stretch.index) = (entry.serial + 1, index);
-            let has_grown = family.last_serial() >= serials.end;
-            if (stretch.may_be_shadowed || has_grown) && provider.shadows(stretch.owner, entry) {
+            if family.last_serial() >= stretch.shadowed_from
+                && provider.shadows(stretch.owner, entry)
+            {
                 continue;
             }
             let tag = entry.key.tag.clone()?;
