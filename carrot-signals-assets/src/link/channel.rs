@@ -135,7 +135,7 @@ impl Channel {
 impl Drop for Channel {
     fn drop(&mut self) {
         self.shared.change(|state| state.is_closing = true);
-        // Wakes both threads. A named pipe has no such call: there they end when the peer closes it.
+        // Wakes both threads. A named pipe has no such call: there they end on the peer's empty packet.
         #[cfg(unix)]
         {
             let Stream::UdSocket(socket) = &self.shared.stream;
@@ -180,7 +180,9 @@ impl Shared {
         }
         loop {
             let size = read_number()? as usize;
-            if size > limit {
+            if size == 0 {
+                return Err(LinkError::Lost(peer));
+            } else if size > limit {
                 return Err(LinkError::TooLarge { size, limit });
             }
             packet.resize(size, 0);
@@ -200,10 +202,10 @@ impl Shared {
         let mut packet = Vec::new();
         loop {
             mem::swap(&mut self.lock_when(|it| !it.outgoing.is_empty()).outgoing, &mut packet);
+            stream.write_all(&(packet.len() as u32).to_le_bytes())?;
             if packet.is_empty() {
                 return Ok(());
             }
-            stream.write_all(&(packet.len() as u32).to_le_bytes())?;
             stream.write_all(&packet)?;
             packet.clear();
         }

@@ -2,6 +2,7 @@
 //!
 //! Each side first sends [`GREETING`] and its [`VERSION`], and then packets: a length, and that many
 //! bytes of whole messages in postcard's format. The version and lengths are little-endian `u32`s.
+//! An empty packet is the last.
 
 use std::borrow::Cow;
 
@@ -63,4 +64,98 @@ pub fn append(
         return Err(LinkError::TooLarge { size, limit });
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{hash::Hasher, time::Duration};
+
+    use super::*;
+    use crate::{Kind, probe::*};
+
+    #[test]
+    fn the_messages_change_only_with_the_version() {
+        let (id, place) = (AssetId::new(Kind::Listener, "a"), Place { file: "b".into(), line: 1 });
+        let requests = [
+            Request::Watch(Some(Watch { signal: "c".into(), test_value: "d".into() })),
+            Request::Dispatch { signal: "e".into(), value: "f".into() },
+            Request::Emit(id.clone()),
+            Request::SetEnabled(id.clone(), true),
+            Request::Retarget(id.clone(), "g".into()),
+            Request::SetGroupEnabled("h".into(), true),
+            Request::SetPlaying(true),
+            Request::Reset,
+        ];
+        let cause = Cause {
+            emitter: Some("i".into()),
+            listener: Some("j".into()),
+            during: None,
+            is_requested: true,
+            place: Some(place.clone()),
+        };
+        let events = [
+            Event::Dispatch(cause),
+            Event::Action { listener: "k".into(), was_called: true },
+            Event::Delayed { listener: "l".into(), delay: Duration::from_secs(2) },
+            Event::Silent,
+            Event::Dropped(3),
+            Event::Note,
+        ];
+        let signal = Some(SignalStatus {
+            name: "m".into(),
+            payload: "n".into(),
+            listener_count: 4,
+            subscribers: vec![Subscribers { place, count: 5, blocked: 6 }],
+            refusal: None,
+        });
+        let listener = ListenerStatus {
+            id: id.clone(),
+            signal: "o".into(),
+            group: None,
+            actions: vec!["p".into()],
+            is_enabled: true,
+            count: 7,
+            connected: 8,
+            is_spent: false,
+            is_blocked: true,
+            cooldown_left: Duration::from_secs(9),
+            pending_delays: 10,
+        };
+        let groups = vec![("q".into(), true)];
+        let updates = [
+            Update::Coded(vec![CodedAsset {
+                id,
+                target: "r".into(),
+                description: None,
+                is_missing: true,
+            }]),
+            Update::Status(Status { is_playing: true, has_refused_files: false, groups, signal }),
+            Update::Listeners(vec![listener]),
+            Update::Values(vec![("s".into(), "t".into())]),
+        ];
+        let line =
+            Cow::Owned(Line { depth: 11, name: "u".into(), value: "v".into(), event: Event::Note });
+        let others = [
+            ToTool::Pulse,
+            ToTool::Line { frame: 12, slot: 13, line },
+            ToTool::LineAgain { frame: 14, slot: 15, value: "w" },
+            ToTool::Catalogue("x".into()),
+            ToTool::Answer(Ok(())),
+            ToTool::Goodbye(None),
+        ];
+        let all = (
+            requests.map(ToGame::Request),
+            ToGame::Goodbye,
+            events,
+            updates.map(ToTool::Update),
+            others,
+        );
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(&postcard::to_stdvec(&all).unwrap());
+        assert_eq!(
+            (VERSION, hasher.finish()),
+            (1, 8038132299958271168),
+            "if the bytes change, so must the version"
+        );
+    }
 }

@@ -293,7 +293,7 @@ fn a_bad_tool_is_sent_away_and_the_others_are_served() {
             told
         });
         good.until(&mut game, |_| reader.is_finished());
-        assert!(reader.join().unwrap().ends_with(problem.as_bytes()));
+        assert!(reader.join().unwrap().ends_with(&[problem.as_bytes(), &[0; 4]].concat()));
         assert_eq!(good.ask(&mut game, damage("1")), "Answer(Ok(()))");
         assert_eq!(game.link.tool_count(), 1);
     }
@@ -337,6 +337,16 @@ fn a_killed_game_leaves_a_stale_socket_that_the_next_replaces() {
     assert!(tool.next().ends_with("is no longer running, and left a stale socket"));
 
     tool.until(&mut place.game(), |tool| tool.remote.is_attached());
+}
+
+#[test]
+fn an_empty_packet_ends_a_connection_that_is_still_open() {
+    let place = Place::new();
+    let mut game = place.game();
+    let mut tool = place.fake_tool(&greeting(VERSION));
+    game.until(|game| game.link.tool_count() == 1);
+    tool.write_all(&[0; 4]).unwrap();
+    game.until(|game| game.link.tool_count() == 0);
 }
 
 #[test]
