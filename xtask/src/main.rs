@@ -3,6 +3,7 @@
 mod architecture;
 mod ci;
 mod consumers;
+mod engines;
 mod metadata;
 mod release;
 mod targets;
@@ -24,8 +25,8 @@ enum Task {
     Ci { steps: Vec<ci::Step> },
     /// Run the core crates and the assets library as wasm under Node
     Wasm,
-    /// Build and run the examples for other engines, or only the named ones
-    Engines { engines: Vec<targets::Engine> },
+    /// Run the examples for other engines and attach to them, or only the named ones
+    Engines { engines: Vec<engines::Engine> },
     /// Compare our speed with other libraries'; takes a filter
     Bench(Forwarded),
     /// Measure build time, code size and debug speed
@@ -59,7 +60,7 @@ fn run(task: Task) -> Result<()> {
     let (command, Forwarded { args }) = match task {
         Task::Ci { steps } => return ci::run(&workspace, &steps),
         Task::Wasm => return targets::wasm(&workspace),
-        Task::Engines { engines } => return targets::engines(&workspace, &engines),
+        Task::Engines { engines } => return engines::run(&workspace, &engines),
         Task::Release(options) => return release::run(&workspace, &options),
         Task::Bench(args) => {
             (cmd!(sh, "cargo bench --manifest-path bench/Cargo.toml --bench suite"), args)

@@ -1,9 +1,8 @@
-//! Runs the crates where the tests do not: without `std` or unwinding, as wasm, in other engines.
+//! Runs the crates where the tests do not: without `std` or unwinding, and as wasm.
 
 use std::env::consts::EXE_SUFFIX;
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use xshell::cmd;
 
 use crate::workspace::Workspace;
@@ -48,6 +47,11 @@ pub fn wasm(workspace: &Workspace) -> Result<()> {
         build_smoke(workspace, "hosted", features, &["--target", target])?;
         cmd!(workspace.sh, "node engines/smoke/run-wasm.mjs {module}").run()?;
     }
+    // Bevy's example is left out for its build time. Its run without a browser shows that the app
+    // owns the wiring.
+    let _shared = workspace.share_builds();
+    let example = "engines/macroquad/Cargo.toml";
+    cmd!(workspace.sh, "cargo check --quiet --manifest-path {example} --target {target}").run()?;
     Ok(())
 }
 
@@ -63,31 +67,5 @@ fn build_smoke(workspace: &Workspace, bin: &str, features: &str, options: &[&str
         .args(["--profile", "abort", "--bin", bin, "--features", features])
         .args(options)
         .run()?;
-    Ok(())
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Engine {
-    /// Headless
-    Bevy,
-    /// In a window; on Linux, under xvfb-run
-    Macroquad,
-}
-
-/// Each example plays a few frames by itself and fails unless its signal assets took effect.
-pub fn engines(workspace: &Workspace, named: &[Engine]) -> Result<()> {
-    let sh = &workspace.sh;
-    let _shared = workspace.share_builds();
-    for engine in if named.is_empty() { Engine::value_variants() } else { named } {
-        let (folder, command) = match engine {
-            Engine::Bevy => ("engines/bevy", cmd!(sh, "cargo run")),
-            Engine::Macroquad if cfg!(target_os = "linux") => {
-                ("engines/macroquad", cmd!(sh, "xvfb-run --auto-servernum cargo run -- --demo"))
-            }
-            Engine::Macroquad => ("engines/macroquad", cmd!(sh, "cargo run -- --demo")),
-        };
-        let _in_example = sh.push_dir(folder);
-        command.run()?;
-    }
     Ok(())
 }

@@ -1,7 +1,7 @@
-//! A macroquad game whose rules run in the tick loop. Hold Space to pause.
+//! A macroquad game whose rules run in the tick loop. Hold Space to pause; Escape quits.
 //!
 //! The ball only announces its bounces; `assets/ball.signals.ron` turns them into ripples and
-//! points. With `--demo` the game ends at its third bounce, and fails if that scored nothing.
+//! points. Meanwhile, try `carrot edit assets`.
 
 use std::error::Error;
 
@@ -19,6 +19,7 @@ struct World {
     /// Each one's centre and age.
     ripples: Vec<(Vec2, f32)>,
     score: i32,
+    is_over: bool,
 }
 
 struct Ball {
@@ -46,13 +47,13 @@ impl Tickable<World> for Ball {
 
 #[macroquad::main("Bounce")]
 async fn main() {
-    if let Err(error) = play(std::env::args().any(|argument| argument == "--demo")).await {
+    if let Err(error) = play().await {
         eprintln!("{error}");
         std::process::exit(1);
     }
 }
 
-async fn play(is_demo: bool) -> Result<(), Box<dyn Error>> {
+async fn play() -> Result<(), Box<dyn Error>> {
     let library = SignalLibrary::<World>::default();
     let _score = library.register_action_with("score.add", |points: &i32, world| {
         world.score += points;
@@ -60,14 +61,21 @@ async fn play(is_demo: bool) -> Result<(), Box<dyn Error>> {
     let _ripple = library.register_action_with("effects.ripple", |at: &assets::Vec2, world| {
         world.ripples.push((vec2(at.x, at.y), 0.0));
     });
-    // Through the engine's loader, since a browser or a phone has no folder to list.
-    set_pc_assets_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/assets"));
-    let file = "ball.signals.ron";
+    let _quit = library.register_action_with("game.quit", |(), world| world.is_over = true);
+    let clock = library.clock();
+    // Through the engine's loader, which in a browser fetches it from beside the page.
+    let file = "assets/ball.signals.ron";
     print!("{}", library.load_strs([(file, load_string(file).await?.as_str())])?);
+    let gave_up = library.signal::<()>("gave_up")?;
+    #[cfg(not(target_family = "wasm"))]
+    let mut link = library.link("assets")?;
 
     let (ticker, pause) = (TickService::<World>::default(), ServiceLocker::new());
     let ball = Ball { velocity: vec2(520.0, 440.0), bounced: library.signal("bounced")? };
     let _ball = ticker.register(ball).gated_by(&pause);
+    let _clock = ticker
+        .register_fn(move |tick| clock.advance_with(tick.delta(), tick.context))
+        .gated_by(&pause);
     let _fade = ticker.register_fn(|tick| {
         let seconds = tick.delta_secs();
         tick.context.ripples.retain_mut(|(_, age)| {
@@ -77,14 +85,22 @@ async fn play(is_demo: bool) -> Result<(), Box<dyn Error>> {
     });
 
     let mut world = World { ball: vec2(100.0, 300.0), ..World::default() };
-    while !is_demo || world.bounces < 3 {
+    while !world.is_over {
+        // Serves the tools and reloads saved files.
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(Ok(report) | Err(report)) = link.poll_with(&mut world) {
+            eprint!("{report}");
+        }
+        if is_key_pressed(KeyCode::Escape) {
+            gave_up.dispatch_with(&(), &mut world);
+        }
         let _held = is_key_down(KeyCode::Space).then(|| pause.hold("space bar"));
         ticker.tick_secs_with(get_frame_time(), &mut world)?;
         draw(&world);
         next_frame().await;
     }
     println!("{} bounces scored {}.", world.bounces, world.score);
-    if world.score == 0 { Err("check the wiring in assets/".into()) } else { Ok(()) }
+    Ok(())
 }
 
 fn draw(world: &World) {
