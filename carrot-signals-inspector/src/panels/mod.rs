@@ -72,8 +72,14 @@ impl Panels<'_> {
         let list_width = (ui.available_width() / 3.0).clamp(276.0, 340.0);
         let list = Panel::left("assets").default_size(list_width).min_size(230.0);
         let list = list.max_size((ui.available_width() - 500.0).max(230.0));
-        list.show(ui, |ui| self.list(ui));
-        self.log_pane(ui);
+        // Beside the list, a narrow window would leave no room for the log's lines and its filter.
+        if ui.available_width() < 900.0 {
+            self.log_pane(ui);
+            list.show(ui, |ui| self.list(ui));
+        } else {
+            list.show(ui, |ui| self.list(ui));
+            self.log_pane(ui);
+        }
         // The margin is inside the scroll area, so that its bar covers nothing.
         CentralPanel::default().frame(Frame::central_panel(ui.style()).inner_margin(0)).show(
             ui,

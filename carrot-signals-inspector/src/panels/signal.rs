@@ -58,6 +58,11 @@ impl Panels<'_> {
         subscribers: &[Subscribers],
     ) {
         let width = ui.available_width() / 2.0;
+        // Too narrow for a path and its line number.
+        if width < 320.0 {
+            self.who_emits(ui, wiring);
+            return self.who_listens(ui, wiring, subscribers);
+        }
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(width);
