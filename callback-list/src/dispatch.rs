@@ -1,10 +1,10 @@
 //! Calling a whole list, one level deeper.
 
-use callback_core::{Fault, FaultKind, Key, Scope};
+use callback_core::{Fault, FaultKind, Key, Scope, unwind::Panic};
 
 use crate::{
     List, Outcome, Rules, Signature, order,
-    pass::{Context, Value, attempt, call_plain},
+    pass::{Context, Value, attempt},
     store::Place,
 };
 
@@ -38,14 +38,23 @@ impl<R: Rules> List<R> {
             return self.dispatch_changed(value, context);
         }
         // Most lists are a few plain callbacks, so only that much is inlined.
-        let (hold, mut position) = (self.hold(), 0);
-        let (labels, items) = (&hold.store.labels[..], hold.store.items.all());
-        let ending = attempt::<R>(|| call_plain(labels, items, &mut position, value, context));
-        let was_called = !matches!(ending, Ok(Outcome::Passed));
-        if !was_called && position == labels.len() {
-            return false;
+        let (hold, mut position, mut member) = (self.hold(), 0, 0);
+        let end = hold.store.labels.len();
+        match attempt::<R>(|| hold.call_plain(&mut position, &mut member, end, value, context)) {
+            Ok(Outcome::Passed) if position == end => false,
+            ending => self.dispatch_rest(Place { position, member }, ending, value, context),
         }
-        let mut next = Place::at(position);
+    }
+
+    #[cold]
+    fn dispatch_rest(
+        &self,
+        mut next: Place,
+        ending: Result<Outcome, Panic>,
+        value: &Value<R>,
+        context: &mut Context<R>,
+    ) -> bool {
+        let (hold, was_called) = (self.hold(), !matches!(ending, Ok(Outcome::Passed)));
         was_called && hold.step_past(&mut next, ending)
             || hold.walk(&mut next, order::END, value, context)
     }

@@ -1,6 +1,6 @@
 //! Calling a list's callbacks a stretch at a time, so that several lists can share one order.
 
-use core::{cell::Ref, fmt};
+use core::{cell::Ref, fmt, hint::cold_path};
 
 use callback_core::{
     Key,
@@ -32,6 +32,7 @@ impl<R: Rules> Drop for Settle<'_, R> {
     #[inline(always)]
     fn drop(&mut self) {
         if self.0.state.is_changed.get() {
+            cold_path();
             self.0.settle();
         }
     }
@@ -57,32 +58,6 @@ impl<R: Rules> List<R> {
         let snapshot = if self.state.is_changed.get() { self.catch_up() } else { None };
         Pass { hold: self.hold(), next: Place::default(), snapshot }
     }
-}
-
-/// Calls positions from `next` on until one needs more than a call or a skip. That one has been
-/// called if the outcome is not `Passed`.
-#[inline(always)]
-pub(crate) fn call_plain<R: Rules>(
-    labels: &[Label],
-    items: &[Item<R>],
-    next: &mut usize,
-    value: &Value<R>,
-    context: &mut Context<R>,
-) -> Outcome {
-    assert!(labels.len() <= items.len());
-    while *next < labels.len() {
-        let mark = labels[*next].mark.get();
-        if mark.is_plain() {
-            let outcome = items[*next].body.call(value, context);
-            if !matches!(outcome, Outcome::Passed) {
-                return outcome;
-            }
-        } else if !mark.is_blocked() {
-            break;
-        }
-        *next += 1;
-    }
-    Outcome::Passed
 }
 
 #[inline(always)]
@@ -200,6 +175,40 @@ impl<R: Rules> Hold<'_, R> {
         self.list.0.conclude(place, ending)
     }
 
+    /// Calls from `position` and `member` up to the position `end`, and stops early at a callback that
+    /// is once-only or removed. Stops on one that has been called if the outcome is not `Passed`.
+    #[inline(always)]
+    pub fn call_plain(
+        &self,
+        position: &mut usize,
+        member: &mut usize,
+        end: usize,
+        value: &Value<R>,
+        context: &mut Context<R>,
+    ) -> Outcome {
+        let (labels, items): (&[Label], _) = (&self.store.labels, self.store.items.all());
+        assert!(end <= labels.len() && end <= items.len());
+        while *position < end {
+            let (mark, item) = (labels[*position].mark.get(), &items[*position]);
+            let outcome = if mark.is_plain() {
+                item.body.call(value, context)
+            } else if mark.is_blocked() {
+                cold_path();
+                Outcome::Passed
+            } else {
+                cold_path();
+                let Some(run) = self.store.run(mark) else { break };
+                call_run(run, item, member, value, context)
+            };
+            if !matches!(outcome, Outcome::Passed) {
+                cold_path();
+                return outcome;
+            }
+            *position += 1;
+        }
+        Outcome::Passed
+    }
+
     /// Stops at `end`, or with `next` on a callback that did not pass.
     #[inline(always)]
     fn call_positions(
@@ -209,37 +218,33 @@ impl<R: Rules> Hold<'_, R> {
         value: &Value<R>,
         context: &mut Context<R>,
     ) -> Outcome {
-        let (mut labels, items) = (&self.store.labels[..], self.store.items.all());
-        let is_cut_short = end != order::END;
-        if is_cut_short {
-            let rest = labels[next.position..].iter().take_while(|label| label.rank() < end);
-            labels = &labels[..next.position + rest.count()];
-        }
+        let store = &*self.store;
+        let (whole, part) = match end {
+            order::END => (store.labels.len(), 0),
+            _ => Store::place_of(store, next.position, end),
+        };
         loop {
-            let mut outcome = call_plain(labels, items, &mut next.position, value, context);
-            let (Outcome::Passed, Some(label)) = (outcome, labels.get(next.position)) else {
+            let mut outcome =
+                self.call_plain(&mut next.position, &mut next.member, whole, value, context);
+            if outcome != Outcome::Passed {
                 return outcome;
-            };
-            let item = &items[next.position];
-            if let Some(run) = self.store.run(label.mark.get()) {
-                let mut count = run.members.len();
-                if is_cut_short && label.rank().priority == end.priority {
-                    count = run.count_before(end.serial);
-                }
-                outcome = call_members(run, item, &mut next.member, count, value, context);
-                if count < run.members.len() {
-                    return outcome;
-                }
-            } else {
-                if label.mark.get().is_once() {
-                    self.list.0.spend(*next);
-                }
-                outcome = item.body.call(value, context);
+            } else if next.position == whole {
+                break;
             }
+            if store.labels[next.position].mark.get().is_once() {
+                self.list.0.spend(*next);
+            }
+            outcome = store.items.all()[next.position].body.call(value, context);
             if outcome != Outcome::Passed {
                 return outcome;
             }
-            *next = Place::at(next.position + 1);
+            next.position += 1;
+        }
+        match store.labels.get(whole).filter(|_| part > 0).and_then(|it| store.run(it.mark.get())) {
+            Some(run) => {
+                call_members(run, &store.items.all()[whole], &mut next.member, part, value, context)
+            }
+            None => Outcome::Passed,
         }
     }
 
@@ -274,8 +279,38 @@ impl<R: Rules> Hold<'_, R> {
     }
 }
 
-/// Calls the awake members from `next` up to `end`. Stops with `next` on one that did not pass.
+impl Store {
+    /// The first position from `start` on that has a callback which ranks at or after `end`, and how
+    /// many members of its run rank before that.
+    fn place_of(&self, start: usize, end: Key) -> (usize, usize) {
+        let after = start + self.labels[start..].iter().take_while(|it| it.rank() < end).count();
+        let last = self.labels[start..after].last().filter(|it| it.rank().priority == end.priority);
+        let run = last.and_then(|label| self.run(label.mark.get()));
+        match run.map(|run| (run.count_before(end.serial), run.members.len())) {
+            Some((count, len)) if count < len => (after - 1, count),
+            _ => (after, 0),
+        }
+    }
+}
+
+/// Calls a run from the member `next` on. Leaves that at 0, or on a member that did not pass.
 #[inline(always)]
+fn call_run<R: Rules>(
+    run: &Run,
+    item: &Item<R>,
+    next: &mut usize,
+    value: &Value<R>,
+    context: &mut Context<R>,
+) -> Outcome {
+    let outcome = call_members(run, item, next, run.members.len(), value, context);
+    if let Outcome::Passed = outcome {
+        *next = 0;
+    }
+    outcome
+}
+
+/// Calls the awake members from `next` up to `end`. Stops with `next` on one that did not pass.
+#[inline(never)]
 fn call_members<R: Rules>(
     run: &Run,
     item: &Item<R>,
@@ -287,6 +322,7 @@ fn call_members<R: Rules>(
     while *next < end {
         let mut todo = run.awake.get();
         if *next > 0 || end < run.members.len() {
+            cold_path();
             todo = todo.within(*next, end);
         }
         if todo.is_empty() {

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Fewer neighbours than this are quicker to call singly.
-pub(crate) const SHORTEST: usize = 4;
+pub(crate) const SHORTEST: usize = 8;
 
 /// What a callback in a run has in place of a label.
 pub(crate) struct Member {
