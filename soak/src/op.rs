@@ -66,6 +66,8 @@ pub enum Kind {
     Intercept,
     /// Bound to whichever owner is in this slot now.
     Bound(usize),
+    /// Captures nothing, so it is stored differently, and cannot tell of its calls.
+    Silent,
     /// The handler behind a `next()` that this script awaits.
     Next(Id),
 }

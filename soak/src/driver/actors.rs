@@ -149,6 +149,9 @@ impl Driver {
 
     /// Closures in a generic function have a type of their own for each `SHAPE`.
     pub(super) fn subscribe<const SHAPE: usize>(&self, id: Id, home: Home, kind: Kind) -> Guard {
+        if kind == Kind::Silent {
+            return Guard::Handler(self.subscribe_silently(home), kind);
+        }
         let actor = self.actor(id);
         let guard = match (home, kind) {
             (Home::Signal(at), Kind::Once) => self.signals[at].once(move |it| actor.hear(it)),
@@ -166,6 +169,14 @@ impl Driver {
             _ => self.subscribe_to_bus::<SHAPE, 1>(actor, home, kind),
         };
         Guard::Handler(guard, kind)
+    }
+
+    fn subscribe_silently(&self, home: Home) -> Subscription {
+        match home {
+            Home::Signal(at) => self.signals[at].add(|_| {}),
+            Home::Handlers(0, target) => self.handlers(target).subscribe(|_: &Ping<0>| {}),
+            _ => self.handlers(home.target()).subscribe(|_: &Ping<1>| {}),
+        }
     }
 
     fn subscribe_to_bus<const SHAPE: usize, const TOPIC: usize>(
@@ -196,6 +207,16 @@ impl Driver {
             })
         };
         Guard::Loop(self.game.ticker().register(worker), Some(lend))
+    }
+
+    /// The same service, as a closure.
+    pub(super) fn register_closure(&self, id: Id, plan: Plan) -> Guard {
+        let mut worker = Worker::<0> { actor: self.actor(id), plan, locker: None };
+        let registration =
+            self.game.ticker().schedule_fn(worker.schedule(), move |it| worker.tick(it));
+        let gated =
+            plan.locker.into_iter().fold(registration, |it, at| it.gated_by(&self.lockers[at]));
+        Guard::Loop(gated.with_priority(plan.priority), None)
     }
 
     pub(super) fn hook(&self, object: Object) -> impl Fn(Fault) + Clone + use<> {

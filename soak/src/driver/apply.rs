@@ -20,7 +20,7 @@ impl Driver {
                 self.keep(id, shapes[shape](self, id, home, kind));
             }
             Op::Register { id, shape, plan } => {
-                let shapes = [Self::register::<0>, Self::register::<1>, Self::register::<2>];
+                let shapes = [Self::register::<0>, Self::register::<1>, Self::register_closure];
                 self.keep(id, shapes[shape](self, id, plan));
             }
             Op::After(id, wait) => {

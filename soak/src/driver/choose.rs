@@ -146,6 +146,7 @@ impl Driver {
             (Home::Locker(_) | Home::Property, _) => Kind::Every,
             (Home::Modifiers(..), _) | (Home::Handlers(..), 3) => Kind::Intercept,
             (_, 0) => Kind::Once,
+            (_, 4) => Kind::Silent,
             (_, 1 | 2) if may_bind => Kind::Bound(self.below(OWNERS)),
             _ => Kind::Every,
         }

@@ -14,7 +14,7 @@ type Lend = fn(&Registration) -> Result<(), AccessError>;
 
 pub enum Guard {
     Handler(Subscription, Kind),
-    /// A timer or a script cannot be lent.
+    /// A closure, a timer or a script cannot be lent.
     Loop(Registration, Option<Lend>),
 }
 

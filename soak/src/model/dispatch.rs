@@ -103,7 +103,7 @@ impl Model {
         let is_news = match (home, *cue) {
             (_, Cue::Locked(it)) => last_heard.replace(it.into()) != Some(it.into()),
             (Home::Property, _) => *last_heard < Some(self.property.told),
-            _ => true,
+            _ => kind != Kind::Silent,
         };
         if let (Kind::Next(_), Cue::Value(value, _)) = (kind, *cue) {
             *last_heard = Some(value);

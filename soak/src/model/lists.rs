@@ -150,6 +150,7 @@ impl Model {
         self.lists.leave(home, rank);
         match kind {
             Kind::Next(script) => self.wake(script),
+            Kind::Silent => _ = self.callbacks.remove(&id),
             _ => _ = self.lists.undropped.insert(id),
         }
     }
