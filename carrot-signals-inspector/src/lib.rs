@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![doc = include_str!("../MANUAL.md")]
 #![forbid(unsafe_code)]
 
 mod asset;
