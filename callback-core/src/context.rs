@@ -47,6 +47,11 @@ impl<F: Borrowing> Context for Borrowed<F> {
 
 /// Holds when `C` is `()`. Methods that lend nothing ask for it, so that the compiler's error can
 /// point to the form that does.
+///
+/// ```compile_fail,E0277
+/// fn fire<C: callback_core::Context>() where (): callback_core::NoContext<C> {}
+/// fire::<u32>();
+/// ```
 #[diagnostic::on_unimplemented(
     message = "this lends its callbacks a `{C}`",
     label = "only for those with no context",

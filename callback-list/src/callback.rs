@@ -45,7 +45,7 @@ pub struct About<'a> {
     pub site: Site,
     /// The object whose life bounds its own.
     pub owner: Option<Owner>,
-    /// What it offers to [`List::inspect`](crate::List::inspect).
+    /// What it offers to whoever inspects it.
     pub state: Option<&'a dyn Any>,
 }
 

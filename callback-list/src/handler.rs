@@ -61,9 +61,8 @@ where
         Outcome::Passed
     }
 
-    #[inline(always)]
     fn about(this: Option<&Self>) -> About<'_> {
-        added_at(if let Some(this) = this { Some(this.0) } else { None })
+        added_at(this.map(|it| it.0))
     }
 }
 

@@ -6,3 +6,4 @@ mod lifetimes;
 mod memory;
 mod model;
 mod scene;
+mod spans;

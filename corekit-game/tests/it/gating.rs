@@ -118,3 +118,10 @@ fn a_gate_does_not_pass_to_the_service_that_takes_a_removed_ones_place() {
     locker.lock("menu");
     assert_eq!(calls(&ticker), 1);
 }
+
+#[test]
+#[should_panic(expected = "no callback")]
+fn a_hold_cannot_be_blocked_in_silence() {
+    let cutscene = ServiceLocker::new();
+    let _block = Subscription::from(cutscene.hold("intro")).block();
+}
