@@ -3,9 +3,9 @@
 //!
 #![cfg_attr(
     all(feature = "events", feature = "services", feature = "ticking", feature = "locking"),
-    doc = include_str!("../README.md")
+    doc = include_str!("../README.md"),
+    doc = include_str!("../MANUAL.md")
 )]
-#![doc = include_str!("../MANUAL.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
