@@ -30,6 +30,14 @@ use crate::{
 /// game has looked up stays even if the files lose it, and cannot be given another payload.
 impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Loads every `*.signals.ron` under `folder`, of which there must be one.
+    ///
+    /// ```no_run
+    /// let library = carrot_signals_assets::SignalLibrary::new();
+    /// match library.load_dir("assets") {
+    ///     Ok(warnings) => eprint!("{warnings}"),
+    ///     Err(errors) => panic!("{errors}"),
+    /// }
+    /// ```
     pub fn load_dir(&self, folder: impl AsRef<Path>) -> Result<Report, Report> {
         self.load(&Documents::read(folder)?)
     }
@@ -144,12 +152,12 @@ impl<C: Context + ?Sized> Core<C> {
     }
 
     /// Only a dry run lets an unregistered type through the check.
-    fn payload_named(&self, name: &str) -> Rc<PayloadType<C>> {
+    pub fn payload_named(&self, name: &str) -> Rc<PayloadType<C>> {
         let known = self.payloads.borrow().get(name).cloned();
         known.unwrap_or_else(|| PayloadType::stored::<Opaque>(name).into())
     }
 
-    fn set_initial(&self, slot: &Slot<C>, initial: Option<&Literal>) {
+    fn set_initial(&self, slot: &Rc<Slot<C>>, initial: Option<&Literal>) {
         let Some(initial) = initial else { return self.set_memory_aside(slot) };
         let initial = slot.payload.decode_stored(initial).expect("the check has read it");
         if slot.memory().is_none() {
@@ -162,7 +170,7 @@ impl<C: Context + ?Sized> Core<C> {
         slot.memory().into_iter().zip([initial]).for_each(|(memory, it)| memory.set_initial(it));
     }
 
-    fn set_memory_aside(&self, slot: &Slot<C>) {
+    fn set_memory_aside(&self, slot: &Rc<Slot<C>>) {
         if let Some(memory) = slot.memory.take() {
             slot.renew_helpers();
             if memory.is_set.get() {

@@ -6,7 +6,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use callback_core::Context;
+use callback_core::{Context, unwind::Finally};
 use carrot_signals::{Signal, Subscription};
 
 use super::{
@@ -45,7 +45,7 @@ pub(super) struct Slot<C: Context + ?Sized> {
 
 impl<C: Context + ?Sized> Slot<C> {
     pub fn new(library: &Rc<Core<C>>, name: Rc<str>, payload: Rc<PayloadType<C>>) -> Rc<Self> {
-        let slot = Self {
+        let slot = Rc::new(Self {
             signal: (payload.new_signal)(name.clone()),
             name,
             payload,
@@ -58,9 +58,9 @@ impl<C: Context + ?Sized> Slot<C> {
             is_read: false.into(),
             handles: 0.into(),
             helpers: RefCell::default(),
-        };
+        });
         slot.renew_helpers();
-        slot.into()
+        slot
     }
 
     pub fn memory(&self) -> Option<Rc<Memory<C>>> {
@@ -84,19 +84,25 @@ impl<C: Context + ?Sized> Slot<C> {
     }
 
     /// Call it when the tracer goes on or off, or the memory comes or goes.
-    pub fn renew_helpers(&self) {
+    pub fn renew_helpers(self: &Rc<Self>) {
         let mut helpers = Vec::new();
         if let Some(library) = self.library.upgrade() {
             if library.tracer.is_on() {
                 helpers.extend(self.signal.trace(&self.name, &library.tracer));
             }
-            helpers.extend(self.memory().map(|memory| self.signal.remember(memory)));
+            helpers.extend(self.memory().map(|memory| self.signal.remember(memory, self)));
         }
         self.helpers.replace(helpers);
     }
 
+    fn mend_helpers(self: &Rc<Self>) {
+        if self.helpers.borrow().iter().any(|helper| !helper.is_active()) {
+            self.renew_helpers();
+        }
+    }
+
     /// Removes the handlers of listeners and of the game.
-    pub fn clear(&self) {
+    pub fn clear(self: &Rc<Self>) {
         self.batches.clear();
         self.signal.clear();
         self.memory().iter().for_each(|memory| memory.clear_observers());
@@ -118,7 +124,7 @@ pub(super) trait Erased<C: Context + ?Sized>: Any {
     /// Adds a handler for `spare` if that is a run of this payload, or else for a new, empty one.
     fn connect(&self, turn: u64, spare: Option<Rc<dyn Run<C>>>) -> (Rc<dyn Run<C>>, Subscription);
     fn trace(&self, name: &Rc<str>, tracer: &Rc<Tracer>) -> [Subscription; 2];
-    fn remember(&self, memory: Rc<Memory<C>>) -> Subscription;
+    fn remember(&self, memory: Rc<Memory<C>>, slot: &Rc<Slot<C>>) -> Subscription;
     fn dispatch(&self, value: &dyn Any, context: &mut C::Of<'_>);
     fn sender(&self, value: Rc<dyn Value>) -> Option<Sender<C>>;
     fn handler_count(&self) -> usize;
@@ -142,8 +148,12 @@ impl<T: Payload, C: Context + ?Sized> Erased<C> for Signal<T, C> {
         ]
     }
 
-    fn remember(&self, memory: Rc<Memory<C>>) -> Subscription {
+    fn remember(&self, memory: Rc<Memory<C>>, slot: &Rc<Slot<C>>) -> Subscription {
+        // The game can clear the plain signal, which must not end the remembering.
+        let slot = Rc::downgrade(slot);
+        let comes_back = Finally(move || slot.upgrade().iter().for_each(Slot::mend_helpers));
         let handler = self.add_with(move |value, context| {
+            let _owned = &comes_back;
             memory.set(value);
             memory.tell_observers(value, context);
         });

@@ -10,6 +10,7 @@ use super::{
     delay::{Queue, pair_up},
     library::Core,
     listener::Listener,
+    memory::Memory,
     stored::{PayloadType, Stored},
 };
 use crate::{
@@ -101,12 +102,10 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// If the `Serialize` of one of the game's own payloads fails.
     pub fn state(&self) -> Result<WiringState, Error> {
         let mut values = BTreeMap::new();
-        for slot in self.0.slots(|slot| slot.memory().is_some_and(|it| it.is_set.get())) {
-            if let Some(memory) = slot.memory() {
-                values.insert(slot.name.to_string(), memory.value().to_ron()?);
-            }
+        for (name, memory) in self.0.memories().iter().filter(|(_, it)| it.is_set.get()) {
+            values.insert(name.to_string(), memory.value().to_ron()?);
         }
-        let mut listeners = self.0.listeners.borrow().authored.clone();
+        let mut listeners = Vec::from_iter(self.0.listeners.borrow().known().cloned());
         listeners.retain(|it| it.has_state(&self.0) || it.was_enabled_late());
         listeners.sort_by_key(|it| it.was_enabled_late().then(|| it.turn.get()));
         let mut order = Vec::new();
@@ -126,17 +125,16 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// The report warns of each part that the files no longer have a place for, which is left out.
     pub fn restore_with(&self, state: &WiringState, context: &mut C::Of<'_>) -> Report {
         let mut warnings = Vec::new();
-        let remembering = self.0.slots(|slot| slot.memory().is_some());
-        let memories = Vec::from_iter(remembering.iter().filter_map(|slot| slot.memory()));
-        memories.iter().for_each(|memory| memory.reset());
-        self.0.absent_memories.take();
+        let memories = self.0.memories();
+        self.0.absent_memories.borrow().values().for_each(|memory| memory.reset());
+        memories.values().for_each(|memory| memory.reset());
         for (name, ron) in &state.values {
-            let outcome = self.0.restore_value(name, ron);
+            let outcome = self.0.restore_value(name, ron, memories.get(name.as_str()));
             warnings.extend(outcome.err().map(|cause| left_out(Kind::Signal, name, &cause)));
         }
         self.0.restore_listeners(&state.listeners, &mut warnings);
         self.0.touch();
-        for memory in memories.iter().filter(|memory| memory.observers.borrow().is_some()) {
+        for memory in memories.values().filter(|memory| memory.observers.borrow().is_some()) {
             let value = memory.value().copy();
             memory.tell_observers(&*value, context);
         }
@@ -152,6 +150,14 @@ struct Resumed<'a, C: Context + ?Sized> {
 }
 
 impl<C: Context + ?Sized> Core<C> {
+    /// Every remembered value by its signal's name, also those that the files lack for now.
+    fn memories(&self) -> BTreeMap<Rc<str>, Rc<Memory<C>>> {
+        let mut all = BTreeMap::from_iter(self.absent_memories.borrow().clone());
+        let signals = self.signals.borrow();
+        all.extend(signals.values().filter_map(|slot| Some((slot.name.clone(), slot.memory()?))));
+        all
+    }
+
     /// `order` is the due time and number of everything that is pending, sorted.
     fn state_of(
         &self,
@@ -184,10 +190,16 @@ impl<C: Context + ?Sized> Core<C> {
         })
     }
 
-    fn restore_value(&self, name: &str, ron: &str) -> Result<(), Error> {
-        let slot = self.find_signal(name)?;
-        let memory = slot.memory().ok_or_else(|| Error::NoInitial(name.into()))?;
-        memory.set(&*decode(&slot.payload, ron)?);
+    fn restore_value(
+        &self,
+        name: &str,
+        ron: &str,
+        memory: Option<&Rc<Memory<C>>>,
+    ) -> Result<(), Error> {
+        let Some(memory) = memory else {
+            return self.find_signal(name).and(Err(Error::NoInitial(name.into())));
+        };
+        memory.set(&*decode(&self.payload_named(&memory.payload), ron)?);
         Ok(())
     }
 
@@ -197,7 +209,9 @@ impl<C: Context + ?Sized> Core<C> {
         self.connect_listeners();
         let mut resumed = Vec::new();
         for state in saved {
-            let found = self.listeners.borrow().find(Kind::Listener, &state.name);
+            let absent = self.listeners.borrow().absent.get(state.name.as_str()).cloned();
+            let found = absent
+                .map_or_else(|| self.listeners.borrow().find(Kind::Listener, &state.name), Ok);
             let outcome = found.and_then(|it| self.restore_listener(&it, state, &mut resumed));
             warnings
                 .extend(outcome.err().map(|cause| left_out(Kind::Listener, &state.name, &cause)));
@@ -227,9 +241,12 @@ impl<C: Context + ?Sized> Core<C> {
             let resume = |saved: &'a PendingDelay| {
                 let gone = || Error::NoSuchDelay(response.action.clone());
                 let (position, delay) = delays[heir.ok_or_else(gone)?];
-                let ron = saved.payload.as_deref().unwrap_or("()");
-                let kept =
-                    plan.steps[position].passes_payload().then(|| decode(&signal.payload, ron));
+                let step = &plan.steps[position];
+                let ron = match saved.payload.as_deref() {
+                    Some(ron) => step.passes_payload().then_some(ron),
+                    None => step.surely_passes_payload().then_some("()"),
+                };
+                let kept = ron.map(|ron| decode(&signal.payload, ron));
                 Ok(Resumed { saved, queue: delay.queue.clone(), kept: kept.transpose()? })
             };
             for saved in &response.pending {

@@ -144,6 +144,12 @@ impl<C: Context + ?Sized> Step<C> {
         }
     }
 
+    /// Whether it is known to need the payload, which it is not while its action is unregistered.
+    pub fn surely_passes_payload(&self) -> bool {
+        self.passes_payload()
+            && !matches!(&self.work, Work::Call(call) if call.action.takes().is_none())
+    }
+
     /// Whether a file could give it this payload.
     pub fn accepts(&self, payload: &PayloadType<C>) -> bool {
         let takes = match &self.work {
@@ -158,7 +164,7 @@ impl<C: Context + ?Sized> Step<C> {
 
     /// Whether it can run with what was kept for it, now that its signal has this payload.
     pub fn can_resume(&self, kept: &dyn Any, payload: &PayloadType<C>) -> bool {
-        !self.passes_payload() || kept.type_id() == payload.value_type.id
+        !self.surely_passes_payload() || kept.type_id() == payload.value_type.id
     }
 
     /// What it does, if that is only to call an action at once.

@@ -249,3 +249,18 @@ fn observers_hear_each_change_in_order_before_the_listeners_and_across_reloads()
     assert_eq!([1, 2].map(|it| level.dispatch("count", it)), ["1", "bar=2 2"]);
     assert_eq!((level.dispatch("count", 9), count.get()), ("5 bar=9 bar=5 9".into(), 5));
 }
+
+#[test]
+fn a_signal_goes_on_remembering_after_its_plain_signal_is_cleared() {
+    let level = Level::new("");
+    let count = level.library.property::<i32>("count").unwrap();
+    let plain = count.signal().signal().clone();
+    plain.clear();
+    level.emit("up");
+    assert_eq!(count.get(), 1);
+
+    plain.clone().add(move |_| plain.clear()).detach();
+    level.emit("up");
+    level.emit("up");
+    assert_eq!((count.get(), count.signal().listener_count()), (3, 0));
+}

@@ -113,3 +113,65 @@ fn a_state_may_be_restored_before_its_group_is_enabled() {
     after.dispatch("hp", 3);
     assert_eq!(after.wait(1000), "3");
 }
+
+#[test]
+fn a_delay_is_kept_while_its_scene_has_yet_to_register_the_action() {
+    let listener = r#"(name: "a", signal: "hp", responses: [(action: "door.open", delay: 1)])"#;
+    let open = |level: &Level| {
+        level.library.register_action_with("door.open", |(), log| log.push("open".into()))
+    };
+    let [before, after] = [(); 2].map(|()| Level::new(listener));
+    let scene = open(&before);
+    before.dispatch("hp", 1);
+
+    let report = restore(&after, &before.library.state().unwrap());
+    assert!(report.is_empty(), "{report}");
+    drop(scene);
+    before.reload(listener);
+    for level in [before, after] {
+        let _scene = open(&level);
+        assert_eq!(level.wait(1000), "open");
+    }
+}
+
+#[test]
+fn a_state_holds_what_the_files_lack_for_now() {
+    let listener =
+        r#"(name: "a", signal: "hp", once: true, responses: [(action: "int", delay: 1)])"#;
+    let [level, fresh] = [(); 2].map(|()| Level::new(listener));
+    level.dispatch("hp", 7);
+    level.emit("up");
+    level.load("").unwrap();
+    let state = level.library.state().unwrap();
+
+    assert!(restore(&level, &state).is_empty());
+    level.reload(listener);
+    assert!(restore(&fresh, &state).is_empty());
+    for level in [level, fresh] {
+        assert_eq!([level.dispatch("hp", 8), level.wait(1000)], ["", "7"]);
+        assert_eq!(level.library.property::<i32>("count").unwrap().get(), 1);
+    }
+}
+
+#[test]
+fn a_response_can_restore_a_checkpoint_and_reload_the_files() {
+    for delay in ["", ", delay: 0.5"] {
+        let listeners = format!(
+            r#"(name: "a", signal: "go", once: true, responses: [(action: "carrot.emit", with: "up"),
+                (action: "string", with: "dropped", delay: 1), (action: "die"{delay})]),
+            (name: "b", signal: "hp", responses: [(action: "int", delay: 2)])"#
+        );
+        let level = Level::new(&listeners);
+        level.dispatch("hp", 7);
+        let (library, checkpoint) = (level.library.downgrade(), level.library.state().unwrap());
+        let _die = level.library.register_action_with("die", move |(), log| {
+            let library = library.upgrade().unwrap();
+            library.load(&library.documents()).unwrap();
+            assert!(library.restore_with(&checkpoint, log).is_empty());
+            assert_eq!(library.state().unwrap(), checkpoint);
+        });
+        assert_eq!([level.go(), level.wait(1999), level.wait(501)], ["", "", "7"]);
+        assert_eq!(level.library.property::<i32>("count").unwrap().get(), 0);
+        assert!(!level.library.listener("a").unwrap().is_spent());
+    }
+}
