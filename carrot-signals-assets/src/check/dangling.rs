@@ -27,8 +27,11 @@ impl<'a> Checker<'a> {
     pub(super) fn report_dangling(&mut self) {
         let Dangling(mut wanted) = std::mem::take(&mut self.dangling);
         for (asset @ (kind, name), severity) in self.asked_for() {
-            let is_coded = kind == Kind::Signal && self.game.signals.contains_key(name);
-            if self.declared(kind, name).is_none() && !is_coded {
+            // Only a file can give a signal its `initial`.
+            let code_suffices = kind == Kind::Signal
+                && self.game.signals.contains_key(name)
+                && self.game.uses.is_none_or(|it| !it.remembered.contains(name));
+            if self.declared(kind, name).is_none() && !code_suffices {
                 wanted.entry(asset).or_default().by_game = Some(severity);
             }
         }

@@ -13,13 +13,14 @@ use crate::{
 impl<C: Context + ?Sized> Core<C> {
     pub fn check_held(&self, documents: &Documents) -> Vec<Diagnostic> {
         let signals = self.signals.borrow();
-        let held = signals.values().filter(|it| it.is_needed() && it.origin.get() != Origin::Code);
-        let held: HashSet<_> = held.map(|slot| slot.name.clone()).collect();
+        let held = signals.values().filter(|slot| slot.is_needed());
+        let mut held: HashSet<_> = held.map(|slot| slot.name.clone()).collect();
         let mut out = Vec::new();
         for file in documents.files().filter(|_| !held.is_empty()) {
             let defs = file.signals().iter().filter(|def| held.contains(&def.name));
             out.extend(defs.filter_map(|def| changed(&signals[&def.name], def, file)));
         }
+        held.retain(|name| signals[name].origin.get() != Origin::Code);
         if documents.files().all(|file| !file.contents.is_partial) {
             let listeners = held_names(&self.listeners.borrow(), |it| &it.name);
             let emitters = held_names(&self.emitters.borrow(), |it| &it.name);
@@ -38,6 +39,10 @@ fn changed<C: Context + ?Sized>(
 ) -> Option<Diagnostic> {
     let (name, payload) = (shown(&def.name), &slot.payload.name);
     let (message, at) = if *payload != def.payload && !def.payload.is_empty() {
+        if slot.origin.get() == Origin::Code {
+            // The checks that tools share have reported it.
+            return None;
+        }
         (format!("the game is using {name} with the payload {}", shown(payload)), def.payload_at)
     } else if slot.is_read.get() && def.initial.is_none() {
         (format!("the game is reading the value of {name}, which needs an `initial`"), def.name_at)

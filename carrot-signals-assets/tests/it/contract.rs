@@ -366,3 +366,22 @@ fn a_type_that_cannot_be_described_is_named_as_unchecked() {
     assert_eq!(codes(&report), [Code::Unchecked]);
     assert_says(report, "NonZero<u8>");
 }
+
+#[test]
+fn a_signal_that_the_game_makes_and_reads_needs_its_initial() {
+    let file = |terms| format!(r#"(signals: [(name: "hp", payload: "int", {terms})])"#);
+    let library = SignalLibrary::new();
+    library.create_signal::<i32>("hp", "").unwrap();
+    library.load_strs([(MAIN, file("initial: 3"))]).unwrap();
+    let hp = library.property::<i32>("hp").unwrap();
+
+    for edited in [file(""), "()".into()] {
+        let report = Documents::from_strs([(MAIN, edited)]).check(Some(&library.catalogue()));
+        assert!(report.has_errors(), "{report}");
+    }
+    assert_says(library.load_strs([(MAIN, file(""))]).unwrap_err(), "needs an `initial`");
+    let retyped = library.load_strs([(MAIN, file("").replace("int", "bool"))]).unwrap_err();
+    assert_eq!(retyped.diagnostics().len(), 1, "{retyped}");
+    hp.set(4);
+    assert_eq!(hp.get(), 4);
+}
