@@ -1,3 +1,12 @@
+// These come first, so that they replace the pages' links to files.
+//! [manual]: #manual
+//! [files]: #signal-assets
+//! [sample]: #level-logic
+//! [checks]: #checks
+//! [loops]: #loops-and-chains
+//! [link page]: link/index.html
+//! [command]: https://docs.rs/crate/carrot-signals-cli/latest/source/MANUAL.md
+//!
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../MANUAL.md")]
 #![doc = include_str!("../FILES.md")]

@@ -166,6 +166,14 @@ impl Documents {
 
     /// Finds every problem, without the game. With its `catalogue`, that includes unknown actions
     /// and payload types. A note says what went unchecked.
+    ///
+    /// ```no_run
+    /// use carrot_signals_assets::{Catalogue, Documents};
+    ///
+    /// let catalogue = Catalogue::in_folder("assets").unwrap();
+    /// let report = Documents::read("assets").unwrap().check(catalogue.as_ref());
+    /// assert!(!report.has_errors(), "{report}");
+    /// ```
     pub fn check(&self, catalogue: Option<&Catalogue>) -> Report {
         Report::new(self.root(), check::run(self, &Game::absent(catalogue)))
     }

@@ -127,6 +127,15 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// From now on no load can take the signal away or change its payload, and the
     /// [catalogue](Self::catalogue) says that the game needs it.
     ///
+    /// ```
+    /// let library = carrot_signals_assets::SignalLibrary::new();
+    /// let file = r#"(signals: [(name: "damage", payload: "int")])"#;
+    /// library.load_strs([("combat.signals.ron", file)]).unwrap();
+    /// let damage = library.signal::<i32>("damage").unwrap();
+    /// let _bar = damage.add(|amount| println!("-{amount}"));
+    /// damage.dispatch(&5);
+    /// ```
+    ///
     /// # Errors
     /// If there is none, or its payload is not a `T`.
     pub fn signal<T: Payload>(&self, name: &str) -> Result<SignalAsset<T, C>, Error> {
@@ -187,6 +196,13 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
 
     /// The listener that the files give this name.
     ///
+    /// ```
+    /// let library = carrot_signals_assets::SignalLibrary::new();
+    /// let file = r#"(signals: [(name: "hit")], listeners: [(name: "hint", signal: "hit")])"#;
+    /// library.load_strs([("hints.signals.ron", file)]).unwrap();
+    /// library.listener("hint").unwrap().set_enabled(false);
+    /// ```
+    ///
     /// # Errors
     /// If there is none.
     pub fn listener(&self, name: &str) -> Result<SignalListener<C>, Error> {
@@ -199,6 +215,13 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     }
 
     /// The emitter that the files give this name.
+    ///
+    /// ```
+    /// let library = carrot_signals_assets::SignalLibrary::new();
+    /// let file = r#"(signals: [(name: "quit")], emitters: [(name: "button", signal: "quit")])"#;
+    /// library.load_strs([("menu.signals.ron", file)]).unwrap();
+    /// library.emitter("button").unwrap().dispatch();
+    /// ```
     ///
     /// # Errors
     /// If there is none.

@@ -101,6 +101,16 @@ impl<C: Context + ?Sized> PayloadSink for PayloadTypes<C> {
 impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Lets files name `T` as a payload. Call it before loading them.
     ///
+    /// ```
+    /// #[derive(Debug, serde::Deserialize)]
+    /// struct Hit { amount: i32 }
+    ///
+    /// let library = carrot_signals_assets::SignalLibrary::new();
+    /// library.register_payload::<Hit>("hit").unwrap();
+    /// let file = r#"(signals: [(name: "struck", payload: "hit")])"#;
+    /// library.load_strs([("combat.signals.ron", file)]).unwrap();
+    /// ```
+    ///
     /// # Errors
     /// If the name is another type's, or the type has another name.
     pub fn register_payload<T: Payload>(&self, name: &str) -> Result<(), Error> {
