@@ -12,18 +12,6 @@ impl Bits {
         Self(if end < Self::LEN { (1 << end) - 1 } else { u64::MAX })
     }
 
-    /// The numbers for which `is_member` holds. It has no branches, so the compiler can vectorise it.
-    #[inline(always)]
-    pub fn from_fn(is_member: impl Fn(usize) -> bool) -> Self {
-        /// Multiplying by this gathers the lowest bit of each byte in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let flags: [u8; Self::LEN] = core::array::from_fn(|number| is_member(number).into());
-        let byte = |index: usize| {
-            u64::from_le_bytes(flags.as_chunks().0[index]).wrapping_mul(GATHER) >> 56
-        };
-        Self(u64::from_le_bytes(core::array::from_fn(|index| byte(index) as u8)))
-    }
-
     /// Whether it has no members.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
@@ -34,6 +22,14 @@ impl Bits {
     #[inline(always)]
     pub fn first(self) -> usize {
         self.0.trailing_zeros() as usize
+    }
+
+    /// Takes out the lowest member and returns it, or else 64.
+    #[inline(always)]
+    pub fn pop(&mut self) -> usize {
+        let first = self.first();
+        self.0 &= self.0.wrapping_sub(1);
+        first
     }
 
     /// How many members follow each other without a gap, from the lowest.
@@ -72,12 +68,7 @@ impl Iterator for Bits {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        if self.is_empty() {
-            return None;
-        }
-        let first = self.first();
-        self.0 &= self.0 - 1;
-        Some(first)
+        if self.is_empty() { None } else { Some(self.pop()) }
     }
 }
 
@@ -91,12 +82,6 @@ mod tests {
     fn members_come_lowest_first() {
         assert!(SOME.eq([3, 4, 5, 7, 63]));
         assert!(SOME.with(0, true).with(63, false).eq([0, 3, 4, 5, 7]));
-    }
-
-    #[test]
-    fn a_set_can_be_made_from_a_test() {
-        assert!(Bits::from_fn(|number| number % 3 == 0).eq((0..64).step_by(3)));
-        assert_eq!(Bits::from_fn(|_| true), Bits::below(64));
     }
 
     #[test]

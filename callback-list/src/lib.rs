@@ -36,6 +36,7 @@ pub use list::List;
 pub use next::{End, Mailboxes};
 pub use order::Serials;
 pub use owners::Owners;
-pub use pass::{Pass, Positions};
+pub use pass::{Hold, Positions};
 pub use rules::Rules;
 pub use site::Site;
+pub use store::Place;

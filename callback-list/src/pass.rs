@@ -20,8 +20,8 @@ pub(crate) type Value<'a, R> = <<R as Rules>::Signature as Signature>::Value<'a>
 pub(crate) type Context<'a, R> = <<R as Rules>::Signature as Signature>::Context<'a>;
 
 /// Keeps the positions as they are. Changes made meanwhile are applied as the last hold is dropped.
-pub(crate) struct Hold<'a, R: Rules> {
-    pub store: Ref<'a, Store<Items<R>>>,
+pub struct Hold<'a, R: Rules> {
+    pub(crate) store: Ref<'a, Store<Items<R>>>,
     /// After `store`, so that it is dropped once that is released.
     list: Settle<'a, R>,
 }
@@ -39,7 +39,7 @@ impl<R: Rules> Drop for Settle<'_, R> {
 }
 
 /// One walk over the callbacks that a list had when the walk began.
-pub struct Pass<'a, R: Rules> {
+pub(crate) struct Pass<'a, R: Rules> {
     hold: Hold<'a, R>,
     next: Place,
     /// Called in place of the positions when those are out of date and cannot be changed.
@@ -52,9 +52,18 @@ impl<R: Rules> List<R> {
         Hold { store: self.store.borrow(), list: Settle(self) }
     }
 
+    /// Holds the callbacks that are there now, in order. The list must not be busy.
+    #[inline(always)]
+    pub fn hold_in_order(&self) -> Hold<'_, R> {
+        if self.state.is_changed.get() {
+            assert!(self.catch_up().is_none(), "a busy list cannot be put in order");
+        }
+        self.hold()
+    }
+
     /// Begins a walk. It does not count as a dispatch towards the depth.
     #[inline]
-    pub fn pass(&self) -> Pass<'_, R> {
+    pub(crate) fn pass(&self) -> Pass<'_, R> {
         let snapshot = if self.state.is_changed.get() { self.catch_up() } else { None };
         Pass { hold: self.hold(), next: Place::default(), snapshot }
     }
@@ -71,7 +80,7 @@ impl<R: Rules> Pass<'_, R> {
     pub fn next_rank(&self) -> Option<Key> {
         match &self.snapshot {
             Some(rows) => rows.last().map(|(rank, _)| *rank),
-            None => self.hold.store.labels.get(self.next.position).map(Label::rank),
+            None => self.hold.rank_at(&self.next),
         }
     }
 
@@ -89,22 +98,41 @@ impl<R: Rules> Pass<'_, R> {
             Some(rows) => self.hold.walk_snapshot(rows, end, value, context),
         }
     }
+}
+
+impl<R: Rules> Hold<'_, R> {
+    /// No later than the rank of the callback at `place`, and of the same priority.
+    #[inline]
+    pub fn rank_at(&self, place: &Place) -> Option<Key> {
+        self.store.labels.get(place.position).map(Label::rank)
+    }
+
+    /// Calls all from `next` on. Returns whether a callback consumed the value.
+    #[inline]
+    pub fn walk_to_end(
+        &self,
+        next: &mut Place,
+        value: &Value<R>,
+        context: &mut Context<R>,
+    ) -> bool {
+        self.walk(next, order::END, value, context)
+    }
 
     /// The list's rules.
     #[inline]
     pub fn rules(&self) -> &R {
-        &self.hold.list.0.rules
+        &self.list.0.rules
     }
 
-    /// The callbacks by position, for a list with data, in a pass that began while it was not busy.
+    /// The callbacks by position, for a list with data.
     #[inline]
     pub fn positions(&self) -> Positions<'_, R> {
-        let labels = &self.hold.store.labels[..];
-        Positions { hold: &self.hold, labels, items: &self.hold.store.items.all()[..labels.len()] }
+        let labels = &self.store.labels[..];
+        Positions { hold: self, labels, items: &self.store.items.all()[..labels.len()] }
     }
 }
 
-/// A pass's callbacks, for a module that chooses which to call.
+/// The callbacks of a hold, for a module that chooses which to call.
 pub struct Positions<'a, R: Rules> {
     hold: &'a Hold<'a, R>,
     labels: &'a [Label],
@@ -125,16 +153,23 @@ impl<'a, R: Rules> Positions<'a, R> {
     }
 
     /// Calls the callback at `position`, unless it is blocked or gone.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, position: usize, value: &Value<R>, context: &mut Context<R>) {
         if !self.labels[position].mark.get().is_plain() {
+            cold_path();
             self.hold.call_one(Place::at(position), value, context);
             return;
         }
         match attempt::<R>(|| self.items[position].body.call(value, context)) {
             Ok(Outcome::Passed) => {}
-            ending => _ = self.hold.list.0.conclude(Place::at(position), ending),
+            Ok(outcome) => self.conclude(position, Ok(outcome)),
+            Err(panic) => self.conclude(position, Err(panic)),
         }
+    }
+
+    #[cold]
+    fn conclude(&self, position: usize, ending: Result<Outcome, Panic>) {
+        self.hold.list.0.conclude(Place::at(position), ending);
     }
 }
 
@@ -155,7 +190,12 @@ impl<R: Rules> Hold<'_, R> {
         context: &mut Context<R>,
     ) -> bool {
         loop {
-            let ending = attempt::<R>(|| self.call_positions(next, end, value, context));
+            // Apart from `next` and each other, so that the position can stay in a register.
+            let Place { mut position, mut member } = *next;
+            let ending = attempt::<R>(|| {
+                self.call_positions(&mut position, &mut member, end, value, context)
+            });
+            *next = Place { position, member };
             if let Ok(Outcome::Passed) = ending {
                 return false;
             } else if self.step_past(next, ending) {
@@ -166,7 +206,7 @@ impl<R: Rules> Hold<'_, R> {
 
     /// Deals with how the callback at `next` ended, and moves on. Returns whether it consumed the value.
     #[inline(never)]
-    pub fn step_past(&self, next: &mut Place, ending: Result<Outcome, Panic>) -> bool {
+    pub(crate) fn step_past(&self, next: &mut Place, ending: Result<Outcome, Panic>) -> bool {
         let place = *next;
         match self.store.labels[place.position].mark.get().run() {
             Some(_) => next.member += 1,
@@ -178,7 +218,7 @@ impl<R: Rules> Hold<'_, R> {
     /// Calls from `position` and `member` up to the position `end`, and stops early at a callback that
     /// is once-only or removed. Stops on one that has been called if the outcome is not `Passed`.
     #[inline(always)]
-    pub fn call_plain(
+    pub(crate) fn call_plain(
         &self,
         position: &mut usize,
         member: &mut usize,
@@ -209,11 +249,12 @@ impl<R: Rules> Hold<'_, R> {
         Outcome::Passed
     }
 
-    /// Stops at `end`, or with `next` on a callback that did not pass.
+    /// Stops at `end`, or on a callback that did not pass.
     #[inline(always)]
     fn call_positions(
         &self,
-        next: &mut Place,
+        position: &mut usize,
+        member: &mut usize,
         end: Key,
         value: &Value<R>,
         context: &mut Context<R>,
@@ -221,29 +262,26 @@ impl<R: Rules> Hold<'_, R> {
         let store = &*self.store;
         let (whole, part) = match end {
             order::END => (store.labels.len(), 0),
-            _ => Store::place_of(store, next.position, end),
+            _ => Store::place_of(store, *position, end),
         };
         loop {
-            let mut outcome =
-                self.call_plain(&mut next.position, &mut next.member, whole, value, context);
+            let mut outcome = self.call_plain(position, member, whole, value, context);
             if outcome != Outcome::Passed {
                 return outcome;
-            } else if next.position == whole {
+            } else if *position == whole {
                 break;
             }
-            if store.labels[next.position].mark.get().is_once() {
-                self.list.0.spend(*next);
+            if store.labels[*position].mark.get().is_once() {
+                self.list.0.spend(Place::at(*position));
             }
-            outcome = store.items.all()[next.position].body.call(value, context);
+            outcome = store.items.all()[*position].body.call(value, context);
             if outcome != Outcome::Passed {
                 return outcome;
             }
-            next.position += 1;
+            *position += 1;
         }
         match store.labels.get(whole).filter(|_| part > 0).and_then(|it| store.run(it.mark.get())) {
-            Some(run) => {
-                call_members(run, &store.items.all()[whole], &mut next.member, part, value, context)
-            }
+            Some(run) => call_members(run, &store.items.all()[whole], member, part, value, context),
             None => Outcome::Passed,
         }
     }
@@ -347,8 +385,8 @@ impl<R: Rules> Drop for Pass<'_, R> {
     }
 }
 
-impl<R: Rules> fmt::Debug for Pass<'_, R> {
+impl<R: Rules> fmt::Debug for Hold<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Pass").field("next_rank", &self.next_rank()).finish_non_exhaustive()
+        f.write_str("Hold")
     }
 }

@@ -50,15 +50,15 @@ impl Label {
 }
 
 /// A position, counting on into the waiting room, and a member of the run there.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub position: usize,
-    pub member: usize,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub(crate) position: usize,
+    pub(crate) member: usize,
 }
 
 impl Place {
     #[inline(always)]
-    pub fn at(position: usize) -> Self {
+    pub(crate) fn at(position: usize) -> Self {
         Self { position, member: 0 }
     }
 }

@@ -7,7 +7,13 @@ use crate::{Time, Wait};
 /// A reading of one of a [`Timeline`]'s clocks, in nanoseconds.
 pub(crate) type Instant = i128;
 
-pub(crate) const NEVER: Instant = Instant::MAX;
+/// No clock gets half as far, so what is counted from here, forwards or back, never comes either.
+pub(crate) const NEVER: Instant = Instant::MAX / 2;
+
+#[inline]
+pub(crate) fn is_never(instant: Instant) -> bool {
+    instant > NEVER / 2
+}
 
 /// A frame counts as a second on its clock, so that all three clocks can be rounded alike.
 const FRAME: Instant = 1_000_000_000;
@@ -46,7 +52,7 @@ impl Measure {
 }
 
 /// The clocks of the frames, or of the fixed steps. Only differences between readings matter.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Timeline([Cell<Instant>; 3]);
 
 impl Timeline {
@@ -69,65 +75,59 @@ impl Timeline {
     }
 }
 
-/// The countdown of a timer or an interval service. While that is blocked, its instants are kept
-/// relative to when it stopped.
-#[derive(Default)]
+/// The countdown of a timer or an interval service.
 pub(crate) struct Countdown {
+    /// Counted from [`NEVER`] while it is blocked.
     pub due: Cell<Instant>,
-    period: u64,
-    /// The low bits of game and real time at the last call.
+    pub period: u64,
+    /// The low bits of game and real time at the last call. While it is blocked, relative to then.
     last_call: [Cell<u64>; 2],
     pub measure: Measure,
-    pub is_running: Cell<bool>,
 }
 
 impl Countdown {
-    /// A countdown that has started.
-    pub fn new(wait: Wait, timeline: &Timeline) -> Self {
+    /// A countdown that has not started.
+    #[inline]
+    pub fn new(wait: Wait) -> Self {
         let (measure, length) = Measure::of(wait);
         let period = length.try_into().unwrap_or(u64::MAX);
-        let countdown = Self { due: length.into(), period, measure, ..Self::default() };
-        countdown.set_running(true, timeline);
-        countdown
+        Self { due: Cell::new(NEVER + length), period, measure, last_call: Default::default() }
     }
 
+    #[inline]
     pub fn set_running(&self, is_running: bool, timeline: &Timeline) {
-        self.is_running.set(is_running);
-        let shift = |measure| timeline.now(measure) * if is_running { 1 } else { -1 };
-        self.due.update(|due| due + shift(self.measure));
+        let signed = |shift: Instant| if is_running { shift } else { -shift };
+        self.due.update(|due| due + signed(timeline.now(self.measure) - NEVER));
         for (last, measure) in self.last_call.iter().zip(Measure::ALL) {
-            last.update(|last| last.wrapping_add(shift(measure) as u64));
+            last.update(|last| last.wrapping_add(signed(timeline.now(measure)) as u64));
         }
     }
 
-    /// What its instants are relative to.
+    /// What `due` is relative to.
     pub fn now(&self, timeline: &Timeline) -> Instant {
-        if self.is_running.get() { timeline.now(self.measure) } else { 0 }
+        if is_never(self.due.get()) { NEVER } else { timeline.now(self.measure) }
     }
 
     #[inline]
     pub fn is_due(&self, timeline: &Timeline) -> bool {
-        self.due.get() <= timeline.now(self.measure) && self.is_running.get()
+        self.due.get() <= timeline.now(self.measure)
     }
 
-    /// Takes one interval off, or if `takes_all` every one that has passed, so that no time is lost.
-    /// Returns the game and real time that this covers.
-    #[inline]
-    pub fn take_interval(&self, timeline: &Timeline, takes_all: bool) -> [u64; 2] {
-        let mut length = self.period;
-        if takes_all {
-            core::hint::cold_path();
-            let (period, late) = (self.period.into(), timeline.now(self.measure) - self.due.get());
-            length = (late - late.rem_euclid(period) + period).try_into().unwrap_or(u64::MAX);
-        }
+    /// Takes `length` off. Returns the game and real time that this covers.
+    #[inline(always)]
+    pub fn take(&self, length: u64, timeline: &Timeline) -> [u64; 2] {
         self.due.update(|due| due + Instant::from(length));
         let cover = |measure: Measure| {
-            let last = &self.last_call[measure as usize];
-            let since = (timeline.now(measure) as u64).wrapping_sub(last.get());
-            let covered = if measure == self.measure { length } else { since };
-            last.set(last.get().wrapping_add(covered));
-            covered
+            let now = timeline.now(measure) as u64;
+            let since = now.wrapping_sub(self.last_call[measure as usize].replace(now));
+            if measure == self.measure { length } else { since }
         };
         [cover(Measure::Game), cover(Measure::Real)]
+    }
+
+    /// The length of all the intervals that have passed.
+    pub fn all_passed(&self, timeline: &Timeline) -> u64 {
+        let (period, late) = (self.period.into(), timeline.now(self.measure) - self.due.get());
+        (late - late.rem_euclid(period) + period).try_into().unwrap_or(u64::MAX)
     }
 }

@@ -120,10 +120,10 @@ impl Default for Clock {
 }
 
 impl Clock {
-    /// Begins a frame, and returns its scale. `runs_steps` says whether anything runs in
+    /// Begins a frame, and returns it and its scale. `runs_steps` says whether anything runs in
     /// fixed steps.
-    #[inline]
-    pub fn advance(&mut self, reported: Duration, runs_steps: bool) -> f64 {
+    #[inline(always)]
+    pub fn advance(&mut self, reported: Duration, runs_steps: bool) -> (Time, f64) {
         let (reported, scale) =
             (reported.as_nanos(), if self.is_paused { 0.0 } else { self.scale });
         let mut real_delta = saturated(reported.min(self.max_frame));
@@ -132,7 +132,7 @@ impl Clock {
         if runs_steps && delta > most {
             (delta, real_delta) = (most, scaled(most, scale.recip()).min(real_delta));
         }
-        let time = &mut self.time;
+        let mut time = self.time;
         let due = time.leftover.saturating_add(delta);
         // A step that was shortened during a pause may be due already; it waits for time to resume.
         let (steps, leftover) =
@@ -144,7 +144,8 @@ impl Clock {
         (time.frame, time.leftover, time.step) =
             (time.frame.wrapping_add(1), leftover, self.step.get());
         self.steps_left = if runs_steps { time.fixed_steps } else { 0 };
-        scale
+        self.time = time;
+        (time, scale)
     }
 
     /// Begins the frame's next fixed step, and returns the time as that sees it.

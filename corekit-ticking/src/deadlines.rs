@@ -1,20 +1,23 @@
 //! Finding what is due without looking at all that waits.
 
 use alloc::vec::Vec;
+use core::hint::black_box;
 
 use callback_list::Bits;
 
-use crate::alarm::{Instant, NEVER};
+use crate::alarm::{Instant, is_never};
 
 /// An instant to about a millisecond, or seven digits. Rounding keeps the order, and the processor
 /// compares four or more of these at a time.
 type Rough = f32;
 
+const ROUGH_BITS: u32 = 20;
+
 const LATEST: Rough = Rough::INFINITY;
 
 #[inline]
 fn rough(instant: Instant) -> Rough {
-    (instant >> 20).clamp(0, i64::MAX.into()) as i64 as Rough
+    (instant >> ROUGH_BITS).clamp(0, i64::MAX.into()) as i64 as Rough
 }
 
 type Group = [Rough; Bits::LEN];
@@ -33,9 +36,12 @@ pub(crate) struct Deadlines {
 }
 
 impl Deadlines {
+    /// How many positions a search writes at a time, whether or not there are so many.
+    pub const SLACK: usize = 8;
+
     #[inline]
     pub fn set(&mut self, position: usize, deadline: Instant) {
-        if deadline == NEVER {
+        if is_never(deadline) {
             self.groups
                 .as_flattened_mut()
                 .get_mut(position)
@@ -57,10 +63,12 @@ impl Deadlines {
         }
     }
 
-    /// [`set`](Self::set), for a deadline that is no earlier than it was.
+    /// Gives a way to [`set`](Self::set) a deadline that is no earlier than it was.
     #[inline]
-    pub fn postpone(&mut self, position: usize, deadline: Instant) {
-        self.groups.as_flattened_mut()[position] = rough(deadline);
+    pub fn postponer(&mut self) -> impl FnMut(usize, Instant) {
+        let all = self.groups.as_flattened_mut();
+        // One that is too late for this is only found too early.
+        |position, deadline| all[position] = (deadline >> ROUGH_BITS) as i64 as Rough
     }
 
     #[cold]
@@ -80,35 +88,49 @@ impl Deadlines {
     }
 
     /// Adds the positions that are due by `now`, and perhaps some that nearly are, in order.
+    /// Returns whether there may be any.
     #[inline]
-    pub fn find_due(&mut self, now: Instant, positions: &mut Vec<u32>) {
-        if self.earliest < LATEST && self.earliest <= rough(now) {
+    pub fn find_due(&mut self, now: Instant, positions: &mut Vec<u32>) -> bool {
+        let is_any = self.earliest < LATEST && self.earliest <= rough(now);
+        if is_any {
             self.search(rough(now), positions);
         }
+        is_any
     }
 
     fn search(&mut self, now: Rough, positions: &mut Vec<u32>) {
-        self.earliest = LATEST;
+        let at_first = positions.len();
         for (top, top_summary) in self.top_summaries.iter_mut().enumerate() {
             if *top_summary <= now {
-                let summaries = &mut self.summaries[top];
-                let found = positions.len();
+                let (summaries, found) = (&mut self.summaries[top], positions.len());
                 for index in due_in(summaries, now) {
                     let group = top * Bits::LEN + index;
-                    let (deadlines, start) = (&self.groups[group], group * Bits::LEN);
-                    let due = due_in(deadlines, now);
+                    let due = due_in(&self.groups[group], now);
                     if due.is_empty() {
-                        summaries[index] = earliest_in(deadlines);
+                        summaries[index] = earliest_in(&self.groups[group]);
                     }
-                    due.for_each(|member| positions.push((start + member) as u32));
+                    push_all(due, group * Bits::LEN, positions);
                 }
                 if positions.len() == found {
                     *top_summary = earliest_in(summaries);
                 }
             }
-            self.earliest = earlier(self.earliest, *top_summary);
+        }
+        if positions.len() == at_first {
+            self.earliest = self.top_summaries.iter().copied().fold(LATEST, earlier);
         }
     }
+}
+
+/// The count is unpredictable, so writing too many and taking some back beats a branch for each.
+#[inline(always)]
+fn push_all(mut members: Bits, start: usize, positions: &mut Vec<u32>) {
+    let end = positions.len() + members.0.count_ones() as usize;
+    while !members.is_empty() {
+        let next = |_| (start + members.pop()) as u32;
+        positions.extend((0..Deadlines::SLACK).map(next));
+    }
+    positions.truncate(end);
 }
 
 /// One instruction, unlike `min`, which allows for NaN.
@@ -123,9 +145,23 @@ fn earliest_in(group: &Group) -> Rough {
     Rough::from_bits(group.iter().fold(i32::MAX, |least, it| least.min(it.to_bits() as i32)) as u32)
 }
 
+/// The compiler vectorises this only while it cannot see that the weights are single bits.
 #[inline(always)]
 fn due_in(group: &Group, now: Rough) -> Bits {
-    Bits::from_fn(|member| group[member] <= now)
+    const HALF: usize = Bits::LEN / 2;
+    const WEIGHTS: [u32; HALF] = {
+        let (mut weights, mut bit) = ([0; _], 0);
+        while bit < HALF {
+            (weights[bit], bit) = (1 << bit, bit + 1);
+        }
+        weights
+    };
+    let (weights, mut low, mut high) = (black_box(&WEIGHTS), 0, 0);
+    for bit in 0..HALF {
+        low |= weights[bit] * u32::from(group[bit] <= now);
+        high |= weights[bit] * u32::from(group[HALF + bit] <= now);
+    }
+    Bits(u64::from(high) << HALF | u64::from(low))
 }
 
 impl Default for Deadlines {

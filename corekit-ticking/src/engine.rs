@@ -205,8 +205,9 @@ pub(crate) fn count_down<C: Context + ?Sized>(
     priority: i32,
     batch: u16,
 ) -> Registration {
-    let alarm = Alarm::Countdown(Countdown::new(wait, list.rules.timeline()));
-    Registration::new(list, list.add(newcomer, priority, batch, alarm.into()))
+    let countdown = Countdown::new(wait);
+    countdown.set_running(true, list.rules.timeline());
+    Registration::new(list, list.add(newcomer, priority, batch, Alarm::Countdown(countdown).into()))
 }
 
 impl<C: Context + ?Sized> Drop for Engine<C> {

@@ -1,9 +1,10 @@
 //! Running one frame.
 
-use core::{any::type_name, panic::Location, time::Duration};
+use alloc::rc::Rc;
+use core::{any::type_name, cell::OnceCell, panic::Location, time::Duration};
 
 use callback_core::{Context, Fault, FaultHook, FaultKind, Scope, unwind::Finally};
-use callback_list::{Pass, trace::Cause};
+use callback_list::{Hold, List, Place, Rules, trace::Cause};
 
 use crate::{
     Phase, TickService, Time,
@@ -13,37 +14,33 @@ use crate::{
     sleepers::Sleepers,
 };
 
-/// One phase's callbacks as they stood at some moment. What joins after that waits for the next run.
-struct Passes<'a, C: Context + ?Sized> {
-    services: Option<Pass<'a, Services<C>>>,
-    sleepers: Option<Pass<'a, Sleepers<C>>>,
-    timers: Option<Pass<'a, Sleepers<C>>>,
+/// A list's callbacks as they stand now. What joins after that waits for the next run.
+#[inline(always)]
+fn hold<R: Rules>(list: &OnceCell<Rc<List<R>>>) -> Option<Hold<'_, R>> {
+    Some(list.get()?.hold_in_order())
 }
 
-impl<'a, C: Context + ?Sized> Passes<'a, C> {
+impl<C: Context + ?Sized> Turn<'_, C> {
     #[inline(always)]
-    fn of(lists: &'a Lists<C>) -> Self {
-        Self {
-            services: lists.services.get().map(|list| list.pass()),
-            sleepers: lists.sleepers.get().map(|list| list.pass()),
-            timers: lists.timers.get().map(|list| list.pass()),
+    fn run_phase(
+        &self,
+        services: &Option<Hold<Services<C>>>,
+        sleepers: &Option<Hold<Sleepers<C>>>,
+        context: &mut C::Of<'_>,
+    ) {
+        let next = &mut Place::default();
+        if let Some(sleepers) = sleepers {
+            Sleepers::run(sleepers, services.as_ref(), next, self, context);
+        }
+        if let Some(services) = services {
+            services.walk_to_end(next, self, context);
         }
     }
 
     #[inline(always)]
-    fn run_services(&mut self, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        if let Some(sleepers) = &self.sleepers {
-            sleepers.rules().run(&sleepers.positions(), &mut self.services, turn, context);
-        }
-        if let Some(services) = &mut self.services {
-            services.call_rest(turn, context);
-        }
-    }
-
-    #[inline(always)]
-    fn ring_timers(&self, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        if let Some(timers) = &self.timers {
-            timers.rules().ring(&timers.positions(), turn, context);
+    fn ring(&self, timers: &Option<Hold<Sleepers<C>>>, context: &mut C::Of<'_>) {
+        if let Some(timers) = timers {
+            Sleepers::ring(timers, self, context);
         }
     }
 }
@@ -58,21 +55,24 @@ impl<C: Context + ?Sized> TickService<C> {
         }
         let _scope = Scope::new(Some(&common.hook));
         let _span = Cause::here().tick::<Ticks<C>>();
-        let mut update = Passes::of(update);
-        let mut late = Passes::of(late);
+        let services = hold(&update.services);
+        let sleepers = hold(&update.sleepers);
+        let timers = hold(&update.timers);
+        let late_services = hold(&late.services);
+        let late_sleepers = hold(&late.sleepers);
         let has_fixed = fixed.len() > 0;
-        let scale = common.clock.borrow_mut().advance(delta, has_fixed);
-        let turn = Turn { time: self.time(), ticker: self, is_paused: scale == 0.0 };
-        common.frames.advance(&turn.time, turn.is_paused);
-        common.frames.add(Measure::Real, turn.time.dropped as Instant);
+        let (time, scale) = common.clock.borrow_mut().advance(delta, has_fixed);
+        let turn = Turn { time, ticker: self, is_paused: scale == 0.0 };
+        common.frames.advance(&time, turn.is_paused);
+        common.frames.add(Measure::Real, time.dropped as Instant);
         if has_fixed && !turn.is_paused {
             self.run_steps(&turn.time, scale, context);
         }
-        update.ring_timers(&turn, context);
+        turn.ring(&timers, context);
         #[cfg(feature = "scripts")]
         self.0.note_woken_scripts();
-        update.run_services(&turn, context);
-        late.run_services(&turn, context);
+        turn.run_phase(&services, &sleepers, context);
+        turn.run_phase(&late_services, &late_sleepers, context);
     }
 
     #[inline(never)]
@@ -84,10 +84,13 @@ impl<C: Context + ?Sized> TickService<C> {
         let next_step = || common.clock.borrow_mut().next_step(scale);
         while let Some(time) = next_step() {
             let turn = Turn { time, ticker: self, is_paused: false };
-            let mut passes = Passes::of(engine.lists(Phase::Fixed));
+            let Lists { services, sleepers, timers } = engine.lists(Phase::Fixed);
+            let services = hold(services);
+            let sleepers = hold(sleepers);
+            let timers = hold(timers);
             common.steps.advance(&time, false);
-            passes.run_services(&turn, context);
-            passes.ring_timers(&turn, context);
+            turn.run_phase(&services, &sleepers, context);
+            turn.ring(&timers, context);
         }
     }
 

@@ -3,18 +3,19 @@
 use alloc::{rc::Rc, vec::Vec};
 use core::{
     cell::{Cell, RefCell},
+    hint::cold_path,
     marker::PhantomData,
 };
 
 use callback_core::{Context, FaultHook, Key};
-use callback_list::{List, Pass, Positions, Rules, Serials};
+use callback_list::{Hold, List, Place, Positions, Rules, Serials};
 
 use crate::{
-    MAX_CATCH_UP,
-    alarm::{Countdown, Instant, Measure, NEVER, Timeline},
+    MAX_CATCH_UP, Wait,
+    alarm::{Countdown, Instant, Measure, Timeline},
     callbacks::{Ticks, Turn},
     deadlines::Deadlines,
-    engine::Common,
+    engine::{Common, Services},
 };
 
 /// What is kept beside each sleeper. The list leaves them in the order added, so that one which joins
@@ -27,7 +28,7 @@ pub(crate) struct Sleeper {
 pub(crate) enum Alarm {
     Countdown(Countdown),
     #[cfg(feature = "scripts")]
-    Script(Rc<crate::script::Waits>),
+    Script(Rc<crate::script::State>),
 }
 
 impl From<Alarm> for Sleeper {
@@ -38,7 +39,16 @@ impl From<Alarm> for Sleeper {
 
 impl Default for Sleeper {
     fn default() -> Self {
-        Alarm::Countdown(Countdown::default()).into()
+        Alarm::Countdown(Countdown::new(Wait::Frames(0))).into()
+    }
+}
+
+impl Sleeper {
+    /// Sorts as the rank does, and is compared without a branch.
+    #[inline]
+    fn order(&self) -> i128 {
+        let Key { priority, serial } = self.rank.get();
+        i128::from(priority) << u64::BITS | i128::from(serial)
     }
 }
 
@@ -51,25 +61,6 @@ impl Alarm {
             Self::Script(_) => None,
         }
     }
-
-    #[inline]
-    fn deadline(&self, measure: Measure) -> Instant {
-        match self {
-            Self::Countdown(it) if it.measure == measure && it.is_running.get() => it.due.get(),
-            Self::Countdown(_) => NEVER,
-            #[cfg(feature = "scripts")]
-            Self::Script(waits) => waits.deadline(measure),
-        }
-    }
-
-    #[inline]
-    fn is_due(&self, timeline: &Timeline, _is_paused: bool) -> bool {
-        match self {
-            Self::Countdown(countdown) => countdown.is_due(timeline),
-            #[cfg(feature = "scripts")]
-            Self::Script(waits) => waits.is_due(_is_paused),
-        }
-    }
 }
 
 pub(crate) struct Sleepers<C: ?Sized> {
@@ -79,8 +70,8 @@ pub(crate) struct Sleepers<C: ?Sized> {
     deadlines: RefCell<[Deadlines; 3]>,
     /// How many positions the copy is right for.
     copied: Cell<usize>,
-    /// Empty between phases, and kept for its memory.
-    due: Cell<Vec<u32>>,
+    /// Empty between phases, and kept for its memory. Missing after a phase that unwound.
+    due: Cell<Option<Vec<u32>>>,
     context: PhantomData<fn(&C)>,
 }
 
@@ -109,7 +100,7 @@ impl<C: Context + ?Sized> Rules for Sleepers<C> {
         match alarm {
             Alarm::Countdown(countdown) => countdown.set_running(is_on, self.timeline()),
             #[cfg(feature = "scripts")]
-            Alarm::Script(waits) => waits.set_running(is_on),
+            Alarm::Script(script) => script.waits.set_running(is_on),
         }
         self.copy(position, alarm);
     }
@@ -145,34 +136,61 @@ impl<C: Context + ?Sized> Sleepers<C> {
     pub fn copy(&self, position: usize, alarm: &Alarm) {
         if position < self.copied.get() {
             let deadlines = &mut *self.deadlines.borrow_mut();
-            for measure in Measure::ALL {
-                deadlines[measure as usize].set(position, alarm.deadline(measure));
+            match alarm {
+                Alarm::Countdown(it) => deadlines[it.measure as usize].set(position, it.due.get()),
+                #[cfg(feature = "scripts")]
+                Alarm::Script(script) => {
+                    for measure in Measure::ALL {
+                        deadlines[measure as usize].set(position, script.waits.deadline(measure));
+                    }
+                }
             }
         }
     }
 
     /// The positions that are due, in order. Only real time passes while paused.
+    ///
+    /// The copy is moved on by an interval for each, which is cheaper here than between calls.
     #[inline(always)]
     fn find_due(&self, all: &Positions<Self>, is_paused: bool) -> Vec<u32> {
-        let (mut due, timeline) = (self.due.take(), self.timeline());
-        for position in self.copied.replace(all.end())..all.end() {
-            due.reserve(Measure::ALL.len() * (position + 1));
-            self.copy(position, &all.data(position).alarm);
+        let mut due = self.due.take().unwrap_or_else(|| {
+            self.on_shift(0);
+            Vec::new()
+        });
+        if self.copied.get() < all.end() {
+            due.reserve(Measure::ALL.len() * all.end() + Deadlines::SLACK);
+            for position in self.copied.replace(all.end())..all.end() {
+                self.copy(position, &all.data(position).alarm);
+            }
         }
+        let (mut last, mut is_in_order) = (i128::MIN, true);
         for measure in Measure::ALL.into_iter().filter(|it| !is_paused || *it == Measure::Real) {
-            self.deadlines.borrow_mut()[measure as usize].find_due(timeline.now(measure), &mut due);
+            let (now, start) = (self.timeline().now(measure), due.len());
+            let deadlines = &mut self.deadlines.borrow_mut()[measure as usize];
+            if !deadlines.find_due(now, &mut due) {
+                continue;
+            }
+            let (found, mut kept, mut postpone) = (&mut due[start..], 0, deadlines.postponer());
+            for index in 0..found.len() {
+                let (position, sleeper) = (found[index] as usize, all.data(found[index] as usize));
+                is_in_order &= core::mem::replace(&mut last, sleeper.order()) < last;
+                let is_due = match &sleeper.alarm {
+                    Alarm::Countdown(it) => {
+                        let is_due = it.due.get() <= now;
+                        let interval = if is_due { it.period } else { 0 };
+                        postpone(position, it.due.get() + Instant::from(interval));
+                        is_due
+                    }
+                    #[cfg(feature = "scripts")]
+                    Alarm::Script(script) => script.waits.deadline(measure) <= now,
+                };
+                found[kept] = position as u32;
+                kept += usize::from(is_due);
+            }
+            due.truncate(start + kept);
         }
-        let (mut kept, mut last, mut is_in_order) =
-            (0, Key { priority: i32::MIN, serial: 0 }, true);
-        for index in 0..due.len() {
-            let Sleeper { rank, alarm } = all.data(due[index] as usize);
-            is_in_order &= core::mem::replace(&mut last, rank.get()) < last;
-            due[kept] = due[index];
-            kept += usize::from(alarm.is_due(timeline, is_paused));
-        }
-        due.truncate(kept);
         if !is_in_order {
-            due.sort_unstable_by_key(|position| all.data(*position as usize).rank.get());
+            due.sort_unstable_by_key(|position| all.data(*position as usize).order());
             due.dedup();
         }
         due
@@ -180,76 +198,84 @@ impl<C: Context + ?Sized> Sleepers<C> {
 
     fn recycle(&self, mut due: Vec<u32>) {
         due.clear();
-        self.due.set(due);
+        self.due.set(Some(due));
     }
 
     /// Calls the timers that are due, by priority, then measure, then deadline.
     #[inline(never)]
-    pub fn ring(&self, all: &Positions<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        let mut due = self.find_due(all, turn.is_paused);
+    pub fn ring(hold: &Hold<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
+        let (this, all) = (hold.rules(), &hold.positions());
+        let mut due = this.find_due(all, turn.is_paused);
         due.sort_unstable_by_key(|position| {
             let Sleeper { rank, alarm } = all.data(*position as usize);
             alarm.countdown().map(|it| (rank.get().priority, it.measure, it.due.get(), rank.get()))
         });
         for position in due.iter().map(|position| *position as usize) {
-            if all.data(position).alarm.is_due(self.timeline(), turn.is_paused) {
+            if all.data(position).alarm.countdown().is_some_and(|it| it.is_due(this.timeline())) {
                 all.call(position, turn, context);
             }
         }
-        self.recycle(due);
+        this.recycle(due);
     }
 
-    /// Calls the interval services and scripts that are due, each in its place among `services`.
+    /// Calls the interval services and scripts that are due, and before each the `services` from
+    /// `next` on that rank ahead of it.
     #[inline(never)]
-    pub fn run<R: Rules<Signature = Ticks<C>>>(
-        &self,
-        all: &Positions<Self>,
-        services: &mut Option<Pass<R>>,
+    pub fn run(
+        hold: &Hold<Self>,
+        services: Option<&Hold<Services<C>>>,
+        next: &mut Place,
         turn: &Turn<C>,
         context: &mut C::Of<'_>,
     ) {
-        let (due, mut own_turn) = (self.find_due(all, turn.is_paused), Turn { ..*turn });
-        let mut next_service = services.as_ref().and_then(Pass::next_rank);
-        for position in due.iter().map(|position| *position as usize) {
-            let Sleeper { rank, alarm } = all.data(position);
-            if next_service.is_some_and(|next| next < rank.get())
-                && let Some(services) = services
-            {
-                services.call_before(rank.get(), turn, context);
-                next_service = services.next_rank();
+        let (this, all) = (hold.rules(), &hold.positions());
+        let due = this.find_due(all, turn.is_paused);
+        let mut rest = &due[..];
+        while let Some(first) = rest.first() {
+            let rank = |position: &u32| all.data(*position as usize).rank.get();
+            let mut count = rest.len();
+            if let Some(services) = services {
+                services.walk(next, rank(first), turn, context);
+                if let Some(service) = services.rank_at(next) {
+                    count = 1 + rest[1..].iter().take_while(|it| rank(it) < service).count();
+                }
             }
-            match alarm {
-                Alarm::Countdown(it) => {
-                    self.run_interval(all, position, it, &mut own_turn, context)
+            this.run_stretch(hold, &rest[..count], turn, context);
+            rest = &rest[count..];
+        }
+        this.recycle(due);
+    }
+
+    #[inline(never)]
+    fn run_stretch(&self, hold: &Hold<Self>, due: &[u32], turn: &Turn<C>, context: &mut C::Of<'_>) {
+        let (all, timeline, mut own_turn) =
+            (hold.positions(), self.timeline().clone(), Turn { ..*turn });
+        for position in due.iter().map(|position| *position as usize) {
+            match &all.data(position).alarm {
+                // Once for each interval that has passed. The last call covers all that are left.
+                Alarm::Countdown(countdown) => {
+                    let (mut length, mut calls) = (countdown.period, 0);
+                    while countdown.is_due(&timeline) {
+                        if calls > 0 {
+                            cold_path();
+                            match calls + 1 {
+                                ..MAX_CATCH_UP => {}
+                                MAX_CATCH_UP => length = countdown.all_passed(&timeline),
+                                _ => break,
+                            }
+                        }
+                        let [delta, real_delta] = countdown.take(length, &timeline);
+                        own_turn.time.set_deltas(delta, real_delta);
+                        all.call(position, &own_turn, context);
+                        calls += 1;
+                    }
                 }
                 #[cfg(feature = "scripts")]
-                Alarm::Script(_) => {
+                alarm @ Alarm::Script(_) => {
                     all.call(position, turn, context);
                     self.copy(position, alarm);
                 }
             }
-        }
-        self.recycle(due);
-    }
-
-    /// Calls a service once for each of its intervals that has passed.
-    #[inline(always)]
-    fn run_interval(
-        &self,
-        all: &Positions<Self>,
-        position: usize,
-        countdown: &Countdown,
-        turn: &mut Turn<C>,
-        context: &mut C::Of<'_>,
-    ) {
-        let (timeline, mut calls) = (self.timeline(), 0);
-        while countdown.is_due(timeline) && calls < MAX_CATCH_UP {
-            calls += 1;
-            let [delta, real_delta] = countdown.take_interval(timeline, calls == MAX_CATCH_UP);
-            self.deadlines.borrow_mut()[countdown.measure as usize]
-                .postpone(position, countdown.due.get());
-            turn.time.set_deltas(delta, real_delta);
-            all.call(position, turn, context);
         }
     }
 }

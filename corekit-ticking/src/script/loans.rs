@@ -1,7 +1,7 @@
 //! Lending the context to a script. A future cannot be handed a borrow, so it leaves a closure for
 //! the loop to call, and is polled again straight after.
 
-use alloc::{collections::VecDeque, rc::Rc};
+use alloc::rc::Rc;
 use core::{
     any::TypeId,
     cell::{Cell, RefCell},
@@ -10,6 +10,7 @@ use core::{
 };
 
 use callback_core::{Context, unwind::Finally};
+use smallvec::SmallVec;
 
 use super::Scripts;
 
@@ -30,13 +31,13 @@ impl<C: Context + ?Sized, F: FnOnce(&mut C::Of<'_>) -> R, R> Borrower<C> for Loa
 
 /// One script's requests for the context.
 pub(super) struct Loans<C: Context + ?Sized> {
-    waiting: RefCell<VecDeque<Rc<dyn Borrower<C>>>>,
+    waiting: RefCell<SmallVec<[Rc<dyn Borrower<C>>; 1]>>,
     scripts: Rc<Scripts>,
 }
 
 impl<C: Context + ?Sized> Loans<C> {
     pub fn new(scripts: &Rc<Scripts>) -> Self {
-        Self { waiting: VecDeque::with_capacity(1).into(), scripts: scripts.clone() }
+        Self { waiting: RefCell::default(), scripts: scripts.clone() }
     }
 
     /// `on_wait` is given the waker whenever the result is not there yet.
@@ -53,7 +54,7 @@ impl<C: Context + ?Sized> Loans<C> {
             }
         });
         loan.body.set(Some(body));
-        self.waiting.borrow_mut().push_back(loan.clone());
+        self.waiting.borrow_mut().push(loan.clone());
         future::poll_fn(|context| {
             loan.result.take().map(Poll::Ready).unwrap_or_else(|| {
                 on_wait(context.waker());
@@ -73,7 +74,8 @@ impl<C: Context + ?Sized> Loans<C> {
     /// Calls the closure that has waited longest. Returns whether there was one.
     #[inline]
     pub fn grant(&self, context: &mut C::Of<'_>) -> bool {
-        let next = self.waiting.borrow_mut().pop_front();
+        let is_any = !self.waiting.borrow().is_empty();
+        let next = is_any.then(|| self.waiting.borrow_mut().remove(0));
         next.map(|borrower| borrower.call(context)).is_some()
     }
 }

@@ -5,7 +5,7 @@ mod task;
 mod waits;
 
 use alloc::{boxed::Box, rc::Rc};
-use core::{fmt, future, pin::pin, task::Poll};
+use core::{any::Any, cell::RefCell, fmt, future, pin::pin, task::Poll};
 
 use callback_core::Context;
 use callback_list::{Newcomer, Site};
@@ -14,15 +14,17 @@ use crate::{Phase, Registration, TickService, Time, Wait, sleepers::Alarm};
 use loans::Loans;
 pub(crate) use task::Scripts;
 use task::Task;
-use waits::Deadline;
-pub(crate) use waits::Waits;
+use waits::{Deadline, Waits};
 
 /// A running script's way to wait and to reach the context. See [`TickService::spawn`].
 ///
 /// Only that script may await its futures.
-pub struct Script<C: Context + ?Sized + 'static = ()> {
-    waits: Rc<Waits>,
-    loans: Rc<Loans<C>>,
+pub struct Script<C: Context + ?Sized + 'static = ()>(Rc<State<Loans<C>>>);
+
+/// What a script shares with the loop. Its alarm needs only the waits.
+pub(crate) struct State<L: ?Sized = dyn Any> {
+    pub waits: Waits,
+    loans: L,
 }
 
 impl<C: Context + ?Sized> TickService<C> {
@@ -46,22 +48,27 @@ impl<C: Context + ?Sized> TickService<C> {
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn spawn<F: AsyncFnOnce(Script<C>) + 'static>(&self, body: F) -> Registration {
         let (site, script) = (Site::of(&body), self.new_script());
-        let (waits, loans) = (script.waits.clone(), script.loans.clone());
+        let state = script.0.clone();
         let future = Box::pin(async move { body(script).await });
-        self.add_task(Task::new(site, core::any::type_name::<F>(), future, waits, loans))
+        self.add_task(Task {
+            site,
+            type_name: core::any::type_name::<F>(),
+            body: RefCell::new(future),
+            state,
+        })
     }
 
     fn new_script(&self) -> Script<C> {
         let scripts = self.0.scripts.get_or_init(Rc::default);
-        let waits = Rc::new(Waits::new(&self.0.common, scripts));
-        Script { waits, loans: Rc::new(Loans::new(scripts)) }
+        let waits = Waits::new(&self.0.common, scripts);
+        Script(Rc::new(State { waits, loans: Loans::new(scripts) }))
     }
 
     fn add_task(&self, task: Task<C>) -> Registration {
-        let (list, waits) = (self.0.sleepers(Phase::Update), task.waits.clone());
-        let (newcomer, alarm) = (Newcomer::new(task, &***list), Alarm::Script(waits.clone()));
+        let (list, state) = (self.0.sleepers(Phase::Update), task.state.clone());
+        let (newcomer, alarm) = (Newcomer::new(task, &***list), Alarm::Script(state.clone()));
         let registration = Registration::new(list, list.add(newcomer, 0, 0, alarm.into()));
-        waits.name(registration.key);
+        state.waits.name(registration.key);
         registration
     }
 }
@@ -69,8 +76,8 @@ impl<C: Context + ?Sized> TickService<C> {
 impl<C: Context + ?Sized> Script<C> {
     /// Ends in the first later frame by whose end `wait` has passed, counting from this call.
     pub fn wait(&self, wait: impl Into<Wait>) -> impl Future<Output = ()> + Unpin + '_ {
-        let deadline = self.waits.after(wait.into());
-        future::poll_fn(move |context| self.waits.poll(&deadline, context.waker()))
+        let deadline = self.0.waits.after(wait.into());
+        future::poll_fn(move |context| self.0.waits.poll(&deadline, context.waker()))
     }
 
     /// What `future` gives, or `None` if `wait` passes first. If both end at once, `future` wins.
@@ -88,12 +95,12 @@ impl<C: Context + ?Sized> Script<C> {
         wait: impl Into<Wait>,
         future: F,
     ) -> impl Future<Output = Option<F::Output>> {
-        let (deadline, future) = (self.waits.after(wait.into()), future.into_future());
+        let (deadline, future) = (self.0.waits.after(wait.into()), future.into_future());
         async move {
             let mut future = pin!(future);
             future::poll_fn(|context| match future.as_mut().poll(context) {
                 Poll::Ready(output) => Poll::Ready(Some(output)),
-                Poll::Pending => self.waits.poll(&deadline, context.waker()).map(|()| None),
+                Poll::Pending => self.0.waits.poll(&deadline, context.waker()).map(|()| None),
             })
             .await
         }
@@ -103,13 +110,13 @@ impl<C: Context + ?Sized> Script<C> {
     ///
     /// `body` cannot borrow from the script: `move` what it needs.
     pub async fn with<R: 'static>(&self, body: impl FnOnce(&mut C::Of<'_>) -> R + 'static) -> R {
-        self.waits.assert_own_turn();
-        self.loans.lend(body, |waker| self.waits.note_waker(Deadline::PASSED, waker)).await
+        self.0.waits.assert_own_turn();
+        self.0.loans.lend(body, |waker| self.0.waits.note_waker(Deadline::PASSED, waker)).await
     }
 
     /// The frame that is under way.
     pub fn time(&self) -> Time {
-        self.waits.common.clock.borrow().time
+        self.0.waits.common.clock.borrow().time
     }
 }
 

@@ -12,7 +12,7 @@ use callback_core::Context;
 use callback_list::{About, Callback, Outcome, Site, trace};
 use hashbrown::HashMap;
 
-use super::{Loans, Waits, waits::Woken};
+use super::{Loans, State, waits::Woken};
 use crate::{
     Phase,
     callbacks::{Ticks, Turn},
@@ -44,10 +44,10 @@ impl<C: Context + ?Sized> Engine<C> {
         let (list, keys) = (self.sleepers(Phase::Update), &mut *scripts.keys.borrow_mut());
         scripts.woken.take(keys);
         list.for_each_data(keys, |position, Sleeper { alarm, .. }| {
-            if let Alarm::Script(waits) = alarm
-                && waits.is_rung()
+            if let Alarm::Script(script) = alarm
+                && script.waits.is_rung()
             {
-                waits.is_woken.set(true);
+                script.waits.is_woken.set(true);
                 list.rules.copy(position, alarm);
             }
         });
@@ -55,36 +55,24 @@ impl<C: Context + ?Sized> Engine<C> {
     }
 }
 
-type Body = Pin<Box<dyn Future<Output = ()>>>;
-
 pub(super) struct Task<C: Context + ?Sized> {
-    site: Site,
-    type_name: &'static str,
-    body: RefCell<Body>,
-    pub waits: Rc<Waits>,
-    loans: Rc<Loans<C>>,
+    pub site: Site,
+    pub type_name: &'static str,
+    pub body: RefCell<Pin<Box<dyn Future<Output = ()>>>>,
+    pub state: Rc<State<Loans<C>>>,
 }
 
 impl<C: Context + ?Sized> Task<C> {
-    pub fn new(
-        site: Site,
-        type_name: &'static str,
-        body: Body,
-        waits: Rc<Waits>,
-        loans: Rc<Loans<C>>,
-    ) -> Self {
-        Self { site, type_name, body: body.into(), waits, loans }
-    }
-
     fn resume(&self, context: &mut C::Of<'_>) -> Outcome {
-        let (waits, _turn) = (&*self.waits, self.waits.begin_turn());
+        let State { waits, loans } = &*self.state;
+        let _turn = waits.begin_turn();
         let mut waker = task::Context::from_waker(&waits.waker);
         loop {
             waits.begin_poll();
             if self.body.borrow_mut().as_mut().poll(&mut waker).is_ready() {
                 return Outcome::Finished;
             }
-            if waits.is_running() && !self.loans.grant(context) {
+            if waits.is_running() && !loans.grant(context) {
                 return Outcome::Passed;
             }
             // What it did has paused or cancelled it. It goes on from here if it runs again.
@@ -100,7 +88,7 @@ impl<C: Context + ?Sized> Callback<Ticks<C>> for Task<C> {
     fn call(&self, _: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
         let _span = trace::service::<Ticks<C>>(self.site);
         // A future that has panicked cannot be polled again.
-        let is_leaving = &self.waits.common.is_leaving;
+        let is_leaving = &self.state.waits.common.is_leaving;
         is_leaving.set(true);
         let outcome = self.resume(context);
         is_leaving.set(false);

@@ -139,15 +139,8 @@ impl Waits {
         match measure {
             _ if !self.is_running.get() => NEVER,
             Measure::Real if self.is_woken.get() => 0,
-            _ if earliest == NEVER => NEVER,
             _ => earliest + self.lag[measure as usize].get(),
         }
-    }
-
-    #[inline]
-    pub fn is_due(&self, is_paused: bool) -> bool {
-        let mut passing = Measure::ALL.into_iter().filter(|it| !is_paused || *it == Measure::Real);
-        passing.any(|measure| self.deadline(measure) <= self.common.frames.now(measure))
     }
 
     #[inline]
