@@ -1,4 +1,4 @@
-//! Everything that a list does but call. It is compiled once, not for each type of event.
+//! A list under any rules. What is done through it is compiled once, not for each type of event.
 
 use alloc::vec::Vec;
 use core::{
@@ -7,15 +7,15 @@ use core::{
 };
 
 use callback_core::{
-    CallSite, Fault, FaultHook, Key, Scope, Source,
+    CallSite, Fault, FaultHook, Key, Source,
     unwind::{self, Panic},
 };
 
 use crate::{
     About, Outcome, Serials,
-    body::{AnyBody, AnyBox, Change},
+    body::AnyBox,
     order,
-    store::{self, Entry, Place, Rows, SHORT, Store},
+    store::{Entry, Place, Store},
 };
 
 /// A [`List`](crate::List) under any rules.
@@ -120,16 +120,28 @@ impl dyn AnyList {
     }
 
     pub(crate) fn remove_key(&self, key: Key) {
-        let parts = self.parts();
+        let parts = &self.parts();
+        let is_idle = !parts.state.is_changed.get() && !parts.is_busy();
         let store = parts.store.borrow();
-        store.find(key).inspect(|entry| self.retire(&parts, &store, entry, false));
+        let Some(entry) = store.find(key) else { return };
+        let place = entry.place;
+        if is_idle && let Some(run) = store.mark(place.position).run() {
+            drop(store);
+            return self.remove_member(parts, place, run);
+        }
+        self.retire(parts, &store, &entry, false);
         drop(store);
-        self.settle_with(&parts, false);
+        self.settle_with(parts, false);
     }
 
     pub(crate) fn block_keys(&self, keys: &[Key], is_blocked: bool) {
-        let parts = self.parts();
-        parts.store.borrow().find_each(keys, |entry| self.set_blocked(&parts, entry, is_blocked));
+        let parts = &self.parts();
+        parts.store.borrow().find_each(keys, |entry, count| match entry.run {
+            Some(run) => {
+                run.set_blocked(entry.place.member..entry.place.member + count, is_blocked)
+            }
+            None => self.set_blocked(parts, entry, is_blocked),
+        });
     }
 
     pub(crate) fn move_key(&self, key: Key, priority: i32) {
@@ -154,9 +166,9 @@ impl dyn AnyList {
         }
     }
 
-    /// Gives the position of each of these callbacks that is still there.
+    /// Gives each position that has one of these callbacks.
     pub(crate) fn find_each(&self, keys: &[Key], found: &mut dyn FnMut(usize)) {
-        self.parts().store.borrow().find_each(keys, |entry| found(entry.place.position));
+        self.parts().store.borrow().find_each(keys, |entry, _| found(entry.place.position));
     }
 
     /// Adds a block to a callback, or takes one away.
@@ -218,79 +230,8 @@ impl dyn AnyList {
         false
     }
 
-    /// Drops the removed callbacks, unless the list is busy: then whoever is using it will.
-    pub fn settle(&self) {
-        self.settle_with(&self.parts(), false);
-    }
-
-    /// The list is not borrowed while a callback is dropped, but is settling, so that whatever the
-    /// `Drop` does waits for this loop and cannot recurse.
-    fn settle_with(&self, parts: &Parts, must_admit: bool) {
-        let Parts { store, state, .. } = *parts;
-        if !state.is_changed.get() || parts.is_busy() {
-            return;
-        }
-        let _scope = Scope::new(parts.hook);
-        unwind::unless_nested(&state.is_settling, || {
-            let take_removed = || store.borrow_mut().take_removed();
-            while let Some(mut leaver) = take_removed() {
-                self.drop_callback(&mut *leaver.body);
-                store.borrow_mut().put_back(leaver);
-            }
-        });
-        let mut has_pending = store.borrow().pending() > 0;
-        if has_pending && (must_admit || store.borrow().is_worth_admitting()) {
-            self.write_ranks(parts);
-            self.on_shift(store.borrow_mut().admit());
-            has_pending = false;
-        }
-        let mut store = store.borrow_mut();
-        // Holes among newcomers wait to be closed with them, and count as changes meanwhile.
-        if !has_pending && let Some(position) = store.compact() {
-            self.on_shift(position);
-        }
-        state.is_changed.set(has_pending);
-        if store.len() == 0 {
-            self.on_empty(store.labels.capacity() <= SHORT);
-        }
-    }
-
-    /// Makes the moves of the callbacks that keep their rank in their data.
-    fn write_ranks(&self, parts: &Parts) {
-        let store = parts.store.borrow();
-        let mut moves = core::mem::take(&mut store.extras().records.borrow_mut().moves);
-        moves.retain(|(key, rank)| {
-            let Some(Entry { place, .. }) = store.find(*key) else { return false };
-            let Some(old) = self.rank(place.position, None) else { return true };
-            self.rank(place.position, Some(order::in_batch_of(old, *rank)));
-            false
-        });
-        store.extras().records.borrow_mut().moves = moves;
-    }
-
-    pub(crate) fn drop_callback(&self, body: &mut dyn AnyBody) {
-        if let Err(panic) = unwind::catch(|| _ = body.change(Change::Clear)) {
-            let mut type_name = None;
-            body.about(0, &mut |about| type_name = about.type_name);
-            self.report(type_name, panic);
-        }
-    }
-
-    /// Drops the callbacks one by one, since two panics in one drop would abort the process.
-    pub(crate) fn drop_all(&self) {
-        let Parts { store, hook, .. } = self.parts();
-        if store.borrow().extras.get().is_some() {
-            return self.remove_all(crate::Which::All);
-        }
-        let (_scope, len) = (Scope::new(hook), store.borrow().labels.len());
-        for position in 0..len {
-            let mut body = store.borrow_mut().items.take(position);
-            self.drop_callback(&mut *body);
-        }
-    }
-
     #[cold]
-    fn report(&self, type_name: Option<&'static str>, panic: Panic) {
+    pub(crate) fn report(&self, type_name: Option<&'static str>, panic: Panic) {
         self.raise(Fault::panicked(type_name.unwrap_or_else(|| self.type_name()), panic));
     }
 
@@ -298,31 +239,6 @@ impl dyn AnyList {
     #[cold]
     pub fn raise(&self, fault: Fault) {
         FaultHook::raise(self.parts().hook, self.name(fault));
-    }
-
-    /// Brings the positions up to date. If the list is busy, returns a snapshot to call in their place.
-    #[cold]
-    pub(crate) fn catch_up(&self) -> Option<Rows> {
-        let parts = self.parts();
-        self.settle_with(&parts, true);
-        let has_pending = parts.store.borrow().pending() > 0;
-        (has_pending || parts.calls_removed && parts.state.is_changed.get())
-            .then(|| self.snapshot())
-    }
-
-    /// The live callbacks, last first, as they will stand once all that waits has been put in order.
-    fn snapshot(&self) -> Rows {
-        let store = self.parts().store.borrow();
-        let mut rows = store.spare_rows();
-        let rank = |entry: &Entry| self.rank(entry.place.position, None).unwrap_or(entry.rank);
-        rows.extend(store.live().map(|entry| (rank(&entry), entry.place)));
-        for (key, rank) in &store.extras().records.borrow().moves {
-            let Some(Entry { place, .. }) = store.find(*key) else { continue };
-            let row = rows.partition_point(|(_, it)| *it < place);
-            rows[row].0 = order::in_batch_of(rows[row].0, *rank);
-        }
-        store::sort(&mut rows);
-        rows
     }
 
     /// Each callback's rank and origin, in calling order. Empty without the `call-sites` feature.

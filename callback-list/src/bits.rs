@@ -1,3 +1,5 @@
+use core::ops::Range;
+
 /// A set of the numbers below 64, which iterates from the lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bits(pub u64);
@@ -56,10 +58,24 @@ impl Bits {
         Self(self.0 & !(1 << number) | u64::from(is_member) << number)
     }
 
+    /// With all of `numbers` in or out.
+    #[inline]
+    pub fn filled(self, numbers: Range<usize>, are_members: bool) -> Self {
+        let numbers = Self(u64::MAX).within(numbers.start, numbers.end).0;
+        Self(if are_members { self.0 | numbers } else { self.0 & !numbers })
+    }
+
+    /// With the members of `other` raised by `len`, which is below 64, as after `Vec::append`.
+    #[inline]
+    pub fn joined(self, len: usize, other: Self) -> Self {
+        Self(self.0 | other.0 << len)
+    }
+
     /// Without `number`, and with the members above it one lower, as after `Vec::remove`.
     #[inline]
     pub fn closing_up(self, number: usize) -> Self {
-        Self(self.within(0, number).0 | self.within(number + 1, Self::LEN).0 >> 1)
+        let above = u64::MAX << number;
+        Self(self.0 & !above | self.0 >> 1 & above)
     }
 }
 
@@ -94,6 +110,12 @@ mod tests {
     #[test]
     fn a_stretch_ends_at_the_first_gap() {
         assert_eq!([SOME, Bits(0), Bits::below(64)].map(Bits::first_stretch), [3, 0, 64]);
+    }
+
+    #[test]
+    fn stretches_are_filled_emptied_and_joined() {
+        assert!(SOME.filled(5..7, true).filled(7..64, false).eq(3..7));
+        assert!(Bits(0b01).joined(3, Bits(0b101)).eq([0, 3, 5]));
     }
 
     #[test]

@@ -22,6 +22,8 @@ pub(crate) enum Change<'a> {
     NewRun,
     /// Move a single callback to the end of this run.
     Push(&'a mut dyn AnyBody),
+    /// Move all the callbacks of another run to the end of this one.
+    Append(&'a mut dyn AnyBody),
     /// Return a run's member, in the spare box if there is one.
     Remove(usize, &'a mut Option<AnyBox>),
 }
@@ -66,6 +68,12 @@ fn restore<S: Signature>(body: Boxed<S>, typed: &mut dyn Any) {
     *typed.downcast_mut().expect("a box goes back to the list that it came from") = body;
 }
 
+#[inline(always)]
+fn cast<T: Any>(body: &mut dyn AnyBody) -> &mut T {
+    let Some(typed) = (body as &mut dyn Any).downcast_mut() else { wrong_box() };
+    typed
+}
+
 #[cold]
 fn wrong_box() -> ! {
     unreachable!("boxes are matched by type")
@@ -96,14 +104,6 @@ impl<S: Signature, F: Callback<S>> Body<S> for Stateless<S, F> {
 struct Single<S, F>(Option<F>, PhantomData<S>);
 
 impl<S: Signature, F: Callback<S>> Single<S, F> {
-    #[inline(always)]
-    fn contents(body: &mut dyn AnyBody) -> &mut Option<F> {
-        match (body as &mut dyn Any).downcast_mut::<Self>() {
-            Some(single) => &mut single.0,
-            None => wrong_box(),
-        }
-    }
-
     /// Puts `callback` in `spare`, or in a new box.
     #[inline(never)]
     fn fill(spare: Option<AnyBox>, callback: F) -> Boxed<S> {
@@ -152,6 +152,23 @@ impl<S: Signature, F: Callback<S>> Body<S> for Single<S, F> {
     }
 }
 
+// These three are kept apart so that callback types with one layout share their code.
+
+#[inline(never)]
+fn push<F>(members: &mut Vec<F>, single: &mut Option<F>) {
+    members.extend(single.take());
+}
+
+#[inline(never)]
+fn append<F>(members: &mut Vec<F>, other: &mut Vec<F>) {
+    members.append(other);
+}
+
+#[inline(never)]
+fn remove<F>(members: &mut Vec<F>, member: usize) -> F {
+    members.remove(member)
+}
+
 /// The callbacks of a run.
 struct Members<S, F>(RefCell<Vec<F>>, PhantomData<S>);
 
@@ -165,9 +182,10 @@ impl<S: Signature, F: Callback<S>> AnyBody for Members<S, F> {
     fn change(&mut self, change: Change) -> Option<AnyBox> {
         let members = self.0.get_mut();
         match change {
-            Change::Push(single) => members.push(Single::<S, F>::contents(single).take()?),
+            Change::Push(single) => push(members, &mut cast::<Single<S, F>>(single).0),
+            Change::Append(other) => append(members, cast::<Self>(other).0.get_mut()),
             Change::Remove(member, spare) => {
-                let callback = members.remove(member);
+                let callback = remove(members, member);
                 return Some(Single::<S, F>::fill(spare.take(), callback));
             }
             Change::Clear | Change::NewRun => {}

@@ -37,7 +37,7 @@ impl dyn AnyList {
         self.settle();
     }
 
-    /// Removes callbacks, and leaves dropping them to [`settle`](Self::settle). A `Drop` may call
+    /// Removes callbacks, and leaves dropping them to `settle`. A `Drop` may call
     /// other lists, so a removal that spans several marks them all first.
     pub fn mark_removed(&self, which: Which) {
         let parts = &self.parts();
@@ -58,7 +58,7 @@ impl dyn AnyList {
         }
     }
 
-    /// Whether [`remove_all`](Self::remove_all) would remove anything.
+    /// Whether `remove_all` would remove anything.
     pub fn has_any(&self, which: Which) -> bool {
         let store = self.parts().store.borrow();
         store.live().any(|entry| which.covers(|| store.owner(entry.place)))

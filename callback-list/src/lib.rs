@@ -4,14 +4,17 @@
 
 extern crate alloc;
 
+mod admit;
 mod any;
 mod bits;
 mod body;
 mod bulk;
 mod callback;
 mod dispatch;
+mod find;
 pub mod handler;
 mod items;
+mod join;
 mod list;
 mod mark;
 mod next;
@@ -20,6 +23,7 @@ mod owners;
 mod pass;
 mod rules;
 mod run;
+mod settle;
 mod site;
 mod spares;
 mod store;

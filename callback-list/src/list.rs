@@ -87,7 +87,7 @@ impl<R: Rules> List<R> {
     #[inline]
     pub fn add(
         self: &Rc<Self>,
-        Newcomer { body, mark }: Newcomer<R::Signature>,
+        Newcomer { mut body, mark }: Newcomer<R::Signature>,
         priority: i32,
         batch: u16,
         data: R::Data,
@@ -98,11 +98,18 @@ impl<R: Rules> List<R> {
             key = Key::new(order::count(key));
         }
         let guard = Subscription::new(Rc::<Self>::downgrade(self), key);
-        let (label, item) = (Label::new(key, mark), Item { body, data });
+        let label = Label::new(key, mark);
         let Ok(mut store) = self.store.try_borrow_mut() else {
-            self.add_while_running(label, item);
+            self.add_while_running(label, Item { body, data });
             return (guard, key);
         };
+        if store.extras.get().is_some()
+            && !self.state.is_changed.get()
+            && Store::extend_last_run(&mut *store, &label, &mut *body)
+        {
+            Store::keep(&mut *store, body);
+            return (guard, key);
+        }
         let is_in_order =
             !self.state.is_changed.get() && store.labels.last().is_none_or(|it| it.rank() < key);
         let needs_extras = !is_in_order || store.extras.get().is_some();
@@ -111,7 +118,7 @@ impl<R: Rules> List<R> {
         }
         let position = store.labels.len();
         store.labels.push(label);
-        store.items.set(position, item);
+        store.items.set(position, Item { body, data });
         if needs_extras {
             drop(store);
             self.note_added(key, is_in_order);

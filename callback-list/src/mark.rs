@@ -23,7 +23,7 @@ impl Mark {
 
     #[inline(always)]
     pub fn run(self) -> Option<usize> {
-        if self.0 < 0 { Some(!(self.0 / ONE) as usize) } else { None }
+        if self.0 < 0 { Some((!self.0 as u32 / ONE as u32) as usize) } else { None }
     }
 
     #[inline(always)]

@@ -49,6 +49,13 @@ pub(crate) fn value(rank: Key) -> i128 {
     i128::from(rank.priority) << u64::BITS | i128::from(rank.serial)
 }
 
+/// `first <= second`, in a form that a binary search follows without a branch to mispredict.
+#[inline(always)]
+pub(crate) fn is_at_most(first: Key, second: Key) -> bool {
+    let carry = i64::from(first.serial <= second.serial);
+    i64::from(first.priority) < i64::from(second.priority) + carry
+}
+
 /// `rank`, in the batch of `old`.
 pub(crate) fn in_batch_of(old: Key, rank: Key) -> Key {
     Key { serial: u64::from(batch(old)) << COUNT_BITS | count(rank), ..rank }

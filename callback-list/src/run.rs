@@ -1,12 +1,15 @@
 //! Up to 64 neighbours of one type, stored by value and called in one inlined loop.
 
 use alloc::vec::Vec;
-use core::{any::TypeId, cell::Cell};
+use core::{any::TypeId, cell::Cell, ops::Range};
+
+use callback_core::Key;
 
 use crate::{
     Bits, Outcome, Site,
     body::{AnyBody, AnyBox, Change},
     mark::Mark,
+    store::Label,
 };
 
 /// Fewer neighbours than this are quicker to call singly.
@@ -31,48 +34,77 @@ pub(crate) struct Run {
     pub exit: Option<AnyBox>,
     /// The type of such a box.
     pub box_type: TypeId,
+    /// Whether its type of callback is bound to an owner.
+    pub has_owners: bool,
 }
 
 impl Run {
-    pub fn new(box_type: TypeId) -> Self {
+    pub fn new(box_type: TypeId, has_owners: bool) -> Self {
         let (members, awake, removed, exit) = Default::default();
-        Self { members, awake, removed, exit, box_type }
+        Self { members, awake, removed, exit, box_type, has_owners }
     }
 
     /// Moves the callback in `single` to the end of `callbacks`.
-    pub fn push(
-        &mut self,
-        callbacks: &mut dyn AnyBody,
-        single: &mut dyn AnyBody,
-        serial: u64,
-        mark: Mark,
-    ) {
-        let mut site = Site::default();
+    #[inline]
+    pub fn push(&mut self, callbacks: &mut dyn AnyBody, single: &mut dyn AnyBody, label: &Label) {
+        let (mark, mut site) = (label.mark.get(), Site::default());
         if size_of::<Site>() > 0 {
             single.about(0, &mut |about| site = about.site);
         }
         self.awake.update(|awake| awake.with(self.members.len(), !mark.is_blocked()));
-        self.members.push(Member { serial, mark: Cell::new(mark), site });
+        self.members.push(Member { serial: label.rank().serial, mark: Cell::new(mark), site });
         callbacks.change(Change::Push(single));
     }
 
     /// Moves a member out of `callbacks`, into the exit box if that is there.
-    pub fn remove(&mut self, callbacks: &mut dyn AnyBody, index: usize) -> (AnyBox, Member) {
+    #[inline]
+    pub fn remove(&mut self, callbacks: &mut dyn AnyBody, index: usize) -> (AnyBox, Mark) {
         self.awake.update(|awake| awake.closing_up(index));
-        self.removed.update(|removed| removed.closing_up(index));
+        let mark = self.members.remove(index).mark.get();
         let single = callbacks.change(Change::Remove(index, &mut self.exit));
-        (single.expect("a run gives up its members"), self.members.remove(index))
+        (single.expect("a run gives up its members"), mark)
+    }
+
+    /// Takes all the members of `other`, but not their callbacks.
+    pub fn append(&mut self, other: &mut Self) {
+        self.awake.update(|awake| awake.joined(self.members.len(), other.awake.take()));
+        self.members.append(&mut other.members);
+    }
+
+    /// Adds a block to each of these members, or takes one away.
+    #[inline]
+    pub fn set_blocked(&self, members: Range<usize>, is_blocked: bool) {
+        let mut awake = self.awake.get().filled(members.clone(), !is_blocked);
+        for (index, member) in members.clone().zip(&self.members[members]) {
+            member.mark.update(|mark| mark.blocked(is_blocked));
+            if !is_blocked && member.mark.get().is_blocked() {
+                core::hint::cold_path();
+                awake = awake.with(index, false);
+            }
+        }
+        self.awake.set(awake);
     }
 
     /// How many members have a lower serial.
+    #[inline]
     pub fn count_before(&self, serial: u64) -> usize {
         self.members.partition_point(|member| member.serial < serial)
     }
 
-    /// Whether it could take all of `other` without more memory.
+    /// How many live members in a row, from `start` on, have the first of `keys`.
+    #[inline]
+    pub fn count_matches(&self, start: usize, priority: i32, keys: &[Key]) -> usize {
+        let end = self.removed.get().within(start, Bits::LEN).first().min(self.members.len());
+        let pairs = self.members[start..end].iter().zip(keys);
+        pairs.take_while(|(member, key)| **key == Key { priority, serial: member.serial }).count()
+    }
+
+    /// Whether it could take all of `other` without more memory. Small vectors of large callbacks
+    /// grow in smaller steps than `members` does.
     pub fn has_room_for(&self, other: &Self) -> bool {
         let capacity = self.members.capacity().min(Bits::LEN);
-        self.members.len() + other.members.len() <= capacity && self.box_type == other.box_type
+        (SHORTEST.max(self.members.len() + other.members.len())) <= capacity
+            && self.box_type == other.box_type
     }
 }
 

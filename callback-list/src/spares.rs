@@ -17,13 +17,20 @@ impl Spares {
         self.unsorted.reserve(count);
     }
 
+    #[inline]
     pub fn put(&mut self, body: AnyBox) {
         if body.is_allocated() {
             self.unsorted.push(body);
         }
     }
 
+    #[inline]
     pub fn take(&mut self, wanted: TypeId) -> Option<AnyBox> {
+        self.unsorted.pop_if(|body| body.box_type() == wanted).or_else(|| self.search(wanted))
+    }
+
+    #[inline(never)]
+    fn search(&mut self, wanted: TypeId) -> Option<AnyBox> {
         while let Some(body) = self.unsorted.pop() {
             let found = body.box_type();
             if found == wanted {

@@ -1,4 +1,4 @@
-//! Where the callbacks are, and how to find one.
+//! Where the callbacks are.
 
 use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
 use core::{
@@ -172,17 +172,19 @@ impl Store {
     }
 
     /// How many additions and moves wait to be put in order.
+    #[inline]
     pub fn pending(&self) -> usize {
         self.extras.get().map_or(0, |it| it.newcomers.get() + it.records.borrow().moves.len())
     }
 
     /// How many positions there are, with those in the waiting room.
+    #[inline]
     pub fn end(&self) -> usize {
         self.labels.len() + self.extras.get().map_or(0, |extras| extras.waiting.len())
     }
 
     #[inline]
-    fn label(&self, position: usize) -> &Label {
+    pub fn label(&self, position: usize) -> &Label {
         let waiting = || self.extras().waiting.get(position - self.labels.len());
         self.labels.get(position).unwrap_or_else(waiting)
     }
@@ -223,7 +225,7 @@ impl Store {
     }
 
     #[inline]
-    fn entry_after<'a>(&'a self, entry: &Entry<'a>) -> Option<Entry<'a>> {
+    pub fn entry_after<'a>(&'a self, entry: &Entry<'a>) -> Option<Entry<'a>> {
         let Place { position, member } = entry.place;
         if let Some(next) = entry.run.and_then(|run| run.members.get(member + 1)) {
             let (place, rank) =
@@ -237,55 +239,6 @@ impl Store {
     pub fn live(&self) -> impl Iterator<Item = Entry<'_>> {
         let first = (self.end() > 0).then(|| self.entry(Place::default()));
         iter::successors(first, |entry| self.entry_after(entry)).filter(Entry::is_live)
-    }
-
-    /// The callback with this key, unless it has been removed.
-    pub fn find(&self, key: Key) -> Option<Entry<'_>> {
-        let moved = self.extras.get().and_then(|it| it.records.borrow().moved.get(&key).copied());
-        self.find_rank(moved.unwrap_or(key))
-    }
-
-    /// [`find`](Self::find) for many keys, which is quicker where they are in calling order.
-    #[inline]
-    pub fn find_each(&self, keys: &[Key], mut body: impl FnMut(&Entry)) {
-        let mut keys = keys.iter().peekable();
-        while let Some(key) = keys.next() {
-            let mut found = self.find(*key);
-            while let Some(entry) = found {
-                body(&entry);
-                let is_wanted =
-                    |next: &Entry| next.is_live() && keys.next_if_eq(&&next.rank).is_some();
-                found = self.entry_after(&entry).filter(is_wanted);
-            }
-        }
-    }
-
-    pub fn find_rank(&self, rank: Key) -> Option<Entry<'_>> {
-        let at = |position: usize| {
-            let run = self.run(self.label(position).mark.get());
-            let member =
-                run.map_or(0, |run| run.count_before(rank.serial).min(run.members.len() - 1));
-            let entry = self.entry(Place { position, member });
-            (entry.rank == rank && entry.is_live()).then_some(entry)
-        };
-        let sorted = self.end() - self.extras.get().map_or(0, |extras| extras.newcomers.get());
-        let after = self.labels[..sorted]
-            .partition_point(|it| order::value(it.rank()) <= order::value(rank));
-        after.checked_sub(1).and_then(at).or_else(|| at(self.newcomer(sorted, rank)?))
-    }
-
-    /// Searches the newcomers, which are in the order that they came.
-    fn newcomer(&self, mut low: usize, rank: Key) -> Option<usize> {
-        let mut high = self.end();
-        while low < high {
-            let middle = low.midpoint(high);
-            match order::count(self.label(middle).rank()).cmp(&order::count(rank)) {
-                core::cmp::Ordering::Less => low = middle + 1,
-                core::cmp::Ordering::Equal => return Some(middle),
-                core::cmp::Ordering::Greater => high = middle,
-            }
-        }
-        None
     }
 
     pub fn spare_rows(&self) -> Rows {

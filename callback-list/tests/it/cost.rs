@@ -74,7 +74,8 @@ fn owners_are_still_found_after_many_have_come_and_gone() {
         assert_eq!((kept.is_active(), removed.is_active()), (true, false));
     }
     assert_eq!(heard(&list), [0; 100]);
-    assert!(VISITS.get() < 10 * MANY, "{VISITS:?}");
+    // Three are bound each round, and each may be asked for its site too.
+    assert!(VISITS.get() < 13 * MANY, "{VISITS:?}");
 }
 
 #[test]
