@@ -3,13 +3,15 @@
 use std::{
     any::{Any, TypeId, type_name},
     fmt::{self, Debug},
+    panic::{self, AssertUnwindSafe},
     rc::Rc,
 };
 
+use callback_core::Fault;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Literal, StoredPayload, ValueShape, Vec2, Vec3};
+use crate::{Error, Literal, StoredPayload, ValueShape, Vec2, Vec3, printable};
 
 /// The payloads that need no registering. In Rust they are `()`, `i32`, `f32`, `String`, `bool`,
 /// [`EntityId`], [`Vec2`] and [`Vec3`].
@@ -68,13 +70,25 @@ impl ValueType {
         Self {
             id: TypeId::of::<T>(),
             rust_name: type_name::<T>(),
-            decode: |literal| Ok(Rc::new(literal.parse::<T>()?)),
+            decode: decode::<T>,
             shape: ValueShape::of::<T>,
         }
     }
 
     pub fn is<T: 'static>(&self) -> bool {
         self.id == TypeId::of::<T>()
+    }
+}
+
+/// A game's `Deserialize` may panic on a value that a designer typed, which must not end the game.
+fn decode<T: Payload>(literal: &Literal) -> Result<Rc<dyn Value>, Error> {
+    match panic::catch_unwind(AssertUnwindSafe(|| literal.parse::<T>())) {
+        Ok(value) => Ok(Rc::new(value?)),
+        Err(panic) => {
+            let fault = Fault::panicked(type_name::<T>(), panic);
+            let message = printable(fault.message().unwrap_or("no message"));
+            Err(Error::BadValue(format!("the game's type panicked on this value: {message}")))
+        }
     }
 }
 

@@ -6,12 +6,12 @@ use std::{
     rc::Rc,
 };
 
-use callback_core::Context;
+use callback_core::{Context, Fault};
 
 use super::{
     AssetId, CodedAsset, ListenerStatus, Request, Status, Update, Watch,
     narrator::as_requested,
-    survey::{self, Audience},
+    survey::{self, Audience, Verdict},
 };
 use crate::{
     AnySignal, Error, Kind, SignalEmitter, SignalLibrary, SignalListener, WiringState,
@@ -34,6 +34,7 @@ pub struct Probe<C: Context + ?Sized + 'static = ()> {
     library: SignalLibrary<C>,
     has_suspended: bool,
     watch: Option<Watch>,
+    verdict: Option<Verdict>,
     audience: Audience,
     /// The signals that remember a value.
     remembering: Vec<Rc<str>>,
@@ -57,6 +58,7 @@ impl<C: Context + ?Sized> Probe<C> {
             library: library.clone(),
             has_suspended: false,
             watch: None,
+            verdict: None,
             audience: Audience::default(),
             remembering: Vec::new(),
             told: Told::default(),
@@ -72,21 +74,20 @@ impl<C: Context + ?Sized> Probe<C> {
         match as_requested(|| panic::catch_unwind(run)) {
             Ok(result) => result.map_err(|error| error.to_string()),
             Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
-                Err(format!("A handler panicked: {}", text.unwrap_or("no message")))
+                let fault = Fault::panicked("handler", panic);
+                Err(format!("A handler panicked: {}", fault.message().unwrap_or("no message")))
             }
         }
     }
 
     /// [`Request::Watch`], which needs no context.
     pub fn watch(&mut self, watch: Option<Watch>) {
-        self.watch = watch;
+        (self.watch, self.verdict) = (watch, None);
     }
 
     /// Has the next [`updates`](Self::updates) tell everything again.
     pub fn forget(&mut self) {
-        (self.audience, self.told) = Default::default();
+        (self.verdict, self.audience, self.told) = Default::default();
     }
 
     /// Serves `library` from now on, and switches on the same groups there.
@@ -101,7 +102,7 @@ impl<C: Context + ?Sized> Probe<C> {
 
     /// What has changed since the last call: at first, everything.
     pub fn updates(&mut self) -> Vec<Update> {
-        let Self { library, watch, audience, remembering, told, .. } = self;
+        let Self { library, watch, verdict, audience, remembering, told, .. } = self;
         let mut updates = Vec::new();
         if told.revision.replace(library.revision()) != Some(library.revision()) {
             let signals = library.signals();
@@ -116,7 +117,7 @@ impl<C: Context + ?Sized> Probe<C> {
             is_playing: library.is_playing() && !library.is_suspended(),
             has_refused_files: !library.is_current(),
             groups: library.groups(),
-            signal: watch.as_ref().and_then(|watch| survey::signal(library, watch)),
+            signal: watch.as_ref().and_then(|watch| survey::signal(library, watch, verdict)),
         };
         updates.extend(news(&mut told.status, status).map(Update::Status));
         let listeners = watch.as_ref().map(|watch| audience.survey(library, &watch.signal));

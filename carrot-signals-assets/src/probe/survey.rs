@@ -47,11 +47,24 @@ pub(super) fn values<C: Context + ?Sized>(
     signals.iter().filter_map(value).collect()
 }
 
+/// The payload that a test value was tried as, and why it was refused. It is kept because trying runs
+/// the game's own `Deserialize`.
+pub(super) struct Verdict {
+    payload: Rc<str>,
+    refusal: Option<String>,
+}
+
 pub(super) fn signal<C: Context + ?Sized>(
     library: &SignalLibrary<C>,
     watch: &Watch,
+    verdict: &mut Option<Verdict>,
 ) -> Option<SignalStatus> {
     let signal = library.any_signal(&watch.signal)?;
+    verdict.take_if(|it| *it.payload != *signal.payload());
+    let verdict = verdict.get_or_insert_with(|| Verdict {
+        payload: signal.payload().into(),
+        refusal: signal.check_text(&watch.test_value).err().map(|error| error.to_string()),
+    });
     let mut places = BTreeMap::<_, (usize, usize)>::new();
     for site in signal.call_sites() {
         let (count, blocked) = places.entry(Place::of(site.location)).or_default();
@@ -62,10 +75,10 @@ pub(super) fn signal<C: Context + ?Sized>(
         places.into_iter().map(|(place, (count, blocked))| Subscribers { place, count, blocked });
     Some(SignalStatus {
         name: watch.signal.clone(),
-        payload: signal.payload().into(),
+        payload: verdict.payload.clone(),
         listener_count: signal.listener_count(),
         subscribers: subscribers.collect(),
-        refusal: signal.check_text(&watch.test_value).err().map(|error| error.to_string()),
+        refusal: verdict.refusal.clone(),
     })
 }
 
