@@ -33,7 +33,6 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    is_greeted: bool,
     incoming: Vec<u8>,
     /// Why nothing more will come in.
     end: Option<LinkError>,
@@ -62,13 +61,14 @@ impl Channel {
         Ok(channel)
     }
 
-    pub fn is_greeted(&self) -> bool {
-        self.shared.lock().is_greeted
+    /// Whether any that were [fetched](Self::fetch) are left.
+    pub fn has_messages(&self) -> bool {
+        self.position < self.received.len()
     }
 
     /// Takes over what has come in, for [`next`](Self::next), once the last lot is used up.
     pub fn fetch(&mut self) -> Result<(), LinkError> {
-        if self.position < self.received.len() {
+        if self.has_messages() {
             return Ok(());
         }
         self.received.clear();
@@ -175,7 +175,7 @@ impl Shared {
             return Err(LinkError::Garbled(peer));
         }
         match read_number()? {
-            VERSION => self.lock().is_greeted = true,
+            VERSION => {}
             theirs => return Err(LinkError::Version(peer, theirs)),
         }
         loop {

@@ -17,7 +17,7 @@ use crate::{Context, Report, SignalLibrary, Watcher, probe::Line};
 pub(super) const MAX_TOOLS: usize = 8;
 /// Looking for a new tool is a system call, which would be most of an idle poll.
 const ACCEPT_INTERVAL: Duration = Duration::from_millis(100);
-/// How long a tool may take to greet the game, or to read why it is sent away.
+/// How long a tool may take to send its first message, or to read why it is sent away.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// How long a link that is dropped waits for its last lines to be written.
 const LAST_WORDS: Duration = Duration::from_millis(100);
@@ -31,7 +31,7 @@ pub struct Link<C: Context + ?Sized + 'static = ()> {
     address: Address,
     listener: Listener,
     next_accept: Instant,
-    /// Tools that have yet to greet the game, and those that are being sent away, with deadlines.
+    /// Tools that have yet to send a message, and those that are being sent away, with deadlines.
     arriving: Vec<(Channel, Instant)>,
     leaving: Vec<(Channel, Instant)>,
     guests: Vec<Guest<C>>,
@@ -102,7 +102,7 @@ impl<C: Context + ?Sized> Link<C> {
         self.guests.len()
     }
 
-    /// The last thing that went wrong with a tool, as it was written to stderr.
+    /// The last thing that went wrong with a tool. The first of a run of like problems goes to stderr.
     pub fn last_problem(&self) -> Option<&LinkError> {
         self.last_problem.as_ref()
     }
@@ -120,11 +120,12 @@ impl<C: Context + ?Sized> Link<C> {
         }
     }
 
+    /// A tool's first message says what it watches, which its first updates must cover.
     fn admit(&mut self, now: Instant) {
         for (mut channel, deadline) in mem::take(&mut self.arriving) {
-            let problem = match (channel.fetch(), channel.is_greeted()) {
+            let problem = match (channel.fetch(), channel.has_messages()) {
                 // Such as a second game, looking to see whether this one is running.
-                (Err(LinkError::Lost(_)), false) => continue,
+                (Err(LinkError::Lost(_)), _) => continue,
                 (Err(problem), _) => problem,
                 (Ok(()), true) if self.guests.len() == MAX_TOOLS => LinkError::TooManyTools,
                 (Ok(()), true) => {

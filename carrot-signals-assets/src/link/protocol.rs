@@ -2,7 +2,7 @@
 //!
 //! Each side first sends [`GREETING`] and its [`VERSION`], and then packets: a length, and that many
 //! bytes of whole messages in postcard's format. The version and lengths are little-endian `u32`s.
-//! An empty packet is the last.
+//! An empty packet is the last. The game says nothing more until the tool has sent a message.
 
 use std::borrow::Cow;
 

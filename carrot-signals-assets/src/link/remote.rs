@@ -23,7 +23,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 /// Several of the game's pulses.
 const LONGEST_SILENCE: Duration = Duration::from_secs(2);
 /// How long a remote that is dropped waits for its goodbye to be written.
-const LAST_WORDS: Duration = Duration::from_millis(100);
+const LAST_WORDS: Duration = Duration::from_secs(1);
 
 /// Something that a [`Remote`] has learnt.
 #[derive(Debug)]
@@ -135,8 +135,9 @@ impl Remote {
     pub fn watch(&mut self, watch: Option<Watch>) {
         self.watch = watch;
         if let Some(channel) = &self.channel {
+            let send = |watch| channel.send(&ToGame::Request(Request::Watch(watch)));
             // A test value that is too large is refused when it is dispatched.
-            _ = channel.send(&ToGame::Request(Request::Watch(self.watch.clone())));
+            _ = send(self.watch.clone()).or_else(|_| send(None));
         }
     }
 

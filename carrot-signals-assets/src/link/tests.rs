@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     SignalAsset, SignalLibrary,
-    probe::{Event, Line, Request},
+    probe::{Event, Line, Request, Watch},
 };
 
 const WIRING: &str = r#"(
@@ -54,7 +54,7 @@ impl Place {
         library.register_action("show", move |it: &i32| sum.set(sum.get() + it)).detach();
         library.load_dir(&self.address.folder).unwrap();
         let link = Link::open(&library, self.address.clone())?;
-        Ok(Game { damage: library.signal("damage").unwrap(), link, total })
+        Ok(Game { damage: library.signal("damage").unwrap(), library, link, total })
     }
 
     fn game(&self) -> Game {
@@ -84,6 +84,7 @@ impl Place {
 }
 
 struct Game {
+    library: SignalLibrary,
     link: Link,
     damage: SignalAsset<i32>,
     total: Rc<Cell<i32>>,
@@ -167,8 +168,17 @@ fn greeting(version: u32) -> Vec<u8> {
     [GREETING.as_slice(), &version.to_le_bytes()].concat()
 }
 
+fn packet(body: &[u8]) -> Vec<u8> {
+    [&(body.len() as u32).to_le_bytes(), body].concat()
+}
+
 fn greeting_and_packet(body: &[u8]) -> Vec<u8> {
-    [&greeting(VERSION), &(body.len() as u32).to_le_bytes()[..], body].concat()
+    [greeting(VERSION), packet(body)].concat()
+}
+
+/// What a tool opens with.
+fn introduction() -> Vec<u8> {
+    greeting_and_packet(&encoded(&ToGame::Request(Request::Watch(None))))
 }
 
 fn encoded(message: &impl serde::Serialize) -> Vec<u8> {
@@ -208,12 +218,11 @@ fn requests_are_answered_in_order_and_every_tool_sees_the_log() {
 #[test]
 fn a_tool_reads_the_lines_that_an_observer_in_the_game_does() {
     let place = Place::new();
-    let library = SignalLibrary::new();
+    let mut game = place.game();
+    let library = game.library.clone();
     // More than are remembered, so that they displace each other.
     let signals =
         Vec::from_iter((0..600).map(|n| library.create_signal(&format!("s{n}"), "").unwrap()));
-    let link = Link::open(&library, place.address.clone()).unwrap();
-    let mut game = Game { link, ..Place::new().game() };
     let mut tool = place.attached(&mut game);
     let seen = Rc::new(RefCell::new(Vec::new()));
     let log = seen.clone();
@@ -237,6 +246,35 @@ fn a_panic_in_a_tools_dispatch_is_its_answer() {
     let mut tool = place.attached(&mut game);
     let _broken = game.damage.add(|_| panic!("no such enemy"));
     assert!(tool.ask(&mut game, damage("1")).contains("A handler panicked: no such enemy"));
+}
+
+#[test]
+fn a_type_that_panics_on_a_tools_value_does_not_end_the_game() {
+    thread_local!(static PANICS: Cell<u32> = const { Cell::new(0) });
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(from = "u8")]
+    struct Slot;
+    impl From<u8> for Slot {
+        fn from(number: u8) -> Self {
+            PANICS.set(PANICS.get() + u32::from(number == 9));
+            assert!(number != 9, "no such slot");
+            Self
+        }
+    }
+    let place = Place::new();
+    let mut game = place.game();
+    game.library.register_payload::<Slot>("slot").unwrap();
+    let _equip = game.library.create_signal::<Slot>("equip", "").unwrap();
+    let mut tool = place.attached(&mut game);
+    tool.remote.watch(Some(Watch { signal: "equip".into(), test_value: "9".into() }));
+    for _ in 0..3 {
+        assert_eq!(tool.ask(&mut game, damage("1")), "Answer(Ok(()))");
+    }
+    assert_eq!(PANICS.get(), 1, "each panic is printed, so a value is tried once");
+
+    let file = r#"(emitters: [(name: "sword", signal: "equip", value: 9)])"#;
+    fs::write(place.address.folder.join("b.signals.ron"), file).unwrap();
+    tool.until(&mut game, |tool| tool.lines.iter().any(|it| it.value.contains("no such slot")));
 }
 
 #[test]
@@ -316,8 +354,8 @@ fn a_bad_game_is_named_and_left() {
 fn a_tool_that_is_killed_halfway_through_a_request_dispatches_nothing() {
     let place = Place::new();
     let mut game = place.game();
-    let opening = greeting_and_packet(&encoded(&ToGame::Request(damage("25"))));
-    let killed = place.fake_tool(&opening[..opening.len() - 1]);
+    let request = packet(&encoded(&ToGame::Request(damage("25"))));
+    let killed = place.fake_tool(&[&introduction(), &request[..request.len() - 1]].concat());
     game.until(|game| game.link.tool_count() == 1);
     drop(killed);
     assert_eq!(game.problem(), "a tool ended without closing the link");
@@ -343,7 +381,7 @@ fn a_killed_game_leaves_a_stale_socket_that_the_next_replaces() {
 fn an_empty_packet_ends_a_connection_that_is_still_open() {
     let place = Place::new();
     let mut game = place.game();
-    let mut tool = place.fake_tool(&greeting(VERSION));
+    let mut tool = place.fake_tool(&introduction());
     game.until(|game| game.link.tool_count() == 1);
     tool.write_all(&[0; 4]).unwrap();
     game.until(|game| game.link.tool_count() == 0);
@@ -362,10 +400,10 @@ fn a_stalled_game_is_named_takes_no_requests_and_can_resume() {
 }
 
 #[test]
-fn a_tool_that_never_greets_is_sent_away() {
+fn a_tool_is_not_served_before_it_has_said_what_it_watches() {
     let place = Place::new();
     let mut game = place.game();
-    let _silent = place.fake_tool(b"");
+    let _silent = place.fake_tool(&greeting(VERSION));
     assert_eq!(game.problem(), "a tool is not keeping up");
     assert_eq!(game.link.tool_count(), 0);
 }
@@ -373,10 +411,8 @@ fn a_tool_that_never_greets_is_sent_away() {
 #[test]
 fn a_stalled_tool_costs_bounded_memory_and_is_told_how_many_lines_it_missed() {
     let place = Place::new();
-    let (library, text) = (SignalLibrary::new(), "x".repeat(120));
-    let signal = library.create_signal::<String>("said", "").unwrap();
-    let mut game =
-        Game { link: Link::open(&library, place.address.clone()).unwrap(), ..Place::new().game() };
+    let (mut game, text) = (place.game(), "x".repeat(120));
+    let signal = game.library.create_signal::<String>("said", "").unwrap();
     let mut tool = place.attached(&mut game);
     // More than the buffers on both sides hold.
     let sent = 400_000;
@@ -425,7 +461,7 @@ fn an_oversized_request_is_refused_before_it_is_sent() {
 fn one_tool_too_many_is_told_so() {
     let place = Place::new();
     let mut game = place.game();
-    let _others = [(); MAX_TOOLS].map(|()| place.fake_tool(&greeting(VERSION)));
+    let _others = [(); MAX_TOOLS].map(|()| place.fake_tool(&introduction()));
     game.until(|game| game.link.tool_count() == MAX_TOOLS);
     let mut tool = place.tool();
     tool.until(&mut game, |tool| !tool.heard.is_empty());
