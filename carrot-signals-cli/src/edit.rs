@@ -9,9 +9,9 @@ use std::{
 use anyhow::Result;
 use carrot_signals_assets::{Catalogue, SignalLibrary, printable};
 use carrot_signals_inspector::Inspector;
-use eframe::egui::{Context, Panel, Ui};
+use eframe::egui::{Context, Panel, Ui, ViewportCommand};
 
-use crate::{folder::Folder, window};
+use crate::{folder::Folder, interrupt::Interrupt, window};
 
 /// How often to look for changes that other programs have made.
 const DISK_CHECK: Duration = Duration::from_secs(1);
@@ -21,12 +21,13 @@ const IDLE_FRAME: Duration = Duration::from_millis(300);
 
 pub fn run(folder: &Folder) -> Result<ExitCode> {
     let title = format!("{} - carrot", printable(&folder.dir.to_string_lossy()));
-    window::show(title, Editor::open(folder)?)?;
+    window::show(title, Editor::open(folder, Interrupt::catch()?)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
 struct Editor<'a> {
     folder: &'a Folder,
+    interrupt: Interrupt,
     /// Checks the edits, and runs them while no game is attached.
     library: SignalLibrary,
     inspector: Inspector,
@@ -37,7 +38,7 @@ struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    fn open(folder: &'a Folder) -> Result<Self> {
+    fn open(folder: &'a Folder, interrupt: Interrupt) -> Result<Self> {
         let catalogue = folder.catalogue()?;
         let library = SignalLibrary::dry_run(catalogue.clone());
         library.set_playing(false);
@@ -45,6 +46,7 @@ impl<'a> Editor<'a> {
         inspector.attach(&folder.dir)?;
         Ok(Self {
             folder,
+            interrupt,
             inspector,
             library,
             catalogue,
@@ -83,6 +85,10 @@ impl<'a> Editor<'a> {
 
 impl eframe::App for Editor<'_> {
     fn logic(&mut self, egui: &Context, _: &mut eframe::Frame) {
+        // Like the close button, it asks about unsaved edits.
+        if self.interrupt.take() {
+            egui.send_viewport_cmd(ViewportCommand::Close);
+        }
         self.inspector.guard_exit(egui);
     }
 
@@ -126,7 +132,7 @@ mod tests {
         )"#;
         fs::write(dir.path().join("a.signals.ron"), wiring).unwrap();
         let folder = folder(dir.path());
-        let mut editor = Editor::open(&folder).unwrap();
+        let mut editor = Editor::open(&folder, Interrupt::default()).unwrap();
         assert!(!editor.advance(Duration::ZERO));
         editor.library.set_playing(true);
         editor.library.any_signal("plate").unwrap().dispatch_text("", &mut ()).unwrap();
@@ -142,7 +148,7 @@ mod tests {
         let write = |name, text| fs::write(dir.path().join(name), text).unwrap();
         write("a.signals.ron", r#"(listeners: [(name: "fanfare", signal: "won")])"#);
         let folder = folder(dir.path());
-        let mut editor = Editor::open(&folder).unwrap();
+        let mut editor = Editor::open(&folder, Interrupt::default()).unwrap();
         assert!(editor.library.listener("fanfare").is_err());
 
         let good = r#"(signals: [(name: "won", payload: "none")])"#;

@@ -7,6 +7,7 @@ mod check;
 mod edit;
 mod folder;
 mod graph;
+mod interrupt;
 mod json;
 mod list;
 mod output;

@@ -2,8 +2,9 @@
 
 use std::{path::PathBuf, process::ExitCode, rc::Rc};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use carrot_signals_assets::{
+    NO_PAYLOAD,
     link::{News, Remote},
     printable,
     probe::{Event, Request, Update, Watch},
@@ -34,17 +35,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         _ => None,
     })?;
     if let Some((payload, refusal)) = status.signal.and_then(|it| Some((it.payload, it.refusal?))) {
+        ensure!(&*payload != NO_PAYLOAD, "`{}` carries no value", printable(&signal));
         if &*payload != "string" || arguments.value.is_none() {
             bail!("{}", printable(&format!("`{signal}` carries `{payload}`: {refusal}")));
         }
         value = quote(&value);
     }
 
-    remote.request(Request::Dispatch { signal, value })?;
+    remote.request(Request::Dispatch { signal: signal.clone(), value })?;
     let mut effects = String::new();
     let answer = wait_for(&mut remote, |news| match news {
         News::Line(_, line) => {
-            let is_ours = matches!(&line.event, Event::Dispatch(cause) if cause.is_requested);
+            let is_ours = line.name == signal
+                && matches!(&line.event, Event::Dispatch(cause) if cause.is_requested);
+            if is_ours {
+                // Ours is the last before the answer. Any earlier one was another tool's.
+                effects.clear();
+            }
             if is_ours || !effects.is_empty() {
                 effects += &(indented(line) + "\n");
             }

@@ -12,7 +12,10 @@ use carrot_signals_assets::{
     probe::{Filter, Line},
 };
 
-use crate::output::complain;
+use crate::{interrupt::Interrupt, output::complain};
+
+/// What a shell reports for a program that Ctrl+C has ended.
+const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,10 +30,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let filter = Filter::new(&arguments.filter.join(" "));
     let mut remote = Remote::new(&arguments.dir)?;
+    // So that the remote is dropped, and takes its leave of the game.
+    let interrupt = Interrupt::catch()?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
     while written.is_ok() {
         remote.wait();
+        if interrupt.take() {
+            return Ok(INTERRUPTED.into());
+        }
         remote.poll(|news| {
             let state = match news {
                 News::Line(frame, line) if written.is_ok() && filter.accepts(line) => {

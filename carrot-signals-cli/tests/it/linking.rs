@@ -10,7 +10,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use carrot_signals_assets::{SignalLibrary, link::Link};
+use carrot_signals_assets::{
+    SignalLibrary,
+    link::Link,
+    probe::{Probe, Request},
+};
 
 use crate::support::{CARROT, Project, Run};
 
@@ -128,6 +132,21 @@ fn send_dispatches_and_prints_what_followed() {
 }
 
 #[test]
+fn send_leaves_out_what_another_tool_dispatches_meanwhile() {
+    let project = Project::new(WIRING);
+    let mut game = Game::start(&project);
+    let mut other = Probe::new(&game.library);
+    let command = project.command(CARROT, &["send", ".", "over"]);
+    let sender = thread::spawn(|| Run::of(command));
+    game.play_until(|| {
+        let request = Request::Dispatch { signal: "over".into(), value: String::new() };
+        other.handle(request, &mut ()).unwrap();
+        sender.is_finished().then_some(())
+    });
+    assert_eq!(sender.join().unwrap().out, "over() from a tool\n");
+}
+
+#[test]
 fn send_names_what_is_wrong_and_dispatches_nothing() {
     let project = Project::new(WIRING);
     project.carrot(&["send", ".", "over"]).expect(1, &["no running game has linked ."]);
@@ -135,6 +154,7 @@ fn send_names_what_is_wrong_and_dispatches_nothing() {
     let mut game = Game::start(&project);
     game.send(&project, &["damge", "1"]).expect(1, &["did you mean `damage`?"]);
     game.send(&project, &["damage", "ten"]).expect(1, &["`damage` carries `int`"]);
+    game.send(&project, &["over", "1"]).expect(1, &["`over` carries no value"]);
     game.send(&project, &["said"]).expect(1, &["`said` carries `string`"]);
 
     project.carrot(&["send", ".", "damage", "1"]).expect(1, &["the game is not answering"]);
@@ -155,6 +175,21 @@ fn trace_waits_for_the_game_filters_and_follows_a_restart() {
         drop(game);
         assert_eq!(trace.err.recv().unwrap(), "waiting: the game closed the link");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_trace_is_no_problem_for_the_game() {
+    let project = Project::new(WIRING);
+    let (mut game, mut trace) = (Game::start(&project), Trace::start(&project, &[]));
+    trace.attach_to(&mut game);
+    let interrupt = format!("kill -INT {}", trace.child.id());
+    Run::of(project.command("sh", &["-c", &interrupt])).expect(0, &[]);
+    assert_eq!(game.play_until(|| trace.child.try_wait().unwrap()).code(), Some(130));
+    while game.link.tool_count() > 0 {
+        game.link.poll();
+    }
+    assert!(game.link.last_problem().is_none());
 }
 
 #[test]
