@@ -61,7 +61,7 @@ fn wording(question: &Question, draft: &Draft) -> (String, String, Vec<(&'static
                 .to_owned();
             if draft.conflicts.len() > 1 {
                 detail +=
-                    &format!(" Then there is {} more.", counted(draft.conflicts.len() - 1, "file"));
+                    &format!(" {} will follow.", counted(draft.conflicts.len() - 1, "more file"));
             }
             let answer = |side| Command::Resolve(conflict.clone(), side, *then);
             let answers =

@@ -44,6 +44,10 @@ pub struct World {
 pub struct Game<C: 'static> {
     pub inspector: Inspector<C>,
     pub world: C,
+    /// To a game that the inspector attaches to. It is polled in every frame, or else a slow machine
+    /// would have it taken for stalled.
+    #[cfg(feature = "link")]
+    pub link: Option<carrot_signals_assets::link::Link<C>>,
     pub viewport_commands: Vec<ViewportCommand>,
 }
 
@@ -107,10 +111,18 @@ impl<C: Default + 'static> Rig<C> {
         folder: TempDir,
     ) -> Self {
         inspector.set_open(true);
-        let game = Game { inspector, world: C::default(), viewport_commands: Vec::new() };
+        let game = Game {
+            inspector,
+            world: C::default(),
+            #[cfg(feature = "link")]
+            link: None,
+            viewport_commands: Vec::new(),
+        };
         let builder = Harness::builder().with_size([1000.0, 800.0]).with_max_steps(30);
         let window = builder.build_ui_state(
             |ui, game: &mut Game<C>| {
+                #[cfg(feature = "link")]
+                game.link.as_mut().map(|link| link.poll_with(&mut game.world));
                 game.inspector.window(ui.ctx(), &mut game.world);
                 game.viewport_commands.extend(ui.ctx().viewport(|it| it.commands.clone()));
             },

@@ -4,8 +4,6 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-#[cfg(feature = "link")]
-use carrot_signals_assets::link::Link;
 use carrot_signals_assets::{Borrowed, Borrowing, Kind, SignalClock, SignalLibrary};
 use carrot_signals_inspector::Inspector;
 use egui_kittest::Harness;
@@ -28,8 +26,6 @@ struct Session {
     rig: Rig,
     game: SignalLibrary<World>,
     clock: SignalClock<World>,
-    #[cfg(feature = "link")]
-    link: Option<Link<World>>,
 }
 
 impl Session {
@@ -39,26 +35,20 @@ impl Session {
         fs::write(folder.path().join("main.signals.ron"), WIRING).unwrap();
         game.load_dir(&folder).unwrap();
         let rig = Rig::with_inspector(Inspector::new(&game), game.clone(), folder);
-        Self {
-            rig,
-            game,
-            clock,
-            #[cfg(feature = "link")]
-            link: None,
-        }
+        Self { rig, game, clock }
     }
 
     /// The panels get a stopped library of their own, as in `carrot edit`.
     #[cfg(feature = "link")]
     fn attached() -> Self {
-        let Self { rig: Rig { folder, .. }, game, clock, .. } = Self::embedded();
+        let Self { rig: Rig { folder, .. }, game, clock } = Self::embedded();
         let stand_in = library();
         stand_in.clock();
         stand_in.set_playing(false);
         let mut inspector = Inspector::for_folder(&stand_in, &folder).unwrap();
         inspector.attach(&folder).unwrap();
         let mut session =
-            Self { rig: Rig::with_inspector(inspector, stand_in, folder), game, clock, link: None };
+            Self { rig: Rig::with_inspector(inspector, stand_in, folder), game, clock };
         session.sees("This is a dry run: no running game has linked");
         session.start_link();
         session
@@ -66,7 +56,7 @@ impl Session {
 
     #[cfg(feature = "link")]
     fn start_link(&mut self) {
-        self.link = Some(self.game.link(&self.rig.folder).unwrap());
+        self.rig.window.state_mut().link = Some(self.game.link(&self.rig.folder).unwrap());
         self.sees("Attached");
     }
 
@@ -74,8 +64,6 @@ impl Session {
     fn until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(30);
         loop {
-            #[cfg(feature = "link")]
-            self.link.as_mut().map(|link| link.poll_with(self.rig.world()));
             self.rig.window.step();
             if is_done(self) {
                 return;
@@ -261,7 +249,7 @@ fn the_panels_fall_back_to_their_own_library_and_pick_up_the_next_game() {
     session.rig.open("signal", "hp");
     session.press("Stop");
     session.until(|session| session.game.is_suspended());
-    session.link = None;
+    session.rig.window.state_mut().link = None;
     assert!(!session.game.is_suspended(), "a tool that has gone leaves nothing stopped");
     session.sees("Not attached");
     session.rig.assert_shows("the game closed the link");
