@@ -22,7 +22,7 @@ impl Attachment {
             News::Problem(problem) if game.is_attached() => recorder.note(problem.to_string()),
             News::Line(frame, line) => recorder.record(frame, line),
             News::Update(update) => game.apply(update),
-            News::Catalogue(catalogue) => self.catalogue = Some(catalogue),
+            News::Catalogue(catalogue) => self.catalogue = Some(catalogue.clone()),
             News::Answer(Err(refusal)) => state.fail(refusal),
             News::Answer(Ok(())) | News::Problem(_) | News::Resumed => {}
         });

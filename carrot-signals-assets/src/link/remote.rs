@@ -39,7 +39,7 @@ pub enum News<'a> {
     /// A change in the game's state.
     Update(Update),
     /// What the game now offers to its files.
-    Catalogue(Catalogue),
+    Catalogue(&'a Catalogue),
     /// How the oldest request that had no answer went.
     Answer(Result<(), String>),
 }
@@ -188,7 +188,7 @@ impl Remote {
                 ToTool::Catalogue(text) => {
                     let catalogue =
                         Catalogue::from_ron(&text).or(Err(LinkError::Garbled(Peer::Game)));
-                    hear(News::Catalogue(catalogue?));
+                    hear(News::Catalogue(&catalogue?));
                 }
             }
         }
