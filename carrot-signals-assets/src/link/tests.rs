@@ -278,6 +278,20 @@ fn a_type_that_panics_on_a_tools_value_does_not_end_the_game() {
 }
 
 #[test]
+fn a_tool_that_leaves_ends_only_its_own_suspension() {
+    let place = Place::new();
+    let mut game = place.game();
+    let mut tool = place.attached(&mut game);
+    tool.ask(&mut game, Request::SetPlaying(false));
+    game.library.set_suspended(false);
+    tool.ask(&mut game, damage("1"));
+    game.library.set_suspended(true);
+    drop(tool);
+    game.until(|game| game.link.tool_count() == 0);
+    assert!(game.library.is_suspended());
+}
+
+#[test]
 fn saved_files_are_loaded_and_the_log_says_how_it_went() {
     let place = Place::new();
     let mut game = place.game();

@@ -102,6 +102,8 @@ impl<C: Context + ?Sized> Probe<C> {
 
     /// What has changed since the last call: at first, everything.
     pub fn updates(&mut self) -> Vec<Update> {
+        // Once somebody else has resumed the wiring, the next suspension is not this tool's to end.
+        self.has_suspended &= self.library.is_suspended();
         let Self { library, watch, verdict, audience, remembering, told, .. } = self;
         let mut updates = Vec::new();
         if told.revision.replace(library.revision()) != Some(library.revision()) {
