@@ -10,7 +10,7 @@ pub(crate) use carrot_signals_assets::probe::AssetId;
 pub(crate) use crate::asset::{Asset, Source};
 use crate::draft::Draft;
 use crate::game::Game;
-use crate::state::{Filter, State};
+use crate::state::{ListFilter, State};
 use crate::users::Users;
 use crate::wiring::Wiring;
 
@@ -30,7 +30,7 @@ struct Layer {
     assets: Vec<Asset>,
     positions: HashMap<AssetId, usize>,
     counts: [usize; Kind::ALL.len()],
-    filter: Option<Filter>,
+    filter: Option<ListFilter>,
     found: [usize; Kind::ALL.len()],
     rows: [Vec<Row<usize>>; Kind::ALL.len()],
 }
@@ -46,7 +46,7 @@ impl Layer {
         Self { assets, ..layer }
     }
 
-    fn apply(&mut self, filter: &Filter) {
+    fn apply(&mut self, filter: &ListFilter) {
         if self.filter.as_ref() == Some(filter) {
             return;
         }

@@ -14,7 +14,7 @@ pub(crate) struct State {
     /// Set until the list has scrolled to a new selection.
     pub reveals_selection: bool,
     pub listed_kind: Kind,
-    pub filter: Filter,
+    pub filter: ListFilter,
     /// Whether the search field has the focus.
     pub is_searching: bool,
     /// The field that is to take the focus when it is next drawn.
@@ -40,7 +40,7 @@ impl Default for State {
             selection: None,
             reveals_selection: false,
             listed_kind: Kind::Signal,
-            filter: Filter::default(),
+            filter: ListFilter::default(),
             is_searching: false,
             focus: None,
             expanded: None,
@@ -88,12 +88,12 @@ impl State {
 
 /// Which assets the list shows.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Filter {
+pub(crate) struct ListFilter {
     pub search: String,
     pub folded: HashSet<Source>,
 }
 
-impl Filter {
+impl ListFilter {
     /// A search shows all that it finds.
     pub fn is_folded(&self, source: &Source) -> bool {
         self.search.trim().is_empty() && self.folded.contains(source)
