@@ -18,6 +18,7 @@ mod mechanics;
 mod merging;
 #[cfg(feature = "edit")]
 mod random_edits;
+mod reentrancy;
 mod reloading;
 mod saved_files;
 #[cfg(feature = "edit")]
