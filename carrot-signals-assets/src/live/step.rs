@@ -232,10 +232,12 @@ impl<C: Context + ?Sized> Call<C> {
         let fixed = self.fixed();
         let value =
             fixed.as_deref().unwrap_or(if self.action.takes_nothing.get() { &() } else { payload });
+        // Those that `value` was chosen for: an observer may register another.
+        let functions = self.action.functions.snapshot();
         if listener.tracer.is_on() {
             self.trace(listener, value);
         }
-        for callback in &*self.action.functions.snapshot() {
+        for callback in &*functions {
             if !callback.is_blocked.get() && !callback.function.call(value, context) {
                 self.complain(listener, value);
             }

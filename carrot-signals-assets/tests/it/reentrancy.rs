@@ -90,7 +90,9 @@ impl Meddler {
             17 => drop(self.checkpoint.replace(library.state().unwrap())),
             18 => drop(library.restore(&self.checkpoint.clone().into_inner())),
             19 => listener()?.set_enabled(self.below(3) > 0),
-            20 => listener()?.set_signal(&library.any_signal(["hp", "low"][self.below(2)])?).ok()?,
+            20 => {
+                listener()?.set_signal(&library.any_signal(["hp", "low"][self.below(2)])?).ok()?
+            }
             21 => library.set_suspended(self.below(4) == 0),
             22 => library.set_playing(self.below(4) > 0),
             23 if self.below(4) == 0 => {
