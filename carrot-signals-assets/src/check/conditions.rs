@@ -86,12 +86,22 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Whether `listener` stays silent when it is sent `value`.
-pub(super) fn refuses(listener: &ListenerDef, payload: &str, value: &Literal) -> bool {
+/// Whether one value can pass all of `conditions`: `value`, or any if that is not known. `None` if
+/// that cannot be told.
+pub(super) fn can_pass<'a>(
+    payload: &str,
+    value: Option<&'a Literal>,
+    conditions: impl Iterator<Item = &'a ConditionDef>,
+) -> Option<bool> {
+    let known = value.map(|value| (Comparison::Is, value));
+    let tests =
+        Vec::from_iter(known.into_iter().chain(conditions.map(|it| (it.comparison, &it.value))));
     let mut candidates = Candidates::of(payload);
-    let mut on_payload = listener.when.iter().filter(|it| it.signal.is_none());
-    candidates.narrow(payload, Comparison::Is, value)
-        && !on_payload.all(|it| candidates.narrow(payload, it.comparison, &it.value))
+    if !tests.iter().all(|(comparison, value)| candidates.narrow(payload, *comparison, value)) {
+        return Some(false);
+    }
+    let mut is_exact = |value| candidates.number(payload, value).is_some();
+    (tests.len() < 2 || tests.iter().all(|(_, value)| is_exact(value))).then_some(true)
 }
 
 /// The values that pass the conditions so far, each as a number. Floats are numbered in their order,

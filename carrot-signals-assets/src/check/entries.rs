@@ -108,6 +108,15 @@ impl<'a> Checker<'a> {
         given: Option<&str>,
     ) -> bool {
         let (kind, span) = (built_in.target_kind(), response.with_at);
+        if let Some((_, name)) = response.target()
+            && let Some(help) = self.other_relay(kind, name)
+        {
+            let name = shown(name);
+            let problem =
+                site.error(span, Code::Dangling, format!("there is no {kind} named {name}"));
+            self.out.push(problem.help(help));
+            return false;
+        }
         match response.target() {
             None => {
                 let message =
@@ -135,6 +144,22 @@ impl<'a> Checker<'a> {
             Some((_, name)) => self.dangling.add(kind, name, site, span),
         }
         false
+    }
+
+    /// Advice for a `carrot.emit` that names a signal, or a `carrot.forward` that names an emitter.
+    fn other_relay(&self, kind: Kind, name: &str) -> Option<&'static str> {
+        let exists = |kind| {
+            self.declared(kind, name).is_some()
+                || kind == Kind::Signal && self.game.signals.contains_key(name)
+        };
+        let (other, help) = match kind {
+            _ if exists(kind) => return None,
+            Kind::Emitter => (Kind::Signal, "that is a signal: use `carrot.forward` to send it"),
+            Kind::Signal => (Kind::Emitter, "that is an emitter: use `carrot.emit` to fire it"),
+            Kind::Listener => return None,
+        };
+        let is_all_read = || self.documents.files().all(|file| !file.contents.is_partial);
+        (exists(other) && is_all_read()).then_some(help)
     }
 
     /// Returns whether the response passes the payload on.

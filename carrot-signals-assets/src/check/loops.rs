@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::{
-    conditions::refuses,
-    relays::{Relay, Relays, immediate, route},
+    conditions::can_pass,
+    relays::{Relay, Relays, Sent, immediate, route},
 };
 use crate::{Code, Diagnostic, Severity, files::BuiltIn, text::shown};
 
@@ -17,10 +17,11 @@ struct Graph<'a> {
 pub(super) fn find(relays: &Relays) -> Vec<Diagnostic> {
     let graph = Graph::new(relays);
     // The surest loops go first, so that a doubtful one through the same signal cannot hide them.
-    let passes: [fn(&Relay) -> bool; 4] = [
+    let passes: [fn(&Relay) -> bool; 5] = [
         |it| !may_stop(it) && it.listener.enabled && it.listener.group.is_none(),
         |it| !may_stop(it) && it.listener.enabled,
         |it| !may_stop(it),
+        |it| !it.is_braked && !it.listener.once && tests_only_payload(it),
         |_| true,
     ];
     let mut is_reported = vec![false; graph.edges.len()];
@@ -29,6 +30,10 @@ pub(super) fn find(relays: &Relays) -> Vec<Diagnostic> {
 
 fn may_stop(relay: &Relay) -> bool {
     relay.is_braked || relay.listener.once || !relay.listener.when.is_empty()
+}
+
+fn tests_only_payload(relay: &Relay) -> bool {
+    relay.listener.when.iter().all(|it| it.signal.is_none())
 }
 
 /// No time passes within a dispatch, so a cooldown lets only one lap through.
@@ -116,12 +121,33 @@ fn stops_itself(edges: &[&Relay]) -> bool {
         edges.iter().filter(|it| !it.is_revived).map(|it| &*it.listener.name).collect();
     let mut on_the_way =
         edges.iter().flat_map(|it| immediate(it.listener).take_while(|(at, _)| *at < it.response));
-    let mut handovers = edges.iter().zip(edges.iter().cycle().skip(1));
     on_the_way
         .any(|(_, it)| it.target_of(BuiltIn::Disable).is_some_and(|name| stoppable.contains(name)))
-        || handovers.any(|(from, to)| {
-            from.sends.is_some_and(|(payload, value)| refuses(to.listener, payload, value))
-        })
+        || passes_every_lap(edges) == Some(false)
+}
+
+/// Whether the loop's conditions, having let one lap through, let all through. `None` if that depends
+/// on a value that can change.
+fn passes_every_lap(edges: &[&Relay]) -> Option<bool> {
+    let is_forward = |relay: &Relay| matches!(relay.sends, Sent::Same);
+    // Each relay with the listener that hears it, in stretches along which the value stays the same.
+    let mut handovers = Vec::from_iter(edges.iter().zip(edges.iter().cycle().skip(1)));
+    handovers.rotate_left(edges.iter().position(|it| !is_forward(it)).unwrap_or(0));
+    let mut is_sure = edges.iter().all(|it| tests_only_payload(it));
+    for stretch in handovers.chunk_by(|_, (next, _)| is_forward(next)) {
+        let (first, _) = stretch[0];
+        let tests = stretch.iter().flat_map(|(_, to)| &to.listener.when);
+        let mut tests = tests.filter(|it| it.signal.is_none()).peekable();
+        if tests.peek().is_none() {
+            continue;
+        }
+        let value = if let Sent::Fixed(value) = first.sends { Some(value) } else { None };
+        match can_pass(first.payload, value, tests) {
+            Some(false) => return Some(false),
+            passes => is_sure &= passes.is_some() && !matches!(first.sends, Sent::Other),
+        }
+    }
+    is_sure.then_some(true)
 }
 
 fn describe(edges: &[&Relay]) -> Diagnostic {
@@ -130,13 +156,17 @@ fn describe(edges: &[&Relay]) -> Diagnostic {
     let when = if edges.iter().any(|it| it.is_braked) {
         help = "leave one way round, on which a listener disables another before it emits";
         " unless a `carrot.disable` comes in time"
-    } else if edges.iter().any(|it| !it.listener.when.is_empty()) {
+    } else if passes_every_lap(edges) != Some(true) {
         " unless a condition ends it"
     } else if edges.iter().any(|it| it.listener.once) {
         " if a `carrot.enable` keeps making its `once` ready"
     } else if groups.len() > 1 || edges.iter().any(|it| !it.listener.enabled) {
         " if all its listeners are on at once"
     } else {
+        if edges.iter().any(|it| !it.listener.when.is_empty()) {
+            help = "the value is the same on every lap, so no condition can end it; \
+                send it to another signal, or add a `delay` to make a timer";
+        }
         ""
     };
     let (route, start) = (route(edges), shown(&edges[0].listener.signal));

@@ -12,6 +12,7 @@ mod look_alikes;
 mod loops;
 mod names;
 mod relays;
+mod timers;
 mod values;
 
 use dangling::Dangling;
@@ -43,10 +44,11 @@ pub(crate) fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
     checker.entries();
     checker.report_dangling();
     checker.look_alikes();
-    let relays = Relays::new(documents, &checker.assets);
+    let relays = Relays::new(&checker);
     let loops = loops::find(&relays);
     if loops.iter().all(|it| it.severity != Severity::Error) {
         checker.out.extend(depth::find(&relays, game.max_depth));
+        checker.doubling_timers();
     }
     checker.out.extend(loops);
     // One mistake can leave much wiring dead.

@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Declaration, Names, Site};
+use super::{Checker, Site};
 use crate::{
-    Code, Diagnostic, Document, Documents, Kind, ListenerDef, Literal, ResponseDef, files::BuiltIn,
+    Code, Diagnostic, Document, Kind, ListenerDef, Literal, ResponseDef, files::BuiltIn,
     text::shown,
 };
 
@@ -14,12 +14,23 @@ pub(super) struct Relay<'a> {
     pub listener: &'a ListenerDef,
     pub response: usize,
     pub to: usize,
-    /// The payload's name and the value, if it sends a fixed one.
-    pub sends: Option<(&'a str, &'a Literal)>,
+    /// The name of that signal's payload, or nothing if it is not declared.
+    pub payload: &'a str,
+    pub sends: Sent<'a>,
     /// Whether wiring that a loop could set off disables its listener.
     pub is_braked: bool,
     /// Whether such wiring enables it, which also makes a spent `once` ready again.
     pub is_revived: bool,
+}
+
+/// The value that a relay sends.
+#[derive(Clone, Copy)]
+pub(super) enum Sent<'a> {
+    /// The one that its listener heard.
+    Same,
+    Fixed(&'a Literal),
+    /// A sum, or nothing.
+    Other,
 }
 
 impl Relay<'_> {
@@ -36,18 +47,12 @@ impl Relay<'_> {
 pub(super) struct Relays<'a>(pub Vec<Vec<Relay<'a>>>);
 
 impl<'a> Relays<'a> {
-    pub fn new(documents: &'a Documents, assets: &[Names<'a, Declaration<'a>>; 3]) -> Self {
+    pub fn new(checker: &Checker<'a>) -> Self {
+        let documents = checker.documents;
         let find = |kind: Kind, name: &str| {
-            assets[kind as usize].map.get(name).map(|it| (it.file, it.index as usize))
+            checker.declared(kind, name).map(|it| (it.file, it.index as usize))
         };
-        let dispatched = |response: &'a ResponseDef| match response.target()? {
-            (Kind::Signal, signal) => Some((signal, None)),
-            (Kind::Emitter, name) => {
-                let emitter = find(Kind::Emitter, name).map(|(file, at)| &file.emitters()[at])?;
-                Some((&*emitter.signal, emitter.value.as_ref()))
-            }
-            (Kind::Listener, _) => None,
-        };
+        let dispatched = |response| checker.dispatched(response);
         let relayed = |listener: &'a ListenerDef| {
             let is_reached = move |(_, it): &(usize, &ResponseDef)| {
                 it.target_of(BuiltIn::Disable) != Some(&listener.name)
@@ -84,15 +89,16 @@ impl<'a> Relays<'a> {
         let (mut numbers, mut relays) = (HashMap::default(), Vec::new());
         for file in documents.files() {
             for listener in file.listeners() {
-                for (response, (signal, value)) in relayed(listener) {
+                for (response, (signal, sends)) in relayed(listener) {
                     let [from, to] = [&*listener.signal, signal].map(|name| {
                         *numbers.entry(name).or_insert_with(|| {
                             relays.push(Vec::new());
                             relays.len() - 1
                         })
                     });
+                    let declared = checker.declared_signal(signal).map(|it| &*it.payload);
                     let payload =
-                        find(Kind::Signal, signal).map(|(file, at)| &*file.signals()[at].payload);
+                        declared.or_else(|| checker.game.payload_of(signal)).unwrap_or("");
                     let [is_braked, is_revived] =
                         [&braked, &revived].map(|it| it.contains(&*listener.name));
                     relays[from].push(Relay {
@@ -100,7 +106,8 @@ impl<'a> Relays<'a> {
                         listener,
                         response,
                         to,
-                        sends: payload.zip(value),
+                        payload,
+                        sends,
                         is_braked,
                         is_revived,
                     });
@@ -108,6 +115,21 @@ impl<'a> Relays<'a> {
             }
         }
         Self(relays)
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The signal that `response` dispatches, and with what.
+    pub(super) fn dispatched(&self, response: &'a ResponseDef) -> Option<(&'a str, Sent<'a>)> {
+        match response.target()? {
+            (Kind::Signal, signal) => Some((signal, Sent::Same)),
+            (Kind::Emitter, name) => {
+                let declared = self.declared(Kind::Emitter, name)?;
+                let emitter = &declared.file.emitters()[declared.index as usize];
+                Some((&emitter.signal, emitter.value.as_ref().map_or(Sent::Other, Sent::Fixed)))
+            }
+            (Kind::Listener, _) => None,
+        }
     }
 }
 

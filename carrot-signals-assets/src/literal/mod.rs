@@ -16,7 +16,7 @@ pub(crate) use strict::{Names, OneOf};
 use crate::{
     Error, MAX_NESTING,
     diagnostic::Suggester,
-    syntax::{Tree, unix_newlines},
+    syntax::{CURLY_QUOTES, Tree, unix_newlines},
     text::{listed, shown},
 };
 
@@ -91,7 +91,22 @@ pub(crate) fn read<'de, S: DeserializeSeed<'de>>(
     let options = Options::default()
         .with_default_extension(extensions | Extensions::IMPLICIT_SOME)
         .with_recursion_limit(4 * MAX_NESTING);
-    options.from_str_seed(ron, Strict::new(seed, has_huge_number(ron))).map_err(|error| error.code)
+    options.from_str_seed(ron, Strict::new(seed, has_huge_number(ron))).map_err(|error| {
+        plain_cause(ron, &error).map_or(error.code, |cause| ron::Error::Message(cause.into()))
+    })
+}
+
+/// The slips that RON reports only by what it expected next.
+fn plain_cause(ron: &str, error: &ron::error::SpannedError) -> Option<&'static str> {
+    let line = ron.lines().nth(error.span.end.line.checked_sub(1)?)?;
+    let (stop, _) = line.char_indices().nth(error.span.end.col.checked_sub(1)?)?;
+    let (before, after) = line.split_at(stop);
+    if after.starts_with(CURLY_QUOTES) {
+        return Some("it has curly quotes; type straight ones, `\"`");
+    }
+    let is_fraction = after.starts_with('.') && before.ends_with(|it: char| it.is_ascii_digit());
+    let word = before.rsplit(|it: char| !it.is_ascii_digit() && it != '.').next()?;
+    (is_fraction && !word.contains('.')).then_some("it needs a whole number, with no decimal point")
 }
 
 fn has_huge_number(ron: &str) -> bool {

@@ -6,6 +6,9 @@ pub(super) fn is_wide_space(character: char) -> bool {
         && (character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}'))
 }
 
+/// What word processors put in place of straight quotes.
+pub(crate) const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
 /// The word that `text` starts with, or one wide space. An apostrophe inside it opens nothing.
 pub(super) fn word(text: &str) -> &str {
     let ends_word = |character| match character {
@@ -13,7 +16,8 @@ pub(super) fn word(text: &str) -> &str {
         '(' | ')' | '[' | ']' | '{' | '}' => true,
         other => is_wide_space(other),
     };
-    let first = character_len(text).unwrap_or(text.ceil_char_boundary(1));
+    let first =
+        character_len(text).or_else(|| curly_len(text)).unwrap_or(text.ceil_char_boundary(1));
     if text.starts_with(is_wide_space) {
         return &text[..first];
     }
@@ -28,6 +32,14 @@ fn character_len(text: &str) -> Option<usize> {
         _ => quoted_len(rest, b'\'', false).ok()?,
     };
     Some(text.len() - rest.len() + len)
+}
+
+/// The length of the text in curly quotes that `text` starts with, so that it is one mistake.
+fn curly_len(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix(['“', '”', '„'])?;
+    let end = inside.find(['“', '”', '„', '"', '\n'])?;
+    let rest = inside[end..].strip_prefix(['“', '”', '"'])?;
+    Some(text.len() - rest.len())
 }
 
 /// How much of `rest` belongs to `word` because that is the prefix of a raw or byte string.

@@ -10,6 +10,7 @@ mod tokens;
 use std::{borrow::Cow, ops::Range};
 
 pub(crate) use items::Item;
+pub(crate) use lexemes::CURLY_QUOTES;
 pub(crate) use tokens::{Shape, Tree};
 
 /// How deeply brackets may nest in a file.

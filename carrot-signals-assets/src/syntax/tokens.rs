@@ -166,7 +166,11 @@ impl<'a> Tree<'a> {
     fn runaway_string(&self) -> Option<(&'static str, Span)> {
         let mut strings = self.tokens.iter().filter(|token| token.shape == Shape::String);
         let string = strings.find(|token| self.slice(token.span).contains('\n'))?;
-        Some(("a `\"` may be missing on this line", string.span))
+        let hint = match self.slice(string.span).lines().next()?.contains('”') {
+            true => "the curly quote on this line does not end the text; type a straight `\"`",
+            false => "a `\"` may be missing on this line",
+        };
+        Some((hint, string.span))
     }
 }
 
