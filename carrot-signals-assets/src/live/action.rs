@@ -6,7 +6,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use callback_core::Context;
+use callback_core::{Context, Fault, FaultHook, unwind};
 use carrot_signals::Subscription;
 
 use super::{
@@ -80,6 +80,8 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     ///
     /// One that takes `&()` fits any signal. It may be registered before or after the files load;
     /// responses skip it while it is not. Several functions under one name are all called.
+    /// If one panics, the other responses still run, and the panic then goes on from the outermost
+    /// call, or to the fault hook of a bus or loop on the way.
     ///
     /// ```
     /// let library = carrot_signals_assets::SignalLibrary::new();
@@ -113,9 +115,21 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             panic!("the action `{name}` already takes `{rust_name}`, not `{}`", type_name::<T>());
         }
         owner.takes.set(Some(ValueType::of::<T>()));
-        let function = Callback::<dyn AnyFunction<C>>::new(Function::<T, C>::new(action));
+        let name = owner.name.clone();
+        let function = Function::<T, C>::new(move |value, context| {
+            if let Err(panic) = unwind::catch(|| action(value, context)) {
+                raise(&name, type_name::<T>(), panic);
+            }
+        });
+        let function = Callback::<dyn AnyFunction<C>>::new(function);
         self.0.guards.add(Added::new(owner, function))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn raise(action: &str, takes: &'static str, panic: unwind::Panic) {
+    FaultHook::raise(None, Fault::panicked(takes, panic).named(Some(action)));
 }
 
 impl<C: Context + ?Sized> Core<C> {

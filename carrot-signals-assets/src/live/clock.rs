@@ -11,15 +11,15 @@ use std::{
 };
 
 use callback_core::{
-    Context, Fault, FaultHook, NoContext, Scope,
+    Context, Fault, FaultHook, FaultKind, NoContext, Scope,
     unwind::{self, Finally},
 };
 
 use super::{delay::Queue, library::Core, listener::Listener};
 use crate::{SignalLibrary, SignalListener};
 
-/// How many responses of one library may be waiting out a delay. One more is a panic that names its
-/// listener.
+/// How many responses of one library may be waiting out a delay. Any more are dropped, and the first
+/// of those in each frame is a fault that names its listener.
 pub const MAX_PENDING_DELAYS: usize = 1_000_000;
 
 /// A shorter delay that starts during an advance waits for the next, so that a timer cannot spin.
@@ -88,6 +88,7 @@ impl<C: Context + ?Sized> SignalClock<C> {
         if clock.is_advancing.get() {
             return;
         }
+        clock.has_overflowed.set(false);
         if clock.heads.borrow().peek().is_some_and(|head| head.due <= clock.end.get()) {
             library.run_due(context);
         } else {
@@ -125,6 +126,8 @@ pub(super) struct Clock<C: Context + ?Sized> {
     /// May hold stale entries, whose number is not the one that their queue is scheduled by.
     heads: RefCell<BinaryHeap<Head<C>>>,
     pending: Cell<usize>,
+    /// Whether a delay has been refused since the last advance began.
+    has_overflowed: Cell<bool>,
     last_number: Cell<u64>,
 }
 
@@ -146,6 +149,15 @@ impl<C: Context + ?Sized> Clock<C> {
 
     pub fn is_full(&self) -> bool {
         self.pending.get() >= MAX_PENDING_DELAYS
+    }
+
+    /// Reports that `listener` found it full, unless one has in this frame already.
+    #[cold]
+    pub fn overflow(&self, listener: &str) {
+        if !self.has_overflowed.replace(true) {
+            let fault = Fault::new(FaultKind::Endless, type_name::<SignalListener<C>>());
+            FaultHook::raise(None, fault.named(Some(listener)));
+        }
     }
 
     /// Counts one more pending response, and numbers it.
@@ -196,6 +208,7 @@ impl<C: Context + ?Sized> Default for Clock<C> {
             is_advancing: false.into(),
             heads: RefCell::default(),
             pending: 0.into(),
+            has_overflowed: false.into(),
             last_number: 0.into(),
         }
     }

@@ -14,7 +14,7 @@ use callback_core::Context;
 use foldhash::HashMap;
 
 use super::{clock::Clock, listener::Listener, step::Step, stored::Stored};
-use crate::{Literal, MAX_PENDING_DELAYS, payload::Value, text::shown};
+use crate::{Literal, payload::Value};
 
 pub(super) struct Delay<C: Context + ?Sized> {
     /// Handed on from plan to plan.
@@ -42,12 +42,7 @@ impl<C: Context + ?Sized> Delay<C> {
     pub fn start(&self, listener: &Listener<C>, step: &Step<C>, payload: &dyn Value) {
         let Some(library) = listener.library.upgrade() else { return };
         if library.clock.is_full() {
-            panic!(
-                "the listener {} cannot delay {}: {MAX_PENDING_DELAYS} responses are waiting \
-                 already; look for a timer that starts itself twice, or a clock that is not advanced",
-                shown(&listener.name),
-                shown(&step.action),
-            );
+            return library.clock.overflow(&listener.name);
         }
         let keep = || {
             let spare = self.queue.spare.borrow_mut().pop();

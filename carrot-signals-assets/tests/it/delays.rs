@@ -1,13 +1,10 @@
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    time::Duration,
-};
+use std::time::Duration;
 
 use carrot_signals_assets::MAX_PENDING_DELAYS;
 
 use crate::{
     level::{Level, wiring},
-    support::{Game, assert_says, logged},
+    support::{Game, assert_says, faults_of, logged},
 };
 
 const TRAP: &str = r#"(name: "trap", signal: "hp", responses: [(action: "int", delay: 2)])"#;
@@ -153,15 +150,18 @@ fn a_listener_that_is_absent_for_a_while_goes_on_where_it_was() {
 }
 
 #[test]
-fn past_the_limit_the_fault_names_the_listener() {
+fn past_the_limit_one_fault_a_frame_names_the_listener() {
     let responses = r#"(action: "none", delay: 1),"#.repeat(100);
     let level = Level::new(&format!(r#"(name: "flood", signal: "go", responses: [{responses}])"#));
     (0..MAX_PENDING_DELAYS / 100).for_each(|_| drop(level.go()));
-    let panic = catch_unwind(AssertUnwindSafe(|| level.go())).unwrap_err();
-    assert_says(
-        panic.downcast_ref::<String>().unwrap(),
-        "the listener `flood` cannot delay `none`",
-    );
+    for _ in 0..2 {
+        let faults = faults_of(|| {
+            level.wait(1);
+            (0..3).for_each(|_| drop(level.go()));
+        });
+        assert_eq!(faults.len(), 1);
+        assert_says(&faults[0], r#"endless chain of "flood""#);
+    }
     assert_eq!(level.clock.pending_delays(), MAX_PENDING_DELAYS);
 }
 

@@ -10,7 +10,7 @@ use carrot_signals_assets::{Code, Signal, Trace};
 
 use crate::{
     level::Level,
-    support::{Game, Log, assert_says, codes},
+    support::{Game, Log, assert_says, codes, faults_of},
 };
 
 fn panic_of<R>(body: impl FnOnce() -> R) -> String {
@@ -103,4 +103,23 @@ fn the_trace_blames_no_dispatch_that_has_ended_or_panicked() {
     level.go();
     unrelated.dispatch(&());
     assert_eq!(causes.take(), [(None, None), (None, None), (None, None)]);
+}
+
+#[test]
+fn an_actions_panic_lets_the_others_run_and_then_goes_on() {
+    for is_observed in [false, true] {
+        let level = with_a_bomb(
+            r#"(name: "a", signal: "hp", responses: [(action: "bomb"), (action: "int"), (action: "bomb", with: 9)]),
+            (name: "b", signal: "hp", responses: [(action: "none")])"#,
+        );
+        let _observer = is_observed.then(|| level.library.observe(|_| {}));
+        let (hp, mut log) = (level.library.signal::<i32>("hp").unwrap(), Log::new());
+        let _code = hp.add_with(|_, log| log.push("code".into()));
+        assert_eq!(panic_of(|| hp.dispatch_with(&1, &mut log)), "bomb 1");
+        assert_eq!(
+            faults_of(|| hp.dispatch_with(&2, &mut log)),
+            [2, 9].map(|n| format!(r#"a callback for "bomb" panicked: bomb {n}"#))
+        );
+        assert_eq!(log.join(" "), "1 () code 2 () code");
+    }
 }

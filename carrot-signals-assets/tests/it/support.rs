@@ -139,3 +139,14 @@ pub fn assert_says(message: impl ToString, expected: &str) {
     let message = message.to_string();
     assert!(message.contains(expected), "{expected:?} is not in:\n{message}");
 }
+
+/// What the fault hook of a loop around `frame` is told.
+pub fn faults_of(frame: impl FnOnce()) -> Vec<String> {
+    let (hook, (sender, faults)) =
+        (callback_core::FaultHook::default(), std::sync::mpsc::channel());
+    hook.set(move |fault| sender.send(fault.to_string()).unwrap());
+    let scope = callback_core::Scope::new(Some(&hook));
+    frame();
+    drop(scope);
+    faults.try_iter().collect()
+}
