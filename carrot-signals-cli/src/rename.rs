@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, bail};
-use carrot_signals_assets::{Documents, Error, Kind, finish_save, printable};
+use carrot_signals_assets::{Catalogue, Documents, Error, Kind, finish_save, printable};
 use clap::{ValueEnum, error::ErrorKind};
 
 use crate::{
@@ -23,6 +23,9 @@ pub struct Arguments {
     /// What to rename, if assets of several kinds have the name
     #[arg(long, value_enum, ignore_case = true)]
     kind: Option<KindArgument>,
+    /// Rename it even if the catalogue says that the game's code asks for it
+    #[arg(long)]
+    force: bool,
 }
 
 /// In the order of `Kind::ALL`.
@@ -43,7 +46,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { folder: folder @ Folder { dir, .. }, old, new, .. } = arguments;
     let mut documents = Documents::read(dir)?;
     let kind = kind_of(&documents, arguments)?;
-    if let Some(catalogue) = folder.catalogue()? {
+    let catalogue = folder.catalogue()?;
+    if let Some(catalogue) = &catalogue {
         catalogue.check_rename(kind, new).context("nothing was renamed")?;
     }
     let references = match documents.rename(kind, old, new) {
@@ -52,6 +56,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
         outcome => outcome.context("nothing was renamed")?,
     };
+    let is_asked_for = catalogue.and_then(|it| asks_for(&it, kind, old));
+    if is_asked_for == Some(true) && !arguments.force {
+        bail!(
+            "nothing was renamed: the game's code asks for the {kind} `{}`\n\
+             help: add `--force`, then change the code and export its catalogue again",
+            printable(old)
+        );
+    }
     let saved = match documents.save() {
         Err(error @ Error::InterruptedSave { .. }) => {
             bail!(
@@ -62,12 +74,28 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         outcome => outcome.context("nothing was renamed")?,
     };
     let (old, new, references) = (printable(old), printable(new), counted(references, "reference"));
+    let advice = match is_asked_for {
+        Some(true) => format!(
+            "The game's code asks for `{old}`: change it, and export its catalogue again.\n"
+        ),
+        Some(false) => String::new(),
+        None => format!("Any game code that asks for `{old}` must change too.\n"),
+    };
     print(format_args!(
-        "Renamed the {kind} `{old}` and {references} to `{new}` in:\n{}\
-         Game code that asks for `{old}` must change too.\n",
+        "Renamed the {kind} `{old}` and {references} to `{new}` in:\n{}{advice}",
         lines(&saved)
     ))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// `None` if the catalogue does not record the game's lookups.
+fn asks_for(catalogue: &Catalogue, kind: Kind, name: &str) -> Option<bool> {
+    let uses = catalogue.uses.as_ref()?;
+    Some(match kind {
+        Kind::Signal => uses.signals.contains_key(name) || uses.reserved.contains_key(name),
+        Kind::Listener => uses.listeners.contains(name),
+        Kind::Emitter => uses.emitters.contains(name),
+    })
 }
 
 fn kind_of(documents: &Documents, arguments: &Arguments) -> Result<Kind> {

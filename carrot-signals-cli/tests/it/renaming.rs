@@ -45,3 +45,21 @@ fn a_rename_reaches_conditions_and_forwards() {
     project.carrot(&["rename", ".", "keys", "gems"]).expect(0, &["3 references"]);
     assert_eq!(project.read("a.signals.ron"), LOGIC.replace("keys", "gems"));
 }
+
+#[test]
+fn what_the_game_asks_for_is_renamed_only_by_force() {
+    let project = Project::new(WIRING);
+    project.carrot(&["rename", ".", "quit", "leave"]).expect(0, &["Any game code"]);
+    project.write(
+        "signals.catalogue.ron",
+        r#"(version: 2, uses: Some((signals: {"damage": "int"})))"#,
+    );
+    let said = project.carrot(&["rename", ".", "leave", "quit"]);
+    assert!(said.code == 0 && !said.out.contains("code"), "{said:?}");
+    project
+        .carrot(&["rename", ".", "damage", "hurt"])
+        .expect(1, &["asks for the signal", "--force"]);
+    assert_eq!(project.read("a.signals.ron"), WIRING);
+    project.carrot(&["rename", ".", "damage", "hurt", "--force"]).expect(0, &["change it"]);
+    assert_eq!(project.read("a.signals.ron"), WIRING.replace("\"damage", "\"hurt"));
+}
