@@ -152,7 +152,7 @@ pub fn play_intro(game: &Game<World>, pause: &ServiceLocker) -> Registration {
     game.ticker().spawn(async move |script: Script<World>| {
         let _hold = pause.hold("intro");
         script.with(|world| world.say("You wake in a vault. Type hit, pull or quit.")).await;
-        if script.timeout(Duration::from_secs(5), typed).await.is_none() {
+        if script.timeout(Duration::from_secs(5), typed).await.flatten().is_none() {
             script.with(|world| world.say("The goblins grow tired of waiting.")).await;
         }
     })
@@ -204,6 +204,7 @@ pub fn wire(
 fn the_warning_does_not_nag() -> Result<(), Box<dyn Error>> {
     let (game, mut world) = (Game::default(), World::default());
     add_hero(&game, &mut world);
+    // Dropping the library would remove its listeners, so `let _ =` will not do.
     let _library = wire(&game, &mut world, &ServiceLocker::new())?;
     world.set_health(9);
     world.set_health(8);
