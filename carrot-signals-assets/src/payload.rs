@@ -11,10 +11,10 @@ use callback_core::Fault;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Literal, StoredPayload, ValueShape, Vec2, Vec3, printable};
+use crate::{Error, Literal, ValueShape, printable};
 
 /// The payloads that need no registering. In Rust they are `()`, `i32`, `f32`, `String`, `bool`,
-/// [`EntityId`], [`Vec2`] and [`Vec3`].
+/// [`EntityId`], [`Vec2`](crate::Vec2) and [`Vec3`](crate::Vec3).
 pub const BUILT_IN_PAYLOADS: [&str; 8] =
     [NO_PAYLOAD, "int", "float", "string", "bool", "entity", "vec2", "vec3"];
 
@@ -89,23 +89,6 @@ fn decode<T: Payload>(literal: &Literal) -> Result<Rc<dyn Value>, Error> {
             let message = printable(fault.message().unwrap_or("no message"));
             Err(Error::BadValue(format!("the game's type panicked on this value: {message}")))
         }
-    }
-}
-
-/// Lets the one list of built-in types serve both the checker and a library of any context.
-pub(crate) trait PayloadSink {
-    fn add<T: StoredPayload>(&mut self, name: &str);
-
-    fn add_built_ins(&mut self) {
-        let [none, int, float, string, boolean, entity, vec2, vec3] = BUILT_IN_PAYLOADS;
-        self.add::<()>(none);
-        self.add::<i32>(int);
-        self.add::<f32>(float);
-        self.add::<String>(string);
-        self.add::<bool>(boolean);
-        self.add::<EntityId>(entity);
-        self.add::<Vec2>(vec2);
-        self.add::<Vec3>(vec3);
     }
 }
 

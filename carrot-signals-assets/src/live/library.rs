@@ -22,13 +22,12 @@ use super::{
     memory::Memory,
     registry::Registry,
     slot::Slot,
-    stored::PayloadTypes,
+    stored::{PayloadTypes, built_in_payloads},
     tracer::Tracer,
 };
 use crate::{
     Catalogue, Documents, Error, Kind, Origin, Payload, SignalAsset, SignalListener, Uses,
-    payload::{PayloadSink, ValueType},
-    suggestion::Names,
+    payload::ValueType, suggestion::Names,
 };
 
 /// Named signals, and the listeners and emitters that files wire to them.
@@ -93,10 +92,8 @@ impl SignalLibrary {
 
 impl<C: Context + ?Sized> SignalLibrary<C> {
     fn build(dry_run: Option<DryRun>) -> Self {
-        let mut payloads = PayloadTypes::default();
-        payloads.add_built_ins();
         Self(Rc::new(Core {
-            payloads: payloads.into(),
+            payloads: built_in_payloads().into(),
             actions: RefCell::default(),
             signals: RefCell::default(),
             listeners: RefCell::default(),

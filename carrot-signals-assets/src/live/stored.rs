@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::{library::Core, slot::Erased};
 use crate::{
-    Error, Literal, Payload, SignalLibrary,
-    payload::{PayloadSink, Value, ValueType, canonical},
+    BUILT_IN_PAYLOADS, EntityId, Error, Literal, Payload, SignalLibrary, Vec2, Vec3,
+    payload::{Value, ValueType, canonical},
 };
 
 /// A [`Payload`] that wiring can also delay, remember, compare and save. Every built-in one is.
@@ -92,10 +92,19 @@ impl<C: Context + ?Sized> PayloadType<C> {
 
 pub(super) type PayloadTypes<C> = HashMap<Rc<str>, Rc<PayloadType<C>>>;
 
-impl<C: Context + ?Sized> PayloadSink for PayloadTypes<C> {
-    fn add<T: StoredPayload>(&mut self, name: &str) {
-        self.insert(name.into(), PayloadType::stored::<T>(name).into());
-    }
+pub(super) fn built_in_payloads<C: Context + ?Sized>() -> PayloadTypes<C> {
+    let [none, int, float, string, boolean, entity, vec2, vec3] = BUILT_IN_PAYLOADS;
+    let types = [
+        PayloadType::stored::<()>(none),
+        PayloadType::stored::<i32>(int),
+        PayloadType::stored::<f32>(float),
+        PayloadType::stored::<String>(string),
+        PayloadType::stored::<bool>(boolean),
+        PayloadType::stored::<EntityId>(entity),
+        PayloadType::stored::<Vec2>(vec2),
+        PayloadType::stored::<Vec3>(vec3),
+    ];
+    types.into_iter().map(|it| (it.name.clone(), it.into())).collect()
 }
 
 impl<C: Context + ?Sized> SignalLibrary<C> {
