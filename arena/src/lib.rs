@@ -25,3 +25,8 @@ pub use arena::Arena;
 pub use input::{Command, Controls};
 pub use summary::Summary;
 pub use wiring::SIGNALS_FOLDER;
+
+/// Compiles and runs the example on the project's front page, which no published crate can reach.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct FrontPage;
