@@ -61,7 +61,12 @@ impl<C: Context + ?Sized, S: Tickable<C>> Callback<Ticks<C>> for Service<S> {
 
     #[inline(always)]
     fn call_mut(&mut self, turn: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
-        turn.run(self.0, context, |tick| self.1.get_mut().tick(tick))
+        turn.run(
+            self.0,
+            context,
+            #[inline(always)]
+            |tick| self.1.get_mut().tick(tick),
+        )
     }
 
     fn about(this: Option<&Self>) -> About<'_> {
@@ -88,7 +93,13 @@ impl<C: Context + ?Sized, F: FnMut(&mut Tick<C, C::Of<'_>>) + 'static> Callback<
 
     #[inline(always)]
     fn call_mut(&mut self, turn: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
-        turn.run(self.0, context, self.1.get_mut())
+        // A debug build would otherwise call through `&mut F`.
+        turn.run(
+            self.0,
+            context,
+            #[inline(always)]
+            |tick| self.1.get_mut()(tick),
+        )
     }
 
     fn about(this: Option<&Self>) -> About<'_> {

@@ -150,6 +150,12 @@ impl<C: Context + ?Sized> Engine<C> {
         count_down(self.sleepers(schedule.phase), newcomer, interval, priority, batch)
     }
 
+    /// The commonest case, with the least code for each type.
+    #[inline(never)]
+    pub fn add_update(&self, newcomer: Newcomer<Ticks<C>>) -> Registration {
+        self.add_service(newcomer, &Schedule::UPDATE, 0, &TypeId::of::<()>())
+    }
+
     /// The list that a timer joins.
     #[inline(never)]
     pub fn timers(&self, wait: Wait) -> &Rc<List<Sleepers<C>>> {

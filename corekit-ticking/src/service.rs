@@ -134,7 +134,8 @@ impl<C: Context + ?Sized> TickService<C> {
         &self,
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        self.add(Closure(Site::of(&service), RefCell::new(service)), &Schedule::UPDATE, 0)
+        let service = Closure(Site::of(&service), RefCell::new(service));
+        self.0.add_update(Newcomer::new(service, self.0.list_for(&Schedule::UPDATE)))
     }
 
     /// Adds a closure that runs on `schedule`.

@@ -3,7 +3,7 @@
 use alloc::{rc::Rc, vec::Vec};
 use core::{
     cell::{Cell, RefCell},
-    hint::cold_path,
+    hint::{cold_path, select_unpredictable},
     marker::PhantomData,
 };
 
@@ -149,8 +149,6 @@ impl<C: Context + ?Sized> Sleepers<C> {
     }
 
     /// The positions that are due, in order. Only real time passes while paused.
-    ///
-    /// The copy is moved on by an interval for each, which is cheaper here than between calls.
     #[inline(always)]
     fn find_due(&self, all: &Positions<Self>, is_paused: bool) -> Vec<u32> {
         let mut due = self.due.take().unwrap_or_else(|| {
@@ -163,37 +161,52 @@ impl<C: Context + ?Sized> Sleepers<C> {
                 self.copy(position, &all.data(position).alarm);
             }
         }
-        let (mut last, mut is_in_order) = (i128::MIN, true);
-        for measure in Measure::ALL.into_iter().filter(|it| !is_paused || *it == Measure::Real) {
+        let mut is_in_order = true;
+        for (deadlines, measure) in self.deadlines.borrow_mut().iter_mut().zip(Measure::ALL) {
             let (now, start) = (self.timeline().now(measure), due.len());
-            let deadlines = &mut self.deadlines.borrow_mut()[measure as usize];
-            if !deadlines.find_due(now, &mut due) {
-                continue;
+            if (!is_paused || measure == Measure::Real) && deadlines.find_due(now, &mut due) {
+                let (kept, are_sorted) =
+                    Self::sift(all, &mut due[start..], deadlines, measure, now);
+                due.truncate(start + kept);
+                is_in_order &= kept == 0 || are_sorted && start == 0;
             }
-            let (found, mut kept, mut postpone) = (&mut due[start..], 0, deadlines.postponer());
-            for index in 0..found.len() {
-                let (position, sleeper) = (found[index] as usize, all.data(found[index] as usize));
-                is_in_order &= core::mem::replace(&mut last, sleeper.order()) < last;
-                let is_due = match &sleeper.alarm {
-                    Alarm::Countdown(it) => {
-                        let is_due = it.due.get() <= now;
-                        let interval = if is_due { it.period } else { 0 };
-                        postpone(position, it.due.get() + Instant::from(interval));
-                        is_due
-                    }
-                    #[cfg(feature = "scripts")]
-                    Alarm::Script(script) => script.waits.deadline(measure) <= now,
-                };
-                found[kept] = position as u32;
-                kept += usize::from(is_due);
-            }
-            due.truncate(start + kept);
         }
         if !is_in_order {
             due.sort_unstable_by_key(|position| all.data(*position as usize).order());
             due.dedup();
         }
         due
+    }
+
+    /// Moves those of `found` that are exactly due to its front. Returns how many they are, and
+    /// whether they are in order. It also moves each countdown's copy on by an interval, which is
+    /// cheaper here than between calls.
+    #[inline(never)]
+    fn sift(
+        all: &Positions<Self>,
+        found: &mut [u32],
+        deadlines: &mut Deadlines,
+        _measure: Measure,
+        now: Instant,
+    ) -> (usize, bool) {
+        let (mut kept, mut last, mut is_in_order) = (0, i128::MIN, true);
+        let mut postpone = deadlines.postponer();
+        for index in 0..found.len() {
+            let (position, sleeper) = (found[index], all.data(found[index] as usize));
+            is_in_order &= core::mem::replace(&mut last, sleeper.order()) < last;
+            found[kept] = position;
+            kept += usize::from(match &sleeper.alarm {
+                Alarm::Countdown(it) => {
+                    let is_due = it.due.get() <= now;
+                    let interval = select_unpredictable(is_due, it.period, 0);
+                    postpone(position as usize, it.due.get() + Instant::from(interval));
+                    is_due
+                }
+                #[cfg(feature = "scripts")]
+                Alarm::Script(script) => script.waits.deadline(_measure) <= now,
+            });
+        }
+        (kept, is_in_order)
     }
 
     fn recycle(&self, mut due: Vec<u32>) {
@@ -246,6 +259,7 @@ impl<C: Context + ?Sized> Sleepers<C> {
         this.recycle(due);
     }
 
+    /// Calls sleepers that have no service between them.
     #[inline(never)]
     fn run_stretch(&self, hold: &Hold<Self>, due: &[u32], turn: &Turn<C>, context: &mut C::Of<'_>) {
         let (all, timeline, mut own_turn) =

@@ -88,3 +88,11 @@ fn storage_stays_bounded_in_a_loop_that_churns_and_never_ticks() {
     });
     assert!(used.bytes_max < 400_000, "{used:?}");
 }
+
+#[test]
+#[cfg(feature = "scripts")]
+fn a_warm_script_allocates_only_its_state_its_waker_and_its_future() {
+    let ticker = TickService::default();
+    let script = async |script: corekit_ticking::Script<u32>| script.with(|it| *it += 1).await;
+    assert_eq!(warm_allocations(&ticker, |_| ticker.spawn(script).detach()), 3 * 600);
+}

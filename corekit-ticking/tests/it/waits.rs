@@ -294,3 +294,15 @@ fn a_loaded_clock_and_timer_make_the_same_steps_as_an_unbroken_run() {
         "{second:?}"
     );
 }
+
+#[test]
+fn an_interval_that_is_changed_just_before_its_turn_keeps_time() {
+    let mut rig = Rig::default();
+    let _meddler = rig.ticker.register_fn(|tick| {
+        if tick.frame() == 1 {
+            tick.context.registrations[0].set_remaining(ms(20)).unwrap();
+        }
+    });
+    rig.world.registrations.push(every(&rig, ms(100)));
+    assert_eq!(rig.calls([100, 19, 1, 99, 1, 250, 49, 1]), [0, 0, 1, 0, 1, 2, 0, 1]);
+}
