@@ -87,8 +87,9 @@ pub(super) fn signal<C: Context + ?Sized>(
 pub(super) struct Audience {
     /// The library's revision, and the signal.
     found_for: Option<(u64, Rc<str>)>,
-    /// In [`SignalLibrary::listeners`].
-    positions: Vec<usize>,
+    /// By name, so that a frame need not walk the whole library for them.
+    authored: Vec<Rc<str>>,
+    has_coded: bool,
 }
 
 impl Audience {
@@ -97,19 +98,23 @@ impl Audience {
         library: &SignalLibrary<C>,
         signal: &Rc<str>,
     ) -> Vec<ListenerStatus> {
-        let all = library.listeners();
+        let is_on_signal = |it: &SignalListener<C>| *it.signal().name() == **signal;
         let now = Some((library.revision(), signal.clone()));
         if self.found_for != now {
             let documents = library.documents();
             let written = documents.listeners().filter(|it| it.signal == *signal);
             let written: HashSet<_> = written.map(|it| &*it.name).collect();
-            let is_wanted = |it: &SignalListener<C>| {
-                *it.signal().name() == **signal || it.is_authored() && written.contains(it.name())
-            };
-            let positions = (0..all.len()).filter(|&at| is_wanted(&all[at])).collect();
-            *self = Self { found_for: now, positions };
+            let mut all = library.listeners();
+            all.retain(|it| is_on_signal(it) || it.is_authored() && written.contains(it.name()));
+            let authored = all.iter().filter(|it| it.is_authored()).map(|it| it.name().into());
+            let has_coded = all.iter().any(|it| !it.is_authored());
+            *self = Self { found_for: now, authored: authored.collect(), has_coded };
+            return tally(all.iter());
         }
-        tally(self.positions.iter().filter_map(|&at| all.get(at)))
+        let authored = self.authored.iter().filter_map(|name| library.any_listener(name));
+        let all = if self.has_coded { library.listeners() } else { Vec::new() };
+        let coded = all.into_iter().filter(|it| !it.is_authored() && is_on_signal(it));
+        tally(Vec::from_iter(authored.chain(coded)).iter())
     }
 }
 
