@@ -123,13 +123,13 @@ impl dyn AnyList {
         let parts = &self.parts();
         let is_idle = !parts.state.is_changed.get() && !parts.is_busy();
         let store = parts.store.borrow();
-        let Some(entry) = store.find(key) else { return };
+        let Some(entry) = &store.find(key) else { return };
         let place = entry.place;
         if is_idle && let Some(run) = store.mark(place.position).run() {
             drop(store);
             return self.remove_member(parts, place, run);
         }
-        self.retire(parts, &store, &entry, false);
+        self.retire(parts, &store, entry, false);
         drop(store);
         self.settle_with(parts, false);
     }

@@ -92,7 +92,7 @@ impl dyn AnyList {
     /// Drops the callbacks one by one, since two panics in one drop would abort the process.
     pub(crate) fn drop_all(&self) {
         let Parts { store, hook, .. } = self.parts();
-        if store.borrow().extras.get().is_some() {
+        if store.borrow().extras.get().is_some_and(|it| !it.runs.is_empty() || it.waiting.len() > 0) {
             return self.remove_all(crate::Which::All);
         }
         let (_scope, len) = (Scope::new(hook), store.borrow().labels.len());
