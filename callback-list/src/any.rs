@@ -61,10 +61,10 @@ pub(crate) trait Host {
     fn on_empty(&self, is_small: bool);
 }
 
-impl Parts<'_> {
+impl State {
     #[inline]
-    pub fn is_busy(&self) -> bool {
-        self.state.is_settling.get() || self.store.try_borrow_mut().is_err()
+    pub fn is_busy<S: ?Sized>(&self, store: &RefCell<S>) -> bool {
+        self.is_settling.get() || store.try_borrow_mut().is_err()
     }
 }
 
@@ -121,7 +121,7 @@ impl dyn AnyList {
 
     pub(crate) fn remove_key(&self, key: Key) {
         let parts = &self.parts();
-        let is_idle = !parts.state.is_changed.get() && !parts.is_busy();
+        let is_idle = !parts.state.is_changed.get() && !parts.state.is_busy(parts.store);
         let store = parts.store.borrow();
         let Some(entry) = &store.find(key) else { return };
         let place = entry.place;

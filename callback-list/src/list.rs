@@ -51,7 +51,7 @@ impl<R: Rules> List<R> {
     /// Whether a callback is running, being inspected or being dropped.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.parts().is_busy()
+        self.state.is_busy(&self.store)
     }
 
     /// Holds back faults until several calls have been made.
@@ -144,6 +144,12 @@ fn prepare(store: &mut Store) {
     store.take_waiting();
 }
 
+/// Not inlined, so that there is one copy of the vtable.
+#[inline(never)]
+pub(crate) fn erased<R: Rules>(store: &Store<Items<R>>) -> &Store {
+    store
+}
+
 #[inline(never)]
 fn later<R: Rules>(store: &Store<Items<R>>) -> &Later<R> {
     (&*Store::extras(store).later as &dyn Any).downcast_ref().expect("made by this list")
@@ -162,14 +168,14 @@ impl<R: Rules> AnyList for List<R> {}
 impl<R: Rules> Deref for List<R> {
     type Target = dyn AnyList;
 
-    #[inline(always)]
+    // Each codegen unit that this was inlined into would get its own copy of the vtable.
+    #[inline(never)]
     fn deref(&self) -> &dyn AnyList {
         self
     }
 }
 
 impl<R: Rules> Host for List<R> {
-    #[inline]
     fn parts(&self) -> Parts<'_> {
         Parts {
             store: &self.store,

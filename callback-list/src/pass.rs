@@ -10,7 +10,7 @@ use callback_core::{
 use crate::{
     List, Outcome, Rules, Signature,
     items::{Item, Items},
-    list::item,
+    list::{erased, item},
     order,
     run::{Calls, Run},
     store::{Label, Place, Rows, Store},
@@ -262,7 +262,7 @@ impl<R: Rules> Hold<'_, R> {
         let store = &*self.store;
         let (whole, part) = match end {
             order::END => (store.labels.len(), 0),
-            _ => Store::place_of(store, *position, end),
+            _ => erased(store).place_of(*position, end),
         };
         loop {
             let mut outcome = self.call_plain(position, member, whole, value, context);
@@ -301,7 +301,7 @@ impl<R: Rules> Hold<'_, R> {
     /// Returns whether the callback consumed the value.
     #[inline(never)]
     fn call_one(&self, place: Place, value: &Value<R>, context: &mut Context<R>) -> bool {
-        let (entry, item) = (Store::entry(&*self.store, place), item(&self.store, place.position));
+        let (entry, item) = (erased(&self.store).entry(place), item(&self.store, place.position));
         if entry.mark.get().is_blocked() {
             return false;
         } else if entry.mark.get().is_once() {
@@ -380,7 +380,7 @@ impl<R: Rules> Drop for Pass<'_, R> {
     #[inline]
     fn drop(&mut self) {
         if let Some(rows) = self.snapshot.take() {
-            Store::recycle(&*self.hold.store, rows);
+            erased(&self.hold.store).recycle(rows);
         }
     }
 }

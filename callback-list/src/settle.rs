@@ -19,7 +19,7 @@ impl dyn AnyList {
 
     #[inline]
     pub(crate) fn settle_with(&self, parts: &Parts, must_admit: bool) {
-        if parts.state.is_changed.get() && !parts.is_busy() {
+        if parts.state.is_changed.get() && !parts.state.is_busy(parts.store) {
             self.make_changes(parts, must_admit);
         }
     }
@@ -92,7 +92,8 @@ impl dyn AnyList {
     /// Drops the callbacks one by one, since two panics in one drop would abort the process.
     pub(crate) fn drop_all(&self) {
         let Parts { store, hook, .. } = self.parts();
-        if store.borrow().extras.get().is_some_and(|it| !it.runs.is_empty() || it.waiting.len() > 0) {
+        if store.borrow().extras.get().is_some_and(|it| !it.runs.is_empty() || it.waiting.len() > 0)
+        {
             return self.remove_all(crate::Which::All);
         }
         let (_scope, len) = (Scope::new(hook), store.borrow().labels.len());

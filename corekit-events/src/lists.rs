@@ -110,6 +110,7 @@ impl<S: Signature> Lists<S> {
         }
     }
 
+    #[inline(never)]
     pub fn erased(&self) -> ErasedLists<'_> {
         ErasedLists { general: self.general.clone(), targets: &self.targets }
     }
