@@ -136,12 +136,8 @@ impl dyn AnyList {
 
     pub(crate) fn block_keys(&self, keys: &[Key], is_blocked: bool) {
         let parts = &self.parts();
-        parts.store.borrow().find_each(keys, |entry, count| match entry.run {
-            Some(run) => {
-                run.set_blocked(entry.place.member..entry.place.member + count, is_blocked)
-            }
-            None => self.set_blocked(parts, entry, is_blocked),
-        });
+        let block = |entry: &Entry, count| self.set_blocked(parts, entry, count, is_blocked);
+        parts.store.borrow().find_each(keys, block);
     }
 
     pub(crate) fn move_key(&self, key: Key, priority: i32) {
@@ -171,24 +167,23 @@ impl dyn AnyList {
         self.parts().store.borrow().find_each(keys, |entry, _| found(entry.place.position));
     }
 
-    /// Adds a block to a callback, or takes one away.
-    #[inline]
-    fn set_blocked(&self, parts: &Parts, entry: &Entry, is_blocked: bool) {
-        let mark = entry.mark.get().blocked(is_blocked);
-        if entry.mark.replace(mark).is_blocked() == mark.is_blocked() {
-            return;
-        }
+    /// Adds a block to a callback, or to `count` members of a run from it on, or takes one away.
+    #[inline(always)]
+    fn set_blocked(&self, parts: &Parts, entry: &Entry, count: usize, is_blocked: bool) {
+        let Place { position, member } = entry.place;
         if let Some(run) = entry.run {
-            run.awake.update(|awake| awake.with(entry.place.member, !is_blocked));
-        } else if parts.has_data {
-            self.on_switch(entry.place.position, !is_blocked);
+            return run.set_blocked(member..member + count, is_blocked);
+        }
+        let mark = entry.mark.get().blocked(is_blocked);
+        if entry.mark.replace(mark).is_blocked() != mark.is_blocked() && parts.has_data {
+            self.on_switch(position, !is_blocked);
         }
     }
 
     /// Marks a callback for `settle` to drop. If it `is_spent`, even dispatches under way skip it.
     pub(crate) fn retire(&self, parts: &Parts, store: &Store, entry: &Entry, is_spent: bool) {
         if is_spent || !parts.calls_removed {
-            self.set_blocked(parts, entry, true);
+            self.set_blocked(parts, entry, 1, true);
         }
         if entry.mark.replace(entry.mark.get().removed()).is_removed() {
             return;

@@ -12,27 +12,21 @@ use crate::{
 };
 
 impl Store {
-    /// The index of the run at the end, if a new callback can go straight into it.
-    #[inline]
-    fn last_run_takes(&self, label: &Label, single: &dyn AnyBody) -> Option<usize> {
-        let last = self.labels.last()?;
-        let run = self.run(last.mark.get()).filter(|run| run.members.len() < Bits::LEN)?;
-        let fits =
-            order::are_grouped(last.rank(), label.rank()) && single.box_type() == run.box_type;
-        last.mark.get().run().filter(|_| fits && !run.has_owners)
-    }
-
     /// Moves a new callback straight into the run at the end, if it belongs there and has no owner
     /// to note. Returns whether it did.
     pub fn extend_last_run(&mut self, label: &Label, single: &mut dyn AnyBody) -> bool {
-        let (Some(index), Some(extras)) =
-            (self.last_run_takes(label, single), self.extras.get_mut())
-        else {
-            return false;
-        };
-        extras.runs[index].push(self.items.body_mut(self.labels.len() - 1), single, label);
-        *extras.len.get_mut() += 1;
-        true
+        if let ([earlier @ .., last], Some(extras)) = (&self.labels[..], self.extras.get_mut())
+            && let Some(run) = last.mark.get().run().map(|index| &mut extras.runs[index])
+            && run.members.len() < Bits::LEN
+            && !run.has_owners
+            && order::are_grouped(last.rank(), label.rank())
+            && single.box_type() == run.box_type
+        {
+            run.push(self.items.body_mut(earlier.len()), single, label);
+            *extras.len.get_mut() += 1;
+            return true;
+        }
+        false
     }
 
     /// Keeps an empty box for reuse.

@@ -103,7 +103,7 @@ impl Run {
     /// grow in smaller steps than `members` does.
     pub fn has_room_for(&self, other: &Self) -> bool {
         let capacity = self.members.capacity().min(Bits::LEN);
-        (SHORTEST.max(self.members.len() + other.members.len())) <= capacity
+        SHORTEST.max(self.members.len() + other.members.len()) <= capacity
             && self.box_type == other.box_type
     }
 }

@@ -5,5 +5,6 @@ mod dispatch;
 mod lifetimes;
 mod memory;
 mod model;
+mod runs;
 mod scene;
 mod spans;
