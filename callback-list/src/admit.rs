@@ -5,7 +5,7 @@ use callback_core::Key;
 use crate::{
     mark::Mark,
     order,
-    store::{self, Extras, Label, Place, SHORT, Store},
+    store::{self, Extras, Label, Place, Records, SHORT, Store},
     tidy::POSITIONS_PER_CHANGE,
 };
 
@@ -89,9 +89,11 @@ impl Store {
 
     /// Forgets where removed callbacks had moved to, once they are most of that record.
     fn forget_moves(&self) {
-        let records = &self.extras().records;
-        if records.borrow().moved.len() > 2 * self.len() + SHORT {
-            records.borrow_mut().moved.retain(|_, rank| self.find_rank(*rank).is_some());
+        let Records { moved, moves, .. } = &mut *self.extras().records.borrow_mut();
+        if moved.len() > 2 * self.len() + SHORT {
+            // `retain` would leave tombstones, and the table's growth would depend on its hashes.
+            moves.extend(moved.drain().filter(|(_, rank)| self.find_rank(*rank).is_some()));
+            moved.extend(moves.drain(..));
         }
     }
 
