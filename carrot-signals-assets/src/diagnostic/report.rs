@@ -29,6 +29,11 @@ impl Report {
         Self { root: root.map(Path::to_owned).unwrap_or_default(), diagnostics }
     }
 
+    pub(crate) fn with(mut self, more: Vec<Diagnostic>) -> Self {
+        self.diagnostics.extend(more);
+        Self::new(Some(&self.root), self.diagnostics)
+    }
+
     /// Errors, warnings and notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

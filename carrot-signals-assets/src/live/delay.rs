@@ -20,27 +20,31 @@ pub(super) struct Delay<C: Context + ?Sized> {
     /// Handed on from plan to plan.
     pub queue: Rc<Queue<C>>,
     time: Duration,
+    action: Rc<str>,
     with: Option<Literal>,
 }
 
 impl<C: Context + ?Sized> Delay<C> {
-    pub fn new(time: Duration, with: Option<Literal>) -> Self {
+    pub fn new(time: Duration, action: Rc<str>, with: Option<Literal>) -> Self {
         let queue = Queue {
             owner: None.into(),
             pending: RefCell::default(),
             spare: RefCell::default(),
             scheduled: 0.into(),
         };
-        Self { queue: queue.into(), time, with }
+        Self { queue: queue.into(), time, action, with }
     }
 
-    pub fn with(&self) -> Option<&str> {
-        self.with.as_ref().map(Literal::text)
+    pub fn key(&self) -> ResponseKey<'_> {
+        (&self.action, self.with.as_ref().map(Literal::text))
     }
 
     #[inline(never)]
     pub fn start(&self, listener: &Listener<C>, step: &Step<C>, payload: &dyn Value) {
         let Some(library) = listener.library.upgrade() else { return };
+        if self.queue.owner.borrow().is_none() {
+            return;
+        }
         if library.clock.is_full() {
             return library.clock.overflow(&listener.name);
         }
@@ -52,6 +56,13 @@ impl<C: Context + ?Sized> Delay<C> {
         let kept = step.passes_payload().then(keep).flatten();
         self.queue.push(&library.clock, library.clock.due_after(self.time), kept);
         listener.tracer.delayed(&listener.name, &step.action, self.time);
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Delay<C> {
+    fn clone(&self) -> Self {
+        let Self { queue, time, action, with } = self;
+        Self { queue: queue.clone(), time: *time, action: action.clone(), with: with.clone() }
     }
 }
 
@@ -70,7 +81,7 @@ impl Pending {
 }
 
 pub(super) struct Queue<C: Context + ?Sized> {
-    /// The listener, and the response's position in its plan. `None` once the plan has lost it.
+    /// The listener, and the response's position in its plan. `None` while the plan lacks it.
     owner: RefCell<Option<(Weak<Listener<C>>, usize)>>,
     pending: RefCell<VecDeque<Pending>>,
     /// Boxes that have held payloads, so that a warm queue allocates nothing.
@@ -97,15 +108,11 @@ impl<C: Context + ?Sized> Queue<C> {
         self.owner.replace(Some((listener, position)));
     }
 
-    pub fn close(&self, clock: &Clock<C>) {
+    pub fn detach(&self) {
         self.owner.take();
-        self.retain(clock, |_| false);
     }
 
     pub fn push(self: &Rc<Self>, clock: &Clock<C>, due: u64, kept: Option<Box<dyn Stored>>) {
-        if self.owner.borrow().is_none() {
-            return;
-        }
         let (mut pending, new) =
             (self.pending.borrow_mut(), Pending { due, number: clock.add(), kept });
         if pending.back().is_none_or(|last| last.due <= due) {

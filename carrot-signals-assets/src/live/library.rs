@@ -62,6 +62,8 @@ pub(super) struct Core<C: Context + ?Sized> {
 
     pub documents: RefCell<Documents>,
     pub is_current: Cell<bool>,
+    /// The last files that had no errors.
+    pub wired: RefCell<Documents>,
     pub uses: RefCell<Uses>,
     pub first_offer: OnceCell<Offer>,
     /// What the game says its actions do.
@@ -113,6 +115,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             tracer: Rc::default(),
             documents: RefCell::default(),
             is_current: Cell::new(true),
+            wired: RefCell::default(),
             dry_run,
             revision: Cell::new(0),
             last_number: Cell::new(0),

@@ -59,6 +59,12 @@ pub(super) struct Declared<C: Context + ?Sized> {
     pub group: Option<Rc<Group<C>>>,
 }
 
+impl<C: Context + ?Sized> Clone for Declared<C> {
+    fn clone(&self) -> Self {
+        Self { signal: self.signal.clone(), is_enabled: self.is_enabled, group: self.group.clone() }
+    }
+}
+
 impl<C: Context + ?Sized> Listener<C> {
     pub fn new(
         library: &Rc<Core<C>>,
@@ -231,7 +237,7 @@ impl<C: Context + ?Sized> Listener<C> {
         self.is_enabled.set(self.declared.borrow().is_enabled);
         self.is_spent.set(false);
         self.ready_at.set(0);
-        self.plan().delays().for_each(|(_, delay)| delay.queue.retain(&library.clock, |_| false));
+        self.plan().known_delays().for_each(|delay| delay.queue.retain(&library.clock, |_| false));
     }
 
     /// Disconnects it, and puts it back as its file has it, if it has one.

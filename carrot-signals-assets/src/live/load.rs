@@ -26,7 +26,8 @@ use crate::{
 /// not registered yet. `Err` holds every problem, and the wiring is then as it was.
 ///
 /// Handles, code subscribers, remembered values, spent listeners, cooldowns and pending delays
-/// survive a load, and also a spell in which the files lack what they belong to. A signal that the
+/// survive a load, and also a spell in which the files lack what they belong to. That state
+/// also follows an asset that is renamed. A signal that the
 /// game has looked up stays even if the files lose it, and cannot be given another payload.
 impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Loads every `*.signals.ron` under `folder`, of which there must be one.
@@ -60,8 +61,9 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
         if report.has_errors() {
             return Err(report);
         }
+        let renames = self.0.follow_renames(documents);
         self.0.wire(documents);
-        Ok(report)
+        Ok(report.with(renames))
     }
 
     /// Removes all that the files wired, its state, and every handler of every signal. Signals that
@@ -101,6 +103,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
 impl<C: Context + ?Sized> Core<C> {
     /// `documents` must have no errors.
     fn wire(self: &Rc<Self>, documents: &Documents) {
+        self.wired.replace(documents.clone());
         let slots = self.slots_for(documents);
         let listeners =
             Vec::from_iter(documents.listeners().map(|it| self.listener_for(it, &slots)));

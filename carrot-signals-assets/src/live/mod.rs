@@ -22,6 +22,7 @@ mod modes;
 mod plan;
 mod property;
 mod registry;
+mod renames;
 mod response;
 mod run;
 mod signal_listener;

@@ -19,6 +19,8 @@ pub(super) struct Plan<C: Context + ?Sized> {
     pub steps: Box<[Step<C>]>,
     /// `None` for a listener that responds to every dispatch.
     filter: Option<Box<Filter<C>>>,
+    /// Responses that the files lack for now, whose pending runs wait for them to return.
+    pub absent: Box<[Delay<C>]>,
 }
 
 struct Filter<C: Context + ?Sized> {
@@ -29,7 +31,7 @@ struct Filter<C: Context + ?Sized> {
 
 impl<C: Context + ?Sized> Plan<C> {
     pub fn of_steps(steps: Box<[Step<C>]>) -> Self {
-        Self { steps, filter: None }
+        Self { steps, filter: None, absent: Box::default() }
     }
 
     /// `def` must have passed the check.
@@ -39,7 +41,7 @@ impl<C: Context + ?Sized> Plan<C> {
             let conditions = def.when.iter().map(|it| Condition::new(it, &def.signal, slots));
             Filter { conditions: conditions.collect(), is_once: def.once, cooldown: def.cooldown }
         });
-        Self { steps, filter: filter.map(Box::new) }
+        Self { steps, filter: filter.map(Box::new), absent: Box::default() }
     }
 
     /// Its responses, after one part for the filter if it has that. Never 0, so that a listener can
@@ -80,6 +82,9 @@ impl<C: Context + ?Sized> Plan<C> {
             }
             return false;
         }
+        if (filter.is_once || filter.cooldown.is_some()) && self.can_do_nothing(listener) {
+            return refuse(Silence::Unregistered);
+        }
         if let Some(cooldown) = filter.cooldown
             && let Some(library) = listener.library.upgrade()
         {
@@ -90,6 +95,13 @@ impl<C: Context + ?Sized> Plan<C> {
         }
         listener.is_spent.set(filter.is_once);
         true
+    }
+
+    /// Whether it has responses and would skip them all. A dry run stands in for every action.
+    fn can_do_nothing(&self, listener: &Listener<C>) -> bool {
+        !self.steps.is_empty()
+            && self.steps.iter().all(Step::is_unregistered)
+            && listener.library.upgrade().is_some_and(|library| library.dry_run.is_none())
     }
 
     /// Gives `listener` as much of this state as the plan allows for.
@@ -113,13 +125,17 @@ impl<C: Context + ?Sized> Plan<C> {
         self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.delay.as_deref()?)))
     }
 
-    /// In the order of [`delays`](Self::delays).
+    /// Those of [`delays`](Self::delays), and then the absent ones.
+    pub fn known_delays(&self) -> impl Iterator<Item = &Delay<C>> {
+        self.delays().map(|(_, delay)| delay).chain(&self.absent)
+    }
+
     pub fn delay_keys(&self) -> Vec<ResponseKey<'_>> {
-        self.delays().map(|(at, delay)| (&*self.steps[at].action, delay.with())).collect()
+        self.known_delays().map(Delay::key).collect()
     }
 
     pub fn pending_delays(&self) -> usize {
-        self.delays().map(|(_, delay)| delay.queue.len()).sum()
+        self.known_delays().map(|delay| delay.queue.len()).sum()
     }
 
     /// Tells the queues whose they are.
@@ -127,21 +143,28 @@ impl<C: Context + ?Sized> Plan<C> {
         self.delays().for_each(|(at, delay)| delay.queue.attach(Rc::downgrade(listener), at));
     }
 
-    /// Takes over the queues of those of `old`'s delayed responses that it still has, and closes
-    /// the others.
+    /// Takes over the queues of `old`'s delayed responses. Those that it lacks become absent.
     pub fn inherit(&mut self, old: &Self, library: &Core<C>, payload: &PayloadType<C>) {
-        let positions = Vec::from_iter(self.delays().map(|(at, _)| at));
-        if old.delays().next().is_none() {
+        if old.known_delays().next().is_none() {
             return;
         }
-        let heirs = pair_up(&old.delay_keys(), &self.delay_keys());
-        for ((_, old), heir) in old.delays().zip(heirs) {
+        let positions = Vec::from_iter(self.delays().map(|(at, _)| at));
+        let (old_keys, keys) = (old.delay_keys(), self.delay_keys());
+        let mut heirs = pair_up(&old_keys, &keys);
+        // An absent response waits for itself, not for any later one that has its action.
+        for (heir, key) in heirs.iter_mut().zip(&old_keys).skip(old.delays().count()) {
+            heir.take_if(|heir| keys[*heir] != *key);
+        }
+        let mut absent = Vec::new();
+        for (old, heir) in old.known_delays().zip(heirs) {
             let Some(step) = heir.map(|heir| &mut self.steps[positions[heir]]) else {
-                old.queue.close(&library.clock);
+                old.queue.detach();
+                absent.extend((old.queue.len() > 0).then(|| old.clone()));
                 continue;
             };
             old.queue.retain(&library.clock, |pending| step.can_resume(pending.payload(), payload));
             step.delay.iter_mut().for_each(|delay| delay.queue = old.queue.clone());
         }
+        self.absent = absent.into();
     }
 }

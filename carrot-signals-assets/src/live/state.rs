@@ -110,7 +110,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
         listeners.sort_by_key(|it| it.was_enabled_late().then(|| it.turn.get()));
         let mut order = Vec::new();
         for plan in listeners.iter().map(|listener| listener.plan()) {
-            for (_, delay) in plan.delays() {
+            for delay in plan.known_delays() {
                 order.extend(delay.queue.pending().iter().map(|it| (it.due, it.number)));
             }
         }
@@ -166,7 +166,8 @@ impl<C: Context + ?Sized> Core<C> {
     ) -> Result<ListenerState, Error> {
         let (plan, mut delayed) = (listener.plan(), Vec::new());
         let has_pending = plan.pending_delays() > 0;
-        for ((_, delay), (action, with)) in plan.delays().zip(plan.delay_keys()) {
+        for delay in plan.known_delays() {
+            let (action, with) = delay.key();
             let mut pending = Vec::new();
             for it in &*delay.queue.pending() {
                 pending.push(PendingDelay {
@@ -240,11 +241,13 @@ impl<C: Context + ?Sized> Core<C> {
         for (response, heir) in state.delayed.iter().zip(pair_up(&keys, &plan.delay_keys())) {
             let resume = |saved: &'a PendingDelay| {
                 let gone = || Error::NoSuchDelay(response.action.clone());
-                let (position, delay) = delays[heir.ok_or_else(gone)?];
-                let step = &plan.steps[position];
-                let ron = match saved.payload.as_deref() {
-                    Some(ron) => step.passes_payload().then_some(ron),
-                    None => step.surely_passes_payload().then_some("()"),
+                let (heir, ron) = (heir.ok_or_else(gone)?, saved.payload.as_deref());
+                let (delay, ron) = match delays.get(heir).map(|(at, it)| (*it, &plan.steps[*at])) {
+                    None => (&plan.absent[heir - delays.len()], ron),
+                    Some((delay, step)) if ron.is_some() => {
+                        (delay, ron.filter(|_| step.passes_payload()))
+                    }
+                    Some((delay, step)) => (delay, step.surely_passes_payload().then_some("()")),
                 };
                 let kept = ron.map(|ron| decode(&signal.payload, ron));
                 Ok(Resumed { saved, queue: delay.queue.clone(), kept: kept.transpose()? })

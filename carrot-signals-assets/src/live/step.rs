@@ -130,7 +130,8 @@ impl<C: Context + ?Sized> Step<C> {
                 Self::call(action, Argument::Written(written.into()))
             }
         };
-        Self { delay: def.delay.map(|time| Delay::new(time, def.with.clone()).into()), ..step }
+        let delay = def.delay.map(|time| Delay::new(time, def.action.clone(), def.with.clone()));
+        Self { delay: delay.map(Box::new), ..step }
     }
 
     /// Whether it needs the payload. An action that is not registered yet may.
@@ -146,8 +147,11 @@ impl<C: Context + ?Sized> Step<C> {
 
     /// Whether it is known to need the payload, which it is not while its action is unregistered.
     pub fn surely_passes_payload(&self) -> bool {
-        self.passes_payload()
-            && !matches!(&self.work, Work::Call(call) if call.action.takes().is_none())
+        self.passes_payload() && !self.is_unregistered()
+    }
+
+    pub fn is_unregistered(&self) -> bool {
+        matches!(&self.work, Work::Call(call) if call.action.takes().is_none())
     }
 
     /// Whether a file could give it this payload.

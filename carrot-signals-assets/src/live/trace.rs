@@ -88,6 +88,8 @@ pub enum Silence<'a> {
     CoolingDown(Duration),
     /// It has `once`, and has responded.
     Spent,
+    /// It has `once` or a `cooldown`, which it saves, since none of its actions is registered.
+    Unregistered,
     /// One of its guards, or of its group's, is blocked.
     Blocked,
     /// The library is suspended.
@@ -108,6 +110,7 @@ impl fmt::Display for Silence<'_> {
             }
             Self::CoolingDown(_) => f.write_str("cooling down"),
             Self::Spent => f.write_str("has responded once already"),
+            Self::Unregistered => f.write_str("none of its actions is registered"),
             Self::Blocked => f.write_str("blocked"),
             Self::Suspended => f.write_str("suspended"),
         }

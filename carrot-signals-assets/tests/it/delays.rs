@@ -93,23 +93,28 @@ fn a_delay_outlasts_its_listeners_switch_but_not_its_group() {
 }
 
 #[test]
-fn a_reload_keeps_what_is_pending_for_the_responses_that_remain() {
+fn a_reload_keeps_what_is_pending_also_while_its_response_is_absent() {
     let listener =
         |responses: &str| format!(r#"(name: "trap", signal: "hp", responses: [{responses}])"#);
     let [a, b] = ["a", "b"].map(|it| format!(r#"(action: "string", with: "{it}", delay: 2),"#));
     let int = r#"(action: "int", delay: 2),"#;
-    for (after, expected) in [
-        (format!("{int}{b}{a}"), r#""a" "b" 7"#),
-        (b.clone(), r#""b""#),
-        (format!("{b}{}", a.replace(r#""a""#, r#""c""#)), r#""c" "b""#),
-        (r#"(action: "int")"#.into(), ""),
+    for (after, expected, on_return) in [
+        (format!("{int}{b}{a}"), r#""a" "b" 7"#, ""),
+        (b.clone(), r#""b""#, r#""a" 7"#),
+        (format!("{b}{}", a.replace(r#""a""#, r#""c""#)), r#""c" "b""#, "7"),
+        (format!("{a}{b}{int}").replace("string", "strnig"), "7", r#""a" "b""#),
+        (r#"(action: "int")"#.into(), "", r#""a" "b" 7"#),
     ] {
         let level = Level::new(&listener(&format!("{a}{b}{int}")));
         level.dispatch("hp", 7);
         level.wait(1000);
         level.reload(&listener(&after));
         assert_eq!([level.wait(999), level.wait(1)], ["", expected]);
-        assert_eq!(level.clock.pending_delays(), 0);
+        assert!(
+            level.library.restore_with(&level.library.state().unwrap(), &mut vec![]).is_empty()
+        );
+        level.reload(&listener(&format!("{a}{b}{int}")));
+        assert_eq!((&*level.wait(0), level.clock.pending_delays()), (on_return, 0));
     }
 }
 
@@ -168,4 +173,41 @@ fn past_the_limit_one_fault_a_frame_names_the_listener() {
 #[test]
 fn a_game_without_the_clock_refuses_files_that_need_it() {
     assert_says(Game::empty().load(&wiring(TRAP)).unwrap_err(), "clock");
+}
+
+#[test]
+fn an_absent_response_waits_only_for_itself_and_only_until_its_group_goes_off() {
+    let says = |word: &str| {
+        let response = format!(r#"(action: "string", with: "{word}", delay: 1)"#);
+        let response = if word.is_empty() { "" } else { &response };
+        format!(r#"(name: "a", signal: "go", group: "cave", responses: [{response}])"#)
+    };
+    let level = Level::new(&says("old"));
+    let cave = level.library.enable_group("cave");
+    level.go();
+    level.reload(&says(""));
+    level.reload(&says("new"));
+    assert_eq!((&*level.wait(1000), level.clock.pending_delays()), ("", 1));
+    drop(cave);
+    assert_eq!(level.clock.pending_delays(), 0);
+}
+
+#[test]
+fn a_listener_whose_action_is_misspelt_is_not_used_up() {
+    for limit in ["once: true", "cooldown: 9"] {
+        let listener = |responses: &str| {
+            format!(r#"(name: "a", signal: "go", {limit}, responses: [{responses}])"#)
+        };
+        let level = Level::new(&listener(r#"(action: "nnoe", delay: 1)"#));
+        level.go();
+        level.reload(&listener(r#"(action: "none", delay: 1)"#));
+        assert_eq!(
+            [level.wait(1000), level.go(), level.go(), level.wait(1000)],
+            ["", "", "", "()"]
+        );
+
+        // What it can do is done, and not done twice.
+        let level = Level::new(&listener(r#"(action: "nnoe"), (action: "none")"#));
+        assert_eq!([level.go(), level.go()], ["()", ""]);
+    }
 }

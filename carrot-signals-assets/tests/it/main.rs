@@ -20,6 +20,7 @@ mod merging;
 mod random_edits;
 mod reentrancy;
 mod reloading;
+mod renames;
 mod saved_files;
 #[cfg(feature = "edit")]
 mod saving;

@@ -175,3 +175,20 @@ fn a_response_can_restore_a_checkpoint_and_reload_the_files() {
         assert!(!level.library.listener("a").unwrap().is_spent());
     }
 }
+
+#[test]
+fn enabling_a_group_that_is_on_starts_it_afresh_so_restore_comes_last() {
+    let level = Level::new(
+        r#"(name: "a", signal: "hp", group: "cave", once: true, responses: [(action: "int", delay: 1)])"#,
+    );
+    let _first = level.library.enable_group("cave");
+    level.dispatch("hp", 1);
+    let state = level.library.state().unwrap();
+    let _second = level.library.enable_group("cave");
+    restore(&level, &state);
+    assert_eq!([level.dispatch("hp", 2), level.wait(1000)], ["", "1"]);
+
+    restore(&level, &state);
+    let _third = level.library.enable_group("cave");
+    assert_eq!([level.dispatch("hp", 3), level.wait(1000)], ["", "3"]);
+}
