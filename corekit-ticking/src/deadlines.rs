@@ -39,7 +39,7 @@ impl Deadlines {
     /// How many positions a search writes at a time, whether or not there are so many.
     pub const SLACK: usize = 8;
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, position: usize, deadline: Instant) {
         if is_never(deadline) {
             self.groups
