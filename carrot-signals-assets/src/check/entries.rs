@@ -2,7 +2,7 @@
 
 use super::{Checker, Knowledge, Site};
 use crate::{
-    Code, EmitterDef, Kind, ListenerDef, ResponseDef, Severity, SignalDef,
+    Code, EmitterDef, Kind, ListenerDef, Literal, ResponseDef, Severity, SignalDef,
     files::BuiltIn,
     payload::{NO_PAYLOAD, example, is_number},
     syntax::Span,
@@ -214,7 +214,12 @@ impl<'a> Checker<'a> {
                 if emitter.add.is_some() {
                     self.needs_memory(site, span, &emitter.signal, "`add`");
                 }
-                self.value(site, value, span, payload);
+                let is_sound = self.value(site, value, span, payload);
+                let is_finite = |add: &Literal| add.parse().is_ok_and(f32::is_finite);
+                if is_sound && payload == "float" && !emitter.add.as_ref().is_none_or(is_finite) {
+                    let message = "`add` needs a finite number, or the value is lost for good";
+                    self.out.push(site.error(span, Code::WrongType, message));
+                }
             }
             (None, Some(value)) => self.syntax(site, value, span),
             (Some(NO_PAYLOAD) | None, None) => {}

@@ -261,9 +261,17 @@ impl<C: Context + ?Sized> Call<C> {
         let Some(takes) = self.action.takes().filter(|_| !self.has_complained.replace(true)) else {
             return;
         };
+        let payload = listener.signal().payload.clone();
+        let reason = if (value as &dyn Any).is::<()>() && takes.id == payload.value_type.id {
+            format!("a delayed {} needs `register_stored_payload`", shown(&payload.name))
+        } else {
+            format!(
+                "it takes `{}`, and was given {}",
+                takes.rust_name,
+                shown(&format!("{value:?}"))
+            )
+        };
         let (listener, action) = (shown(&listener.name), shown(&self.action.name));
-        let value = shown(&format!("{value:?}"));
-        let reason = format_args!("it takes `{}`, and was given {value}", takes.rust_name);
         _ = writeln!(std::io::stderr(), "the listener {listener} skips {action}: {reason}");
     }
 }

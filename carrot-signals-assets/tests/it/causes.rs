@@ -251,4 +251,7 @@ fn common_slips_in_a_response_are_named() {
     }
     let half = crate::level::wiring("").replace("add: 1)", "add: 0.5)");
     assert_says(check(&half), "a whole number");
+    for add in ["NaN", "-inf"] {
+        assert_says(check(&crate::level::wiring("").replace("3e38", add)), "a finite number");
+    }
 }
