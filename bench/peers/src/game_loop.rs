@@ -125,7 +125,8 @@ struct Counting {
 
 impl TimedLoop for Countdown {
     fn add(&mut self, _: i32, every: Duration, service: impl FnMut(&mut Stats) + 'static) {
-        let interval = every.as_secs_f32();
+        // `as_secs_f32` rounds the nanoseconds first, and the count would drift.
+        let interval = every.as_secs_f64() as f32;
         self.services.push(Counting { secs_left: interval, interval, call: Box::new(service) });
     }
 
