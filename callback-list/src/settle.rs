@@ -20,6 +20,7 @@ impl dyn AnyList {
     #[inline]
     pub(crate) fn settle_with(&self, parts: &Parts, must_admit: bool) {
         if parts.state.is_changed.get() && !parts.state.is_busy(parts.store) {
+            let _scope = Scope::new(parts.hook);
             self.make_changes(parts, must_admit);
         }
     }
@@ -30,10 +31,11 @@ impl dyn AnyList {
         let _scope = Scope::new(parts.hook);
         let leaver = parts.store.borrow_mut().take_live(place, run);
         self.see_off(parts, leaver);
-        if parts.store.borrow_mut().is_worth_compacting() {
+        // In this scope, since an inner one would tell the hook of its faults ahead of earlier ones.
+        if parts.state.is_changed.get() || parts.store.borrow_mut().is_worth_compacting() {
             parts.state.is_changed.set(true);
+            self.make_changes(parts, false);
         }
-        self.settle_with(parts, false);
     }
 
     /// The list is not borrowed while a callback is dropped, but is settling, so that whatever the
@@ -45,7 +47,7 @@ impl dyn AnyList {
     }
 
     fn make_changes(&self, parts: &Parts, must_admit: bool) {
-        let (Parts { store, state, .. }, _scope) = (*parts, Scope::new(parts.hook));
+        let Parts { store, state, .. } = *parts;
         let take_removed = || store.borrow_mut().take_removed();
         while let Some(leaver) = take_removed() {
             self.see_off(parts, leaver);

@@ -118,3 +118,24 @@ fn a_hook_that_ticks_is_not_told_of_its_own_tick() {
     assert_eq!(rig.frame(16), ["0", "2"]);
     assert_eq!(reported.try_iter().collect::<Vec<_>>(), [FaultKind::Panic]);
 }
+
+#[test]
+fn a_chain_of_drops_tells_the_hook_of_its_faults_in_order_whether_or_not_they_are_a_run() {
+    for neighbours in [0, 20] {
+        let (rig, faults) = watched();
+        let owning = |held: Vec<Subscription>| {
+            Subscription::from(rig.ticker.register_fn(move |_| assert!(held.len() < 3)))
+        };
+        // A fault with no hook of its own, which waits for the call around it.
+        let misuse = Subscription::on_drop(|| drop(Subscription::on_drop(|| {}).block()));
+        let nested = Subscription::on_drop(|| {
+            let other = corekit_ticking::TickService::new();
+            other.register_fn(|_| panic!("second")).detach();
+            other.tick(ms(16));
+        });
+        let _neighbours = Vec::from_iter((0..neighbours).map(|_| owning(Vec::new())));
+        drop(owning(vec![misuse, owning(vec![nested])]));
+        let kinds = Vec::from_iter(faults.try_iter().map(|fault| fault.kind()));
+        assert!(matches!(kinds[..], [FaultKind::NoCallback(_), FaultKind::Panic]), "{kinds:?}");
+    }
+}
