@@ -75,7 +75,8 @@ fn owners_are_still_found_after_many_have_come_and_gone() {
     }
     assert_eq!(heard(&list), [0; 100]);
     // Three are bound each round, and each may be asked for its site too.
-    assert!(VISITS.get() < 13 * MANY, "{VISITS:?}");
+    let each = if size_of::<callback_list::Site>() > 0 { 13 } else { 10 };
+    assert!(VISITS.get() < each * MANY, "{VISITS:?}");
 }
 
 #[test]
