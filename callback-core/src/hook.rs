@@ -26,11 +26,6 @@ impl FaultHook {
         self.hook.replace(Some(Rc::new(hook)));
     }
 
-    /// Removes the hook.
-    pub fn clear(&self) {
-        self.hook.take();
-    }
-
     pub(crate) fn is_set(&self) -> bool {
         self.hook.borrow().is_some()
     }

@@ -38,7 +38,7 @@ pub use bulk::Which;
 pub use callback::{About, Callback, Outcome, Owner, Signature};
 pub use list::List;
 pub use next::{End, Mailboxes};
-pub use order::Serials;
+pub use order::{Serials, sort_value};
 pub use owners::Owners;
 pub use pass::{Hold, Positions};
 pub use rules::Rules;

@@ -45,7 +45,7 @@ pub(crate) fn are_grouped(first: Key, second: Key) -> bool {
 
 /// Sorts as the rank does, and is compared without a branch.
 #[inline(always)]
-pub(crate) fn value(rank: Key) -> i128 {
+pub fn sort_value(rank: Key) -> i128 {
     i128::from(rank.priority) << u64::BITS | i128::from(rank.serial)
 }
 

@@ -255,5 +255,5 @@ impl Store {
 /// Last first, so that they can be popped in calling order.
 #[inline(never)]
 pub(crate) fn sort(rows: &mut Rows) {
-    rows.sort_unstable_by_key(|(rank, _)| core::cmp::Reverse(order::value(*rank)));
+    rows.sort_unstable_by_key(|(rank, _)| core::cmp::Reverse(order::sort_value(*rank)));
 }

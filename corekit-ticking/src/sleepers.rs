@@ -8,7 +8,7 @@ use core::{
 };
 
 use callback_core::{Context, FaultHook, Key};
-use callback_list::{Hold, List, Place, Positions, Rules, Serials};
+use callback_list::{Hold, List, Place, Positions, Rules, Serials, sort_value};
 
 use crate::{
     MAX_CATCH_UP, Wait,
@@ -40,15 +40,6 @@ impl From<Alarm> for Sleeper {
 impl Default for Sleeper {
     fn default() -> Self {
         Alarm::Countdown(Countdown::new(Wait::Frames(0))).into()
-    }
-}
-
-impl Sleeper {
-    /// Sorts as the rank does, and is compared without a branch.
-    #[inline]
-    fn order(&self) -> i128 {
-        let Key { priority, serial } = self.rank.get();
-        i128::from(priority) << u64::BITS | i128::from(serial)
     }
 }
 
@@ -172,7 +163,9 @@ impl<C: Context + ?Sized> Sleepers<C> {
             }
         }
         if !is_in_order {
-            due.sort_unstable_by_key(|position| all.data(*position as usize).order());
+            due.sort_unstable_by_key(|position| {
+                sort_value(all.data(*position as usize).rank.get())
+            });
             due.dedup();
         }
         due
@@ -193,7 +186,7 @@ impl<C: Context + ?Sized> Sleepers<C> {
         let mut postpone = deadlines.postponer();
         for index in 0..found.len() {
             let (position, sleeper) = (found[index], all.data(found[index] as usize));
-            is_in_order &= core::mem::replace(&mut last, sleeper.order()) < last;
+            is_in_order &= core::mem::replace(&mut last, sort_value(sleeper.rank.get())) < last;
             found[kept] = position;
             kept += usize::from(match &sleeper.alarm {
                 Alarm::Countdown(it) => {
