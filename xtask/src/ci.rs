@@ -23,7 +23,7 @@ pub enum Step {
     Metadata,
     /// clippy on all targets, with default features and with all
     Clippy,
-    /// clippy on bench/ and engines/
+    /// clippy on the crates outside the workspace
     ClippyOutside,
     /// Each library with no features, and with each feature alone
     Features,

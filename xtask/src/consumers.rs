@@ -100,7 +100,7 @@ impl<'a> Scratch<'a> {
         let Some(library) = library.filter(|_| ![CORE, LIST].contains(&name)) else {
             return Ok(());
         };
-        let program = format!("engines/smoke/src/{}.rs", library.name);
+        let program = format!("tests/smoke/src/{}.rs", library.name);
         let program = fs::read_to_string(root.join(&program))
             .with_context(|| format!("{name} needs a smoke program in {program}"))?;
 
@@ -126,7 +126,7 @@ impl<'a> Scratch<'a> {
     fn install(&self, package: &Package, source: &[&str]) -> Result<()> {
         let (sh, prefix) = (&self.workspace.sh, self.path().join("installed"));
         cmd!(sh, "cargo install --quiet --debug --locked --root {prefix} {source...}").run()?;
-        let assets = self.workspace.root.join("engines/bevy/assets");
+        let assets = self.workspace.root.join("examples/engines/bevy/assets");
         for command in commands(package) {
             let installed = prefix.join("bin").join(command);
             let version = cmd!(sh, "{installed} --version").read()?;

@@ -67,7 +67,7 @@ pub fn run(workspace: &Workspace, named: &[Engine]) -> Result<()> {
     cmd!(sh, "cargo build --locked -p carrot-signals-cli --no-default-features").run()?;
     for engine in if named.is_empty() { Engine::value_variants() } else { named } {
         let script = engine.script();
-        let example = workspace.root.join("engines").join(script.name);
+        let example = workspace.root.join("examples/engines").join(script.name);
         cmd!(sh, "cargo build --manifest-path {example}/Cargo.toml").run()?;
 
         // Elsewhere, which spares the example's file and shows that no build path is baked in.

@@ -7,7 +7,7 @@ use xshell::cmd;
 
 use crate::workspace::Workspace;
 
-pub const SMOKE: &str = "engines/smoke/Cargo.toml";
+pub const SMOKE: &str = "tests/smoke/Cargo.toml";
 
 /// Links the core crates into a program with its own panic handler, which fails if any needs `std`.
 pub fn no_std(workspace: &Workspace) -> Result<()> {
@@ -45,19 +45,19 @@ pub fn wasm(workspace: &Workspace) -> Result<()> {
     let module = workspace.target_dir.join(target).join("abort/hosted.wasm");
     for features in ["std", "std,diagnostics"] {
         build_smoke(workspace, "hosted", features, &["--target", target])?;
-        cmd!(workspace.sh, "node engines/smoke/run-wasm.mjs {module}").run()?;
+        cmd!(workspace.sh, "node tests/smoke/run-wasm.mjs {module}").run()?;
     }
     // Bevy's example is left out for its build time. Its run without a browser shows that the app
     // owns the wiring.
     let _shared = workspace.share_builds();
-    let example = "engines/macroquad/Cargo.toml";
+    let example = "examples/engines/macroquad/Cargo.toml";
     cmd!(workspace.sh, "cargo check --quiet --manifest-path {example} --target {target}").run()?;
     Ok(())
 }
 
 /// Gives the smoke programs the same versions of outside libraries as the tests use.
 pub fn lock_smoke(workspace: &Workspace) -> Result<()> {
-    Ok(workspace.sh.copy_file("Cargo.lock", "engines/smoke/Cargo.lock")?)
+    Ok(workspace.sh.copy_file("Cargo.lock", "tests/smoke/Cargo.lock")?)
 }
 
 fn build_smoke(workspace: &Workspace, bin: &str, features: &str, options: &[&str]) -> Result<()> {

@@ -28,5 +28,5 @@ pub use wiring::SIGNALS_FOLDER;
 
 /// Compiles and runs the example on the project's front page, which no published crate can reach.
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../../README.md")]
 struct FrontPage;

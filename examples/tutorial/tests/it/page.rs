@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs};
 
 use corekit_game::prelude::*;
 
-const PAGE: &str = include_str!("../../../docs/tutorial.md");
+const PAGE: &str = include_str!("../../../../docs/tutorial.md");
 
 /// Each fenced block, under the file that is named above it, or else under its language.
 fn blocks() -> BTreeMap<&'static str, String> {
