@@ -8,18 +8,11 @@ use std::{
 };
 
 use callback_core::Fault;
+pub(crate) use carrot_signals_format::host::canonical;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Error, Literal, ValueShape, printable};
-
-/// The payloads that need no registering. In Rust they are `()`, `i32`, `f32`, `String`, `bool`,
-/// [`EntityId`], [`Vec2`](crate::Vec2) and [`Vec3`](crate::Vec3).
-pub const BUILT_IN_PAYLOADS: [&str; 8] =
-    [NO_PAYLOAD, "int", "float", "string", "bool", "entity", "vec2", "vec3"];
-
-/// The name of the payload of a signal that carries nothing.
-pub const NO_PAYLOAD: &str = "none";
 
 /// What a signal asset can carry: any type that serde can read and that `Debug` can show.
 #[diagnostic::on_unimplemented(note = "a payload needs `#[derive(Debug, serde::Deserialize)]`")]
@@ -62,6 +55,7 @@ pub(crate) struct ValueType {
     pub id: TypeId,
     pub rust_name: &'static str,
     pub decode: fn(&Literal) -> Result<Rc<dyn Value>, Error>,
+    pub check: fn(&Literal) -> Result<(), Error>,
     pub shape: fn() -> ValueShape,
 }
 
@@ -71,6 +65,7 @@ impl ValueType {
             id: TypeId::of::<T>(),
             rust_name: type_name::<T>(),
             decode: decode::<T>,
+            check: |literal| decode::<T>(literal).map(drop),
             shape: ValueShape::of::<T>,
         }
     }
@@ -90,19 +85,4 @@ fn decode<T: Payload>(literal: &Literal) -> Result<Rc<dyn Value>, Error> {
             Err(Error::BadValue(format!("the game's type panicked on this value: {message}")))
         }
     }
-}
-
-/// Built-in names ignore letter case; a game's own do not.
-pub(crate) fn canonical(payload: &str) -> &str {
-    BUILT_IN_PAYLOADS.into_iter().find(|it| it.eq_ignore_ascii_case(payload)).unwrap_or(payload)
-}
-
-pub(crate) fn is_number(payload: &str) -> bool {
-    matches!(payload, "int" | "float")
-}
-
-/// How a built-in payload is written.
-pub(crate) fn example(payload: &str) -> Option<&'static str> {
-    let examples = ["()", "25", "0.5", "\"text\"", "true", "7", "(1.0, 2.0)", "(1.0, 2.0, 3.0)"];
-    BUILT_IN_PAYLOADS.iter().position(|it| *it == payload).map(|index| examples[index])
 }

@@ -13,6 +13,7 @@ const SERVICES: &str = "corekit-services";
 const LOCKING: &str = "corekit-locking";
 const TICKING: &str = "corekit-ticking";
 const SIGNALS: &str = "carrot-signals";
+const FORMAT: &str = "carrot-signals-format";
 const ASSETS: &str = "carrot-signals-assets";
 const INSPECTOR: &str = "carrot-signals-inspector";
 
@@ -36,7 +37,8 @@ const ALLOWED: &[(&str, Layer, &[&str])] = &[
     (LOCKING, Layer::Core, &[CORE, LIST]),
     (TICKING, Layer::Core, &[CORE, LIST]),
     (SIGNALS, Layer::Core, &[CORE, LIST]),
-    (ASSETS, Layer::Library, &[CORE, SIGNALS]),
+    (FORMAT, Layer::Library, &[]),
+    (ASSETS, Layer::Library, &[CORE, SIGNALS, FORMAT]),
     (INSPECTOR, Layer::Gui, &[SIGNALS, ASSETS]),
     ("carrot-signals-cli", Layer::Gui, &[SIGNALS, ASSETS, INSPECTOR]),
     (

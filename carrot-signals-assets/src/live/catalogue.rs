@@ -99,7 +99,9 @@ impl<C: Context + ?Sized> Core<C> {
                 .filter(|it| !it.is_stored())
                 .map(|it| it.name.clone())
                 .collect(),
-            readers: types.map(|(name, it)| (name, Reader::Rust(it))).collect(),
+            readers: types
+                .map(|(name, it)| (name, Reader::Rust { check: it.check, shape: it.shape }))
+                .collect(),
             actions: actions.iter().map(|(name, it)| (name.clone(), self.name_of(*it))).collect(),
             signals: coded.map(|slot| (slot.name.clone(), slot.payload.name.clone())).collect(),
             has_clock: Some(self.uses.borrow().clock),

@@ -21,7 +21,7 @@ impl<C: Context + ?Sized> Core<C> {
             out.extend(defs.filter_map(|def| changed(&signals[&def.name], def, file)));
         }
         held.retain(|name| signals[name].origin.get() != Origin::Code);
-        if documents.files().all(|file| !file.contents.is_partial) {
+        if documents.files().all(|file| !file.is_partial()) {
             let listeners = held_names(&self.listeners.borrow(), |it| &it.name);
             let emitters = held_names(&self.emitters.borrow(), |it| &it.name);
             for (kind, names) in Kind::ALL.into_iter().zip([held, listeners, emitters]) {

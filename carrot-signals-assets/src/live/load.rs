@@ -127,7 +127,7 @@ impl<C: Context + ?Sized> Core<C> {
 
     fn slots_for(self: &Rc<Self>, documents: &Documents) -> Slots<C> {
         let old = self.signals.borrow();
-        let mut slots = Slots::with_capacity(documents.count(Kind::Signal));
+        let mut slots = Slots::with_capacity(documents.signals().count());
         for slot in old.values().filter(|slot| slot.is_needed()) {
             slot.origin.update(|it| if it == Origin::Code { it } else { Origin::Missing });
             slots.insert(slot.name.clone(), slot.clone());

@@ -118,8 +118,8 @@ impl<C: Context + ?Sized> Step<C> {
     }
 
     pub fn authored(library: &Rc<Core<C>>, def: &ResponseDef, slots: &Slots<C>) -> Self {
-        let step = match (&def.built_in, &def.with) {
-            (Some((built_in, target)), _) => Self::built_in(*built_in, target.clone(), slots),
+        let step = match (def.built_in(), &def.with) {
+            (Some((built_in, target)), _) => Self::built_in(built_in, target.clone(), slots),
             (None, None) => Self::call(library.action(&def.action), Argument::Payload),
             (None, Some(literal)) => {
                 let (action, literal) = (library.action(&def.action), literal.clone());

@@ -110,14 +110,14 @@ impl<C: Context + ?Sized> Watcher<C> {
 }
 
 fn was_read_as(found: &Listing, known: &Documents) -> bool {
-    let sources = known.saved.iter().map(|(path, file)| (path, &file.source));
-    found.problems == known.problems && found.sources.iter().eq(sources)
+    let sources = known.as_read();
+    found.problems == known.folder_problems() && found.sources.iter().eq(sources)
 }
 
 /// Whether a file that had text is now empty or gone.
 fn has_lost_file(found: &Listing, known: &Documents) -> bool {
     let is_lost = |path| found.sources.get(path).is_none_or(|it| it.text.is_empty());
-    known.saved.iter().any(|(path, file)| !file.text().is_empty() && is_lost(path))
+    known.as_read().any(|(path, source)| !source.text.is_empty() && is_lost(path))
 }
 
 impl<C: Context + ?Sized> fmt::Debug for Watcher<C> {

@@ -9,6 +9,8 @@ extern crate alloc;
 mod carrot_signals;
 #[cfg(feature = "std")]
 mod carrot_signals_assets;
+#[cfg(feature = "std")]
+mod carrot_signals_format;
 #[cfg(feature = "inspector")]
 mod carrot_signals_inspector;
 mod corekit_events;
@@ -22,6 +24,8 @@ pub fn run() {
     carrot_signals::run();
     #[cfg(feature = "std")]
     carrot_signals_assets::run();
+    #[cfg(feature = "std")]
+    carrot_signals_format::run();
     #[cfg(feature = "inspector")]
     carrot_signals_inspector::run();
     corekit_events::run();

@@ -1,0 +1,108 @@
+//! The checks that look across entries and files, and at the game.
+//!
+//! A load runs the same checks as a tool does with the game's catalogue, so the two agree.
+
+mod conditions;
+mod dangling;
+mod dead;
+mod depth;
+mod entries;
+mod game;
+mod look_alikes;
+mod loops;
+mod names;
+mod relays;
+mod timers;
+mod values;
+
+use dangling::Dangling;
+pub use game::{Game, Knowledge, Reader};
+use names::{Declaration, Names};
+use relays::Relays;
+use values::Unchecked;
+
+use crate::{
+    BUILT_IN_ACTIONS, Code, Diagnostic, Document, Documents, Kind, Severity, SignalDef, Subject,
+    syntax::Span,
+};
+
+/// Every problem of `documents` in this game.
+pub fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
+    let mut out = documents.problems.clone();
+    out.extend(documents.files().flat_map(|file| file.contents.problems.iter().cloned()));
+    let actions = game.actions.keys().map(|it| &**it).chain(BUILT_IN_ACTIONS.map(|(it, _)| it));
+    let mut checker = Checker {
+        documents,
+        game,
+        assets: Kind::ALL.map(|kind| Names::declared(documents, kind, &mut out)),
+        code_signals: game.signals.keys().map(|name| (&**name, ())).collect(),
+        payloads: game.payloads.iter().map(|name| (&**name, ())).collect(),
+        actions: actions.map(|name| (name, ())).collect(),
+        dangling: Dangling::default(),
+        unchecked: Unchecked::default(),
+        out,
+    };
+    checker.entries();
+    checker.report_dangling();
+    checker.look_alikes();
+    let relays = Relays::new(&checker);
+    let loops = loops::find(&relays);
+    if loops.iter().all(|it| it.severity != Severity::Error) {
+        checker.out.extend(depth::find(&relays, game.max_depth));
+        checker.doubling_timers();
+    }
+    checker.out.extend(loops);
+    // One mistake can leave much wiring dead.
+    if checker.out.iter().all(|it| it.severity != Severity::Error) {
+        checker.dead_wiring();
+    }
+    checker.note_unchecked();
+    checker.out
+}
+
+/// An empty name or value stands for one that the parser has complained of already.
+struct Checker<'a> {
+    documents: &'a Documents,
+    game: &'a Game<'a>,
+    assets: [Names<'a, Declaration<'a>>; 3],
+    code_signals: Names<'a, ()>,
+    payloads: Names<'a, ()>,
+    actions: Names<'a, ()>,
+    dangling: Dangling<'a>,
+    unchecked: Unchecked<'a>,
+    out: Vec<Diagnostic>,
+}
+
+impl<'a> Checker<'a> {
+    fn declared(&self, kind: Kind, name: &str) -> Option<Declaration<'a>> {
+        self.assets[kind as usize].map.get(name).copied()
+    }
+
+    fn declared_signal(&self, name: &str) -> Option<&'a SignalDef> {
+        self.declared(Kind::Signal, name).map(|it| &it.file.signals()[it.index as usize])
+    }
+}
+
+/// The entry being checked.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    file: &'a Document,
+    kind: Kind,
+    name: &'a str,
+    response: Option<usize>,
+}
+
+impl<'a> Site<'a> {
+    fn new(file: &'a Document, kind: Kind, name: &'a str) -> Self {
+        Self { file, kind, name, response: None }
+    }
+
+    fn error(&self, span: Span, code: Code, message: impl Into<String>) -> Diagnostic {
+        let subject = Subject { response: self.response, ..Subject::new(self.kind, self.name) };
+        Diagnostic::error(code, message).at(self.file.locate(span)).about(subject)
+    }
+
+    fn warning(&self, span: Span, code: Code, message: impl Into<String>) -> Diagnostic {
+        self.error(span, code, message).severity(Severity::Warning)
+    }
+}

@@ -1,0 +1,102 @@
+//! One file.
+
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
+
+use super::{Head, Source, parse};
+use crate::{
+    Code, Diagnostic, EmitterDef, Kind, ListenerDef, Location, SignalDef, diagnostic::Lines,
+    syntax::Span, text::shown_path,
+};
+
+/// One `*.signals.ron` file: its text, and as much as could be read from it.
+#[derive(Debug)]
+pub struct Document {
+    path: PathBuf,
+    pub(crate) source: Source,
+    lines: OnceCell<Lines>,
+    pub(crate) contents: Contents,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Contents {
+    pub signals: Vec<SignalDef>,
+    pub listeners: Vec<ListenerDef>,
+    pub emitters: Vec<EmitterDef>,
+    /// The errors that show without looking at another entry.
+    pub problems: Vec<Diagnostic>,
+    /// Whether the text may declare more than was read.
+    pub is_partial: bool,
+}
+
+impl Document {
+    pub(super) fn new(path: PathBuf, source: Source) -> Self {
+        let mut file = Self { path, source, lines: OnceCell::new(), contents: Contents::default() };
+        file.contents = match &file.source.failure {
+            None => parse::contents(&file),
+            Some((code, reason)) => {
+                let problems = vec![file.failure(*code, reason)];
+                Contents { problems, is_partial: true, ..Contents::default() }
+            }
+        };
+        file
+    }
+
+    fn failure(&self, code: Code, reason: &str) -> Diagnostic {
+        let problem = Diagnostic::error(code, format!("{} {reason}", shown_path(&self.path)));
+        match self.text().char_indices().find(|(_, it)| matches!(it, '\0' | '\u{fffd}')) {
+            Some((at, it)) => problem.at(self.locate(Span::new(at, at + it.len_utf8()))),
+            None => problem,
+        }
+    }
+
+    /// Its path from the asset folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its text, comments included.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// Its signals, in order.
+    pub fn signals(&self) -> &[SignalDef] {
+        &self.contents.signals
+    }
+
+    /// Its listeners, in order.
+    pub fn listeners(&self) -> &[ListenerDef] {
+        &self.contents.listeners
+    }
+
+    /// Its emitters, in order.
+    pub fn emitters(&self) -> &[EmitterDef] {
+        &self.contents.emitters
+    }
+
+    pub(crate) fn heads(&self, kind: Kind) -> impl ExactSizeIterator<Item = Head<'_>> {
+        let Contents { signals, listeners, emitters, .. } = &self.contents;
+        let count = [signals.len(), listeners.len(), emitters.len()][kind as usize];
+        (0..count).map(move |at| match kind {
+            Kind::Signal => Head { name: &signals[at].name, name_at: signals[at].name_at },
+            Kind::Listener => Head { name: &listeners[at].name, name_at: listeners[at].name_at },
+            Kind::Emitter => Head { name: &emitters[at].name, name_at: emitters[at].name_at },
+        })
+    }
+
+    /// Whether a mistake in the text may hide assets that it declares.
+    pub fn is_partial(&self) -> bool {
+        self.contents.is_partial
+    }
+
+    /// The line and column of a part of its text.
+    ///
+    /// # Panics
+    /// If `span` is not a part of it.
+    pub fn locate(&self, span: Span) -> Location {
+        self.lines.get_or_init(|| Lines::new(self.text())).locate(&self.path, self.text(), span)
+    }
+}

@@ -1,0 +1,29 @@
+//! The designer's files: reading, editing and saving them. Nothing here runs any wiring.
+
+mod defs;
+mod document;
+mod documents;
+#[cfg(feature = "edit")]
+pub(crate) mod edit;
+pub mod folder;
+mod parse;
+mod references;
+mod source;
+mod unfinished;
+
+pub(crate) use defs::Head;
+pub use defs::{
+    BUILT_IN_ACTIONS, BuiltIn, Comparison, ConditionDef, EmitterDef, Kind, ListenerDef,
+    ResponseDef, SignalDef,
+};
+pub use document::Document;
+pub use documents::Documents;
+pub(crate) use folder::SUFFIX;
+pub use references::Reference;
+pub(crate) use source::Source;
+
+/// The newest version of the file format that this release reads, and the one that it writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
