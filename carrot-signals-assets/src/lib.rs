@@ -28,13 +28,13 @@ pub use carrot_signals::{Signal, Subscription};
 use carrot_signals_format::host::{check, files, suggestion, text};
 pub use carrot_signals_format::{
     BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, BuiltIn, Catalogue, CatalogueEntry, Code, Comparison,
-    ConditionDef, Diagnostic, Document, Documents, EmitterDef, Error, FORMAT_VERSION, FieldShape,
-    Integer, Kind, ListenerDef, Literal, Location, MAX_FILE_BYTES, MAX_NESTING, NO_PAYLOAD,
-    Reference, Report, ResponseDef, Severity, ShapeContents, SignalDef, Span, Subject, Suggestion,
-    Uses, ValueShape, identifier, printable, quote,
+    ConditionDef, Diagnostic, Document, Documents, EmitterDef, Error, FieldShape, Integer, Kind,
+    ListenerDef, Literal, Location, NO_PAYLOAD, Parts, Reference, Report, ResponseDef, Severity,
+    ShapeContents, SignalDef, Span, Subject, Suggestion, Uses, ValueShape, identifier, printable,
+    quote,
 };
 #[cfg(feature = "edit")]
-pub use carrot_signals_format::{Condition, Conflict, Field, Parts, Side, Snapshot, finish_save};
+pub use carrot_signals_format::{Condition, Conflict, Field, Renamed, Side, Snapshot, TextEdit};
 pub use live::{
     AnySignal, ListenerState, MAX_PENDING_DELAYS, Origin, PendingDelay, PropertyAsset, Response,
     ResponseState, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener, Silence,

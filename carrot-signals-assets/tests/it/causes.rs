@@ -13,16 +13,6 @@ fn severities(report: &Report) -> Vec<Severity> {
 }
 
 #[test]
-fn one_misspelt_declaration_is_one_error() {
-    let uses: String =
-        (0..35).map(|n| format!("\n(name: \"{n}\", signal: \"player_hurt\"),")).collect();
-    let problem =
-        only_problem(&format!(r#"(signals: [(name: "player_hrut")], listeners: [{uses}])"#));
-    assert_says(problem.message, "named `player_hrut`, but 35 places ask for `player_hurt`");
-    assert_eq!((problem.location.unwrap().line, problem.related.unwrap().1.line), (1, 2));
-}
-
-#[test]
 fn merge_conflicts_are_named_and_hide_their_symptoms() {
     let line = r#"        (name: "healed", payload: "int"),"#;
     let conflict =
@@ -148,14 +138,11 @@ fn a_loop_that_time_or_a_condition_may_end_is_no_error() {
     assert_eq!(echo("", &forward.replace(')', ", delay: 1)")), []);
     assert_eq!(echo("once: true,", &forward), []);
     assert_eq!(echo("cooldown: 1,", &forward), []);
-    assert_eq!(echo("when: [(above: 100)],", &cap), []);
-    assert_eq!(echo("when: [(at_least: 100)],", &cap), [Severity::Error]);
-    assert_eq!(echo("when: [(below: 5)],", &forward), [Severity::Error]);
+    assert_eq!(echo("when: [(above: 100)],", &cap), [Severity::Warning]);
+    assert_eq!(echo(r#"group: "cave","#, &cap), [Severity::Error]);
     assert_eq!(echo(r#"when: [(signal: "hp", below: 5)],"#, &forward), [Severity::Warning]);
     assert_eq!(echo("when: [(below: 3)],", &step), [Severity::Warning]);
     assert_eq!(echo("once: true,", &(revive + &forward)), [Severity::Warning]);
-    let too_late = r#"(action: "carrot.disable", with: "l", delay: 1),"#;
-    assert_eq!(echo("", &format!("{too_late}{forward}")), [Severity::Error]);
 }
 
 #[test]
@@ -180,57 +167,6 @@ fn a_chain_loads_just_if_it_can_be_fired() {
     assert_says(report, &format!("a chain {} signals deep", limit + 1));
     assert_eq!(severities(&check(&chain(limit + 1, "delay: 0"))), [Severity::Warning]);
     assert_eq!(severities(&check(&chain(20_000, ""))), [Severity::Error]);
-}
-
-fn relay(name: &str, from: &str, terms: &str, to: &[&str]) -> String {
-    let responses = String::from_iter(to.iter().map(|to| {
-        let (to, delay) = to.strip_suffix('~').map_or((*to, ""), |to| (to, "delay: 1"));
-        format!(r#"(action: "carrot.forward", with: "{to}", {delay}),"#)
-    }));
-    format!(r#"(name: "{name}", signal: "{from}", {terms} responses: [{responses}]),"#)
-}
-
-fn check_relays(relays: &[String]) -> Report {
-    check(&crate::level::wiring(&relays.concat()))
-}
-
-#[test]
-fn conditions_on_a_forwarded_payload_end_a_loop_at_once_or_never() {
-    let ring = |back: &str| {
-        let there = relay("a", "hp", "when: [(below: 5)],", &["low"]);
-        check_relays(&[there, relay("b", "low", back, &["hp"])])
-    };
-    assert_eq!(severities(&ring("when: [(above: 4)],")), []);
-    assert_eq!(severities(&ring("when: [(above: 3)],")), [Severity::Error]);
-    assert_eq!(severities(&ring("enabled: false,")), [Severity::Warning]);
-    assert_says(ring(""), "the value is the same on every lap");
-}
-
-#[test]
-fn a_timer_that_doubles_is_a_warning() {
-    let beat = |name, terms| relay(name, "tick", terms, &["tick~"]);
-    let [quiet, loud] =
-        ["true", "false"].map(|it| format!(r#"when: [(signal: "quiet", is: {it})],"#));
-    for doubling in [
-        vec![beat("a", ""), beat("b", "")],
-        vec![beat("a", &quiet), beat("b", "")],
-        vec![beat("a", r#"group: "x","#), beat("b", r#"group: "x","#)],
-        vec![relay("a", "tick", &quiet, &["tick~", "tick~", "tick~"])],
-        vec![relay("a", "tick", "", &["go", "go"]), relay("b", "go", "", &["tick~"])],
-    ] {
-        let report = check_relays(&doubling);
-        assert_eq!(severities(&report), [Severity::Warning], "{doubling:?}");
-        assert_says(report, "a second way back to `tick`");
-    }
-    for steady in [
-        vec![relay("a", "tick", "", &["tick~", "go~", "go"])],
-        vec![beat("a", &quiet), beat("b", &loud)],
-        vec![beat("a", r#"group: "x","#), beat("b", r#"group: "y","#)],
-        vec![beat("a", ""), beat("b", "once: true,")],
-        vec![relay("a", "tick", "cooldown: 1,", &["tick~", "tick~"])],
-    ] {
-        assert_eq!(severities(&check_relays(&steady)), [], "{steady:?}");
-    }
 }
 
 #[test]

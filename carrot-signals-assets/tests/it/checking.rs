@@ -117,14 +117,8 @@ fn a_loop_is_an_error_only_if_nothing_can_stop_it() {
     assert_eq!(severities(ring(r#"group: "x","#, "", "", r#"group: "x","#)), [Severity::Error]);
     assert_eq!(severities(ring(r#"group: "x","#, "", "", r#"group: "y","#)), [Severity::Warning]);
     assert_eq!(severities(ring("enabled: false,", "", "", "")), [Severity::Warning]);
-    assert_eq!(severities(ring("", &disable("pong"), "", "")), []);
-    assert_eq!(severities(ring("", "", &disable("ping"), "")), [Severity::Error]);
-    assert_eq!(severities(ring("", "", &disable("pong"), "")), [Severity::Error]);
-    assert_eq!(
-        severities(ring("", &disable("ping"), "", "")),
-        [Severity::Warning],
-        "only for the dead response"
-    );
+    assert_eq!(severities(ring("", &disable("pong"), "", "")), [Severity::Warning]);
+    assert_eq!(severities(ring("", "", &disable("ping"), "")), [Severity::Warning]);
 }
 
 #[test]
@@ -140,7 +134,7 @@ fn a_loop_that_only_other_wiring_might_stop_is_a_warning() {
     )"#;
     let problem = only_problem(wiring);
     assert_eq!((problem.code, problem.severity), (Code::Loop, Severity::Warning));
-    assert_says(problem.message, "unless a `carrot.disable` comes in time: `a` -> `a`");
+    assert_says(problem.message, "unless a condition or a switch ends it: `a` -> `a`");
 }
 
 #[test]
@@ -195,10 +189,10 @@ fn a_long_loop_and_many_slips_on_one_line_stay_manageable() {
     let last = report.diagnostics().last().unwrap();
     assert_eq!(
         (report.errors().count(), last.help.as_deref()),
-        (COUNT, Some("did you mean `signl_1999`?"))
+        (2 * COUNT, Some("did you mean `signal_1999`?"))
     );
     let location = last.location.as_ref().unwrap();
-    assert_eq!(location.column, wiring.find("\"signal_1999").unwrap() + 1);
+    assert_eq!(location.column, wiring.rfind("\"signl_1999").unwrap() + 1);
     assert!(location.excerpt.len() < 500);
 }
 

@@ -258,15 +258,6 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
             3,
             "with the payload `int`",
         ),
-        (
-            r#"(name: "player_hurt""#,
-            r#"(name: "player_hrut""#,
-            Dangling,
-            3,
-            "the game and 2 places ask",
-        ),
-        ("player_hurt", "player_hurts", Missing, 3, "the game asks for `player_hurt`"),
-        (r#"name: "trap"#, r#"name: "Trap"#, Missing, 39, "did you mean `trap`?"),
         (r#""plate""#, r#""late""#, Duplicate, 10, "after it loads"),
         (r#""wind""#, r#""late""#, Dangling, 43, "only after it loads"),
         ("is: false", "below: true", WrongType, 20, "`below` compares an `int` or a `float`"),
@@ -337,6 +328,15 @@ fn each_fault_is_one_problem_with_its_line_and_cause() {
         }
     }
     assert_eq!(check(&WIRING.replace("level 1", "level 2"), &catalogue).to_string(), "");
+}
+
+#[test]
+fn a_misspelt_declaration_is_suggested_to_the_game_and_to_each_use() {
+    let wiring = WIRING.replace(r#"(name: "player_hurt""#, r#"(name: "player_hrut""#);
+    let report = check(&wiring, &catalogue(WIRING, true));
+    assert_eq!(codes(&report), [Code::Missing, Code::Dangling, Code::Dangling]);
+    assert_eq!(report.diagnostics()[0].related.as_ref().unwrap().1.line, 3);
+    assert_says(report, "did you mean `player_hrut`?");
 }
 
 #[test]

@@ -39,6 +39,19 @@ fn a_catalogue_of_version_1_opens() {
 }
 
 #[test]
+fn a_catalogue_of_version_2_opens_with_its_shapes_and_lookups() {
+    let text = r#"(version: 2, payloads: ["sound"], actions: [], signals: [], descriptions: {},
+        shapes: {"sound": Enum("Sound", [("Pop", Unit), ("Tone", Newtype(F32))])}, storable: ["sound"],
+        max_depth: Some(256), uses: Some((signals: {"music": "sound"}, clock: true)))"#;
+    let file = r#"(signals: [(name: "music", payload: "sound", initial: Tone(1))])"#;
+    let catalogue = Catalogue::from_ron(text).unwrap();
+    let check = |file: &str| Documents::from_strs([("a", file)]).check(Some(&catalogue));
+    assert!(check(file).is_empty());
+    assert_says(check(&file.replace("Tone", "Tune")), "did you mean `Tone`?");
+    assert_says(check("()"), "the game asks for the signal `music`");
+}
+
+#[test]
 fn a_files_ron_extensions_reach_its_values() {
     #[derive(Debug, serde::Deserialize)]
     struct Gold(u32);

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use carrot_signals_assets::{Code, MAX_FILE_BYTES, Report};
+use carrot_signals_assets::{Code, Report};
 
 use crate::support::{Game, MAIN, WIRING, assert_says, codes, folder, utf16, write};
 
@@ -93,7 +93,7 @@ fn a_missing_or_empty_folder_is_an_error() {
 #[test]
 fn size_and_nesting_have_limits() {
     let folder = folder(&[]);
-    File::create(folder.path().join(MAIN)).unwrap().set_len(MAX_FILE_BYTES as u64 + 1).unwrap();
+    File::create(folder.path().join(MAIN)).unwrap().set_len((16 << 20) + 1).unwrap();
     assert_says(Game::empty().library.load_dir(folder.path()).unwrap_err(), "larger than 16 MiB");
 
     #[derive(Debug, serde::Deserialize)]

@@ -190,6 +190,82 @@ fn a_type_with_rules_of_its_own_is_incomplete_and_refuses_nothing_valid() {
 }
 
 #[test]
+fn tracing_hands_a_conversion_no_large_number() {
+    static LARGEST: std::sync::Mutex<u32> = std::sync::Mutex::new(0);
+    #[derive(Debug, Deserialize)]
+    #[serde(from = "u32")]
+    struct Slots;
+    impl From<u32> for Slots {
+        fn from(count: u32) -> Self {
+            let mut largest = LARGEST.lock().unwrap();
+            *largest = count.max(*largest);
+            Self
+        }
+    }
+    let shape = exported::<(Slots, Vec<Slots>)>();
+    assert_eq!((*LARGEST.lock().unwrap(), shape.is_complete()), (0, false));
+    assert!(shape.check(&Literal::new("(-1, [])").unwrap()).is_err());
+}
+
+#[test]
+fn what_the_game_reads_is_never_refused() {
+    #[derive(Debug, Deserialize)]
+    #[serde(tag = "kind", content = "amount")]
+    enum Tagged {
+        Burn(f64),
+        Stun,
+    }
+    #[derive(Debug, Deserialize)]
+    struct Pair(u8, #[serde(default)] u8);
+    #[derive(Debug, Deserialize)]
+    enum Holder {
+        Pair(u8, #[serde(default)] u8),
+    }
+    #[derive(Debug, Deserialize)]
+    struct Server {
+        #[serde(alias = "address")]
+        ip: Ipv4Addr,
+        #[serde(alias = "gate")]
+        port: u16,
+    }
+    fn verdicts<T: Payload>(valid: &[&str], invalid: &str) {
+        for text in valid.iter().chain([&invalid]) {
+            let value = Literal::new(text).unwrap();
+            let found = (value.parse::<T>().is_ok(), exported::<T>().check(&value).is_ok());
+            assert_eq!(found, (*text != invalid, *text != invalid), "{text}");
+        }
+    }
+    verdicts::<Tagged>(&["(kind: Stun)", "(kind: Burn, amount: 1e39)"], "(kind: Stan)");
+    verdicts::<Pair>(&["(1)", "(1, 2)"], "()");
+    verdicts::<Holder>(&["Pair(1)", "Pair(1, 2)"], "Pair(1, 2, 3)");
+    let servers = [r#"(ip: "1.2.3.4", gate: 1)"#, r#"(address: "1.2.3.4", port: 1)"#];
+    verdicts::<Server>(&servers, "(port: 1)");
+}
+
+#[test]
+fn an_alias_is_accepted_but_not_listed() {
+    #[derive(Debug, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Spell {
+        #[serde(alias = "chill", alias = "snow")]
+        IceBolt,
+        #[serde(alias = "zap")]
+        Shock(u8),
+    }
+    #[derive(Debug, Deserialize)]
+    struct Cast {
+        #[serde(alias = "amount", default)]
+        power: u8,
+        spells: Vec<(u8, Spell)>,
+    }
+    let check = |text| exported::<Cast>().check(&Literal::new(text).unwrap());
+    check("(amount: 1, spells: [(1, chill), (1, snow), (1, ice_bolt), (1, zap(1))])").unwrap();
+    let refusal = check("(spells: [(1, whatever)])").unwrap_err();
+    assert_eq!(refusal.to_string(), "it has no variant `whatever`; it has `ice_bolt`, `shock`");
+    assert_says(check("(whatever: 1)").unwrap_err(), "it has `power`, `spells`");
+}
+
+#[test]
 fn a_value_loses_nothing_in_silence() {
     for (value, reason) in [
         ("(amount: 5, elemnt: Plain)", "no field `elemnt`; did you mean `element`?"),

@@ -120,16 +120,6 @@ pub fn write(folder: &Path, path: &str, contents: impl AsRef<[u8]>) {
     fs::write(path, contents).unwrap();
 }
 
-#[cfg(feature = "edit")]
-pub fn read(folder: &Path, path: &str) -> String {
-    fs::read_to_string(folder.join(path)).unwrap()
-}
-
-#[cfg(feature = "edit")]
-pub fn entry_count(folder: &Path) -> usize {
-    fs::read_dir(folder).unwrap().count()
-}
-
 pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
 }

@@ -79,34 +79,6 @@ fn stray_words_are_one_problem_however_many_they_are() {
 }
 
 #[test]
-fn a_broken_bracket_or_quote_hides_no_problem_in_another_entry() {
-    let wiring = WIRING
-        .replace("description", "about")
-        .replace(r#"(action: "int")"#, r#"(action: "hit", with: Hit(element: Ice))"#)
-        .replace("25", "true");
-    let slips = [
-        (r#""healed""#, r#""healed"#),
-        (r#""healed""#, r#"healed""#),
-        (r#""game_over")"#, r#""game_over""#),
-        (r#""game_over")"#, r#""game_over"))"#),
-        (r#"(name: "game_over")"#, r#"name: "game_over")"#),
-        ("Ice))]", "Ice))"),
-        ("Ice))]", "Ice)]"),
-        ("Ice))])", "Ice))"),
-        ("Hit(element: Ice))]", r#"[(name: "a value, not an entry")])"#),
-        ("    ],\n    listeners", "    listeners"),
-        ("\n)\n", "\n"),
-        ("\n)\n", "\n) /* the end"),
-    ];
-    for (good, bad) in slips {
-        let report = Game::empty().load(&wiring.replacen(good, bad, 1)).unwrap_err();
-        let mut found = codes(&report);
-        found.sort_by_key(|code| *code as u8);
-        assert_eq!(found, [Code::Syntax, Code::UnknownField, Code::WrongType], "{bad}\n{report}");
-    }
-}
-
-#[test]
 fn a_file_of_nothing_but_slips_has_a_bounded_report() {
     let report = Documents::from_strs([(MAIN, format!("(signals: [{}])", "1,".repeat(100_100)))]);
     let found = codes(&report.check(None));

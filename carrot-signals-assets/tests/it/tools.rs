@@ -82,7 +82,7 @@ fn a_dry_run_knows_what_the_catalogue_does() {
     library.load_strs([("a", wiring)]).unwrap();
     assert_eq!(library.any_signal("wind").unwrap().listener_count(), 1);
     assert_says(library.load_strs([("a", wiring.replace("int", "imt"))]).unwrap_err(), "`int`?");
-    assert_says(Catalogue::from_ron("(version: 3, more: [])").unwrap_err(), "newer release");
+    assert_says(Catalogue::from_ron("(version: 99, more: [])").unwrap_err(), "newer release");
 }
 
 #[test]

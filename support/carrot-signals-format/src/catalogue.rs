@@ -78,11 +78,21 @@ impl Catalogue {
     pub const FILE_NAME: &str = "signals.catalogue.ron";
 
     /// The newest version of a catalogue that this release reads, and the one that it writes.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// How a payload is written, whether it is built in or the game's own.
     pub fn shape(&self, payload: &str) -> Option<ValueShape> {
         ValueShape::built_in(canonical(payload)).or_else(|| self.shapes.get(payload).cloned())
+    }
+
+    /// Whether the game's code looks this asset up. `None` if the catalogue is too old to say.
+    pub fn asks_for(&self, kind: Kind, name: &str) -> Option<bool> {
+        let uses = self.uses.as_ref()?;
+        Some(match kind {
+            Kind::Signal => uses.signals.contains_key(name) || uses.reserved.contains_key(name),
+            Kind::Listener => uses.listeners.contains(name),
+            Kind::Emitter => uses.emitters.contains(name),
+        })
     }
 
     /// Whether an asset may be renamed to `new` in this game's files.

@@ -76,7 +76,7 @@ pub enum Error {
     NotASignalPath(PathBuf),
     /// Some disks would take the first path, which is new, for the second.
     SameFile(PathBuf, PathBuf),
-    /// The edit would take this file past [`MAX_FILE_BYTES`].
+    /// The edit would take this file past 16 MiB.
     FileTooLarge(PathBuf),
     /// The edit would give this file this problem.
     WouldBreak(PathBuf, Box<Diagnostic>),
@@ -86,20 +86,6 @@ pub enum Error {
     NoFolder,
     /// Saving would overwrite what another program wrote to these files. Nothing was written.
     ChangedOnDisk(Vec<PathBuf>),
-    /// A save stopped part of the way. `finish_save`, of the `edit` feature, completes it.
-    InterruptedSave {
-        /// The files that still have their old text.
-        left: Vec<PathBuf>,
-        /// What stopped it, if that has just happened.
-        cause: Option<Box<Error>>,
-    },
-    /// An interrupted save cannot be finished without a choice between a file and its new text.
-    CannotFinishSave {
-        /// The hidden file that holds the new text.
-        copy: PathBuf,
-        /// What is wrong with the file that it was to replace.
-        cause: Box<Error>,
-    },
     /// This file or folder could not be read, written or watched.
     Io(PathBuf, io::Error),
 }
@@ -171,8 +157,7 @@ impl fmt::Display for Error {
             ),
             Self::SameFile(new, old) => write!(
                 f,
-                "{} is the same as {} on a disk that ignores letter case and the form of accents; \
-                 use that, or another name",
+                "{} is the same as {} on a disk that ignores letter case; use that, or another name",
                 shown_path(new),
                 shown_path(old)
             ),
@@ -192,16 +177,6 @@ impl fmt::Display for Error {
                 f.write_str("these files were not read from a folder, so they cannot be saved")
             }
             Self::ChangedOnDisk(paths) => write!(f, "another program changed {}", list(paths)),
-            Self::InterruptedSave { left, cause } => {
-                write!(f, "a save was interrupted before it replaced {}", list(left))?;
-                cause.iter().try_for_each(|cause| write!(f, " ({cause})"))
-            }
-            Self::CannotFinishSave { copy, cause } => write!(
-                f,
-                "{cause}. The interrupted save's text is in {}: delete that to keep the file as it \
-                 is, or move it over the file",
-                shown_path(copy)
-            ),
             Self::Io(path, error) => {
                 write!(f, "{}: {}", shown_path(path), printable(&error.to_string()))
             }

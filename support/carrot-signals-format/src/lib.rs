@@ -13,22 +13,23 @@ mod suggestion;
 mod syntax;
 mod text;
 
+use files::{FORMAT_VERSION, MAX_FILE_BYTES};
+use syntax::MAX_NESTING;
+
 pub use catalogue::{Catalogue, CatalogueEntry, Uses};
 pub use diagnostic::{Code, Diagnostic, Location, Report, Severity, Subject};
 pub use error::Error;
 #[cfg(feature = "edit")]
-pub use files::edit::{Condition, Conflict, Field, Side, Snapshot, finish_save};
+pub use files::edit::{Condition, Conflict, Field, Renamed, Side, Snapshot, TextEdit};
 pub use files::{
-    BUILT_IN_ACTIONS, BuiltIn, Comparison, ConditionDef, Document, Documents, EmitterDef,
-    FORMAT_VERSION, Kind, ListenerDef, MAX_FILE_BYTES, Reference, ResponseDef, SignalDef,
+    BUILT_IN_ACTIONS, BuiltIn, Comparison, ConditionDef, Document, Documents, EmitterDef, Kind,
+    ListenerDef, Reference, ResponseDef, SignalDef,
 };
-pub use literal::Literal;
-#[cfg(feature = "edit")]
-pub use literal::Parts;
+pub use literal::{Literal, Parts};
 pub use payload::{BUILT_IN_PAYLOADS, NO_PAYLOAD};
 pub use shape::{FieldShape, Integer, ShapeContents, ValueShape, identifier};
 pub use suggestion::Suggestion;
-pub use syntax::{MAX_NESTING, Span};
+pub use syntax::Span;
 pub use text::{printable, quote};
 
 /// What `carrot-signals-assets` needs in order to run the files. It may change in any release.

@@ -43,8 +43,6 @@ enum Command {
     Trace(trace::Arguments),
     /// Dispatch a signal in the running game
     Send(send::Arguments),
-    /// Complete a rename or a save that was interrupted
-    Finish(rename::FinishArguments),
 }
 
 fn main() -> ExitCode {
@@ -57,7 +55,6 @@ fn main() -> ExitCode {
         Command::Edit(folder) => edit::run(&folder),
         Command::Trace(arguments) => trace::run(&arguments),
         Command::Send(arguments) => send::run(&arguments),
-        Command::Finish(arguments) => rename::finish(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {

@@ -1,9 +1,9 @@
-//! `carrot rename`, and `carrot finish` for when it is interrupted.
+//! `carrot rename`
 
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, bail};
-use carrot_signals_assets::{Catalogue, Documents, Error, Kind, finish_save, printable};
+use carrot_signals_assets::{Documents, Error, Kind, printable};
 use clap::{ValueEnum, error::ErrorKind};
 
 use crate::{
@@ -36,27 +36,18 @@ enum KindArgument {
     Emitter,
 }
 
-#[derive(clap::Args)]
-pub struct FinishArguments {
-    /// The asset folder
-    dir: PathBuf,
-}
-
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { folder: folder @ Folder { dir, .. }, old, new, .. } = arguments;
     let mut documents = Documents::read(dir)?;
     let kind = kind_of(&documents, arguments)?;
     let catalogue = folder.catalogue()?;
-    if let Some(catalogue) = &catalogue {
-        catalogue.check_rename(kind, new).context("nothing was renamed")?;
-    }
-    let references = match documents.rename(kind, old, new) {
+    let renamed = match documents.rename_with(kind, old, new, catalogue.as_ref()) {
         Err(error @ Error::NotFound { .. }) if documents.names(kind).any(|name| name == new) => {
             bail!("{error}\nnote: `{}` exists, so this rename may be done already", printable(new))
         }
         outcome => outcome.context("nothing was renamed")?,
     };
-    let is_asked_for = catalogue.and_then(|it| asks_for(&it, kind, old));
+    let is_asked_for = catalogue.and_then(|it| it.asks_for(kind, old));
     if is_asked_for == Some(true) && !arguments.force {
         bail!(
             "nothing was renamed: the game's code asks for the {kind} `{}`\n\
@@ -64,16 +55,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             printable(old)
         );
     }
-    let saved = match documents.save() {
-        Err(error @ Error::InterruptedSave { .. }) => {
-            bail!(
-                "{error}\nhelp: `carrot finish {}` completes it",
-                printable(&dir.to_string_lossy())
-            )
-        }
-        outcome => outcome.context("nothing was renamed")?,
-    };
-    let (old, new, references) = (printable(old), printable(new), counted(references, "reference"));
+    let edited = documents.modified_files();
+    let outcome = documents.save();
+    let saved = outcome.context(match documents.modified_files() == edited {
+        true => "nothing was renamed",
+        false => "only some files were renamed; run the command again to complete it",
+    })?;
+    let (old, new, references) =
+        (printable(old), printable(new), counted(renamed.references, "reference"));
     let advice = match is_asked_for {
         Some(true) => format!(
             "The game's code asks for `{old}`: change it, and export its catalogue again.\n"
@@ -86,16 +75,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         lines(&saved)
     ))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// `None` if the catalogue does not record the game's lookups.
-fn asks_for(catalogue: &Catalogue, kind: Kind, name: &str) -> Option<bool> {
-    let uses = catalogue.uses.as_ref()?;
-    Some(match kind {
-        Kind::Signal => uses.signals.contains_key(name) || uses.reserved.contains_key(name),
-        Kind::Listener => uses.listeners.contains(name),
-        Kind::Emitter => uses.emitters.contains(name),
-    })
 }
 
 fn kind_of(documents: &Documents, arguments: &Arguments) -> Result<Kind> {
@@ -116,24 +95,18 @@ fn kind_of(documents: &Documents, arguments: &Arguments) -> Result<Kind> {
             );
             Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, message).into())
         }
-        // The rename will fail, and this is the kind whose error says most.
+        // Either a rename was cut off, or this one will fail and should say as much as it can.
         [] => {
             let has_similar = |kind: &Kind| {
                 let refusal = documents.file_of(*kind, &arguments.old);
                 matches!(refusal, Err(Error::NotFound { suggestion, .. }) if suggestion.get().is_some())
             };
-            let renamed = kinds_named(&arguments.new).first().copied();
+            let mut references = documents.files().flat_map(|file| file.references());
+            let left_over = references.find(|it| it.to.1 == arguments.old).map(|it| it.to.0);
+            let renamed = left_over.or(kinds_named(&arguments.new).first().copied());
             Ok(renamed.or_else(|| Kind::ALL.into_iter().find(has_similar)).unwrap_or(Kind::Signal))
         }
     }
-}
-
-pub fn finish(arguments: &FinishArguments) -> Result<ExitCode> {
-    match &finish_save(&arguments.dir)?[..] {
-        [] => print("Nothing was left to finish.\n")?,
-        files => print(format_args!("Finished saving:\n{}", lines(files)))?,
-    }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn lines(paths: &[PathBuf]) -> String {

@@ -28,7 +28,6 @@ pub(crate) enum Command {
     Redo,
     Save(AfterSave),
     Resolve(Conflict, Side, AfterSave),
-    FinishSave,
     AskToReload,
     Reload,
     DiscardAndQuit,
@@ -64,7 +63,6 @@ impl<C: Context + ?Sized> Inspector<C> {
                 self.resolve(&conflict, winner);
                 self.save(then, egui);
             }
-            Command::FinishSave => self.finish_save(egui),
             Command::AskToReload if self.has_unsaved_edits() => {
                 self.state.question = Some(Question::Reload);
             }
@@ -88,12 +86,13 @@ impl<C: Context + ?Sized> Inspector<C> {
     pub(crate) fn commit_typing(&mut self) {
         let Some(mut typing) = self.state.typing.take() else { return };
         let (library, known) = (self.library.clone(), self.draft.problems.bad_values.clone());
+        let catalogue = self.draft.catalogue.clone();
         let result = self.edit_selection(|files, id| {
             let name = id.name.clone();
             (typing.commit)(files, id, &typing.value)?;
-            // A rename changes no value, but does change what is said about any.
+            // A rename changes no value, so there is none to refuse.
             if id.name != name {
-                return Ok(());
+                return files.rename_with(id.kind, &name, &id.name, Some(&catalogue)).map(drop);
             }
             let report = library.check_documents(files);
             let refused = bad_values(&report).find(|it| it.0 == *id && !known.contains(it));

@@ -205,7 +205,6 @@ pub(crate) struct Problems {
     pub all: Vec<Diagnostic>,
     pub errors: usize,
     pub warnings: usize,
-    pub interrupted_save: Option<String>,
     pub bad_values: Vec<(AssetId, String)>,
     by_asset: HashMap<AssetId, Vec<usize>>,
 }
@@ -219,14 +218,11 @@ impl Problems {
                 by_asset.entry(id).or_default().push(position);
             }
         }
-        let interrupted_save = all.iter().find(|it| it.code == Code::InterruptedSave);
-        let interrupted_save = interrupted_save.map(|it| it.message.clone());
         let warnings = all.iter().filter(|it| it.severity == Severity::Warning).count();
         Self {
             all,
             errors: report.errors().count(),
             warnings,
-            interrupted_save,
             bad_values: bad_values(report).collect(),
             by_asset,
         }

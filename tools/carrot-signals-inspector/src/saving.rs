@@ -1,6 +1,6 @@
 //! Saving, and what has to be settled first.
 
-use carrot_signals_assets::{Conflict, Context, Error, Severity, Side, finish_save};
+use carrot_signals_assets::{Conflict, Context, Error, Severity, Side};
 use egui::ViewportCommand;
 
 use crate::Inspector;
@@ -24,10 +24,6 @@ impl<C: Context + ?Sized> Inspector<C> {
                     self.draft.apply(&self.library);
                 }
             }
-            Err(error @ Error::InterruptedSave { .. }) => {
-                self.draft.problems.interrupted_save = Some(error.to_string());
-                self.state.fail("Not saved: press Finish the save, above");
-            }
             Err(error) => self.state.fail(format!("Not saved: {error}")),
         }
         if then == AfterSave::Quit && !self.has_unsaved_edits() {
@@ -39,15 +35,6 @@ impl<C: Context + ?Sized> Inspector<C> {
         let mut resolved = self.draft.documents.clone();
         resolved.resolve(conflict, winner);
         self.draft.step_to(resolved, self.state.selection.clone(), &self.library);
-    }
-
-    /// Also saves the edits made since.
-    pub(crate) fn finish_save(&mut self, egui: &egui::Context) {
-        if let Some(Err(error)) = self.draft.documents.root().map(finish_save) {
-            return self.state.fail(error);
-        }
-        self.draft.problems.interrupted_save = None;
-        self.save(AfterSave::Stay, egui);
     }
 
     pub(crate) fn take_up_disk(&mut self) -> Result<(), Error> {

@@ -86,24 +86,6 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Whether one value can pass all of `conditions`: `value`, or any if that is not known. `None` if
-/// that cannot be told.
-pub(super) fn can_pass<'a>(
-    payload: &str,
-    value: Option<&'a Literal>,
-    conditions: impl Iterator<Item = &'a ConditionDef>,
-) -> Option<bool> {
-    let known = value.map(|value| (Comparison::Is, value));
-    let tests =
-        Vec::from_iter(known.into_iter().chain(conditions.map(|it| (it.comparison, &it.value))));
-    let mut candidates = Candidates::of(payload);
-    if !tests.iter().all(|(comparison, value)| candidates.narrow(payload, *comparison, value)) {
-        return Some(false);
-    }
-    let mut is_exact = |value| candidates.number(payload, value).is_some();
-    (tests.len() < 2 || tests.iter().all(|(_, value)| is_exact(value))).then_some(true)
-}
-
 /// The values that pass the conditions so far, each as a number. Floats are numbered in their order,
 /// so that there is no room between two neighbours, and unordered values as they turn up.
 struct Candidates {

@@ -11,8 +11,7 @@ impl Checker<'_> {
             return;
         }
         let documents = self.documents;
-        let mut in_code: HashSet<_> =
-            self.asked_for().into_iter().map(|(asset, _)| asset).collect();
+        let mut in_code: HashSet<_> = self.asked_for().into_keys().collect();
         in_code.extend(self.game.signals.keys().map(|name| (Kind::Signal, &**name)));
         let mut sent: HashSet<_> = documents.emitters().map(|it| &*it.signal).collect();
         let [mut heard, mut tested, mut enabled] = [(); 3].map(|()| HashSet::default());

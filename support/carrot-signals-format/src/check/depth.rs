@@ -8,9 +8,7 @@ pub(super) fn find(relays: &Relays, limit: usize) -> Option<Diagnostic> {
     let comfortable = limit / 2;
     let longest =
         Some(longest_chain(relays, |_| true)).filter(|it| it.len() >= comfortable.max(1))?;
-    let sure = longest_chain(relays, |it| {
-        it.listener.enabled && it.listener.when.is_empty() && !it.is_braked
-    });
+    let sure = longest_chain(relays, |it| !it.may_not_run);
     let (chain, severity) = if sure.len() >= limit.max(1) {
         (sure, Severity::Error)
     } else {

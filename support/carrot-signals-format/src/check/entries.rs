@@ -108,15 +108,6 @@ impl<'a> Checker<'a> {
         given: Option<&str>,
     ) -> bool {
         let (kind, span) = (built_in.target_kind(), response.with_at);
-        if let Some((_, name)) = response.target()
-            && let Some(help) = self.other_relay(kind, name)
-        {
-            let name = shown(name);
-            let problem =
-                site.error(span, Code::Dangling, format!("there is no {kind} named {name}"));
-            self.out.push(problem.help(help));
-            return false;
-        }
         match response.target() {
             None => {
                 let message =
@@ -141,25 +132,9 @@ impl<'a> Checker<'a> {
                 }
             }
             Some((_, name)) if self.declared(kind, name).is_some() => {}
-            Some((_, name)) => self.dangling.add(kind, name, site, span),
+            Some((_, name)) => self.dangling(site, kind, name, span),
         }
         false
-    }
-
-    /// Advice for a `carrot.emit` that names a signal, or a `carrot.forward` that names an emitter.
-    fn other_relay(&self, kind: Kind, name: &str) -> Option<&'static str> {
-        let exists = |kind| {
-            self.declared(kind, name).is_some()
-                || kind == Kind::Signal && self.game.signals.contains_key(name)
-        };
-        let (other, help) = match kind {
-            _ if exists(kind) => return None,
-            Kind::Emitter => (Kind::Signal, "that is a signal: use `carrot.forward` to send it"),
-            Kind::Signal => (Kind::Emitter, "that is an emitter: use `carrot.emit` to fire it"),
-            Kind::Listener => return None,
-        };
-        let is_all_read = || self.documents.files().all(|file| !file.contents.is_partial);
-        (exists(other) && is_all_read()).then_some(help)
     }
 
     /// Returns whether the response passes the payload on.
@@ -242,7 +217,7 @@ impl<'a> Checker<'a> {
         let Some(declared) = self.declared_signal(signal) else {
             let coded = game.signals.get(signal).map(|payload| &**payload);
             if coded.is_none() && !signal.is_empty() {
-                self.dangling.add(Kind::Signal, signal, site, span);
+                self.dangling(site, Kind::Signal, signal, span);
             }
             return coded;
         };

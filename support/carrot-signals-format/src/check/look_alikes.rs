@@ -76,17 +76,14 @@ impl<'a> Checker<'a> {
 
     fn spellings(&self) -> Vec<Group<'a>> {
         let (mut groups, mut positions) = (Vec::new(), HashMap::default());
-        for file in self.documents.files() {
-            for listener in file.listeners() {
-                let Some(name) = listener.group.as_deref() else { continue };
-                let at = *positions.entry(name).or_insert_with(|| {
-                    let place =
-                        (Site::new(file, Kind::Listener, &listener.name), listener.group_at);
-                    groups.push(Group { name, place, members: 0 });
-                    groups.len() - 1
-                });
-                groups[at].members += 1;
-            }
+        for (file, listener) in self.documents.listeners_by_file() {
+            let Some(name) = listener.group.as_deref() else { continue };
+            let at = *positions.entry(name).or_insert_with(|| {
+                let place = (Site::new(file, Kind::Listener, &listener.name), listener.group_at);
+                groups.push(Group { name, place, members: 0 });
+                groups.len() - 1
+            });
+            groups[at].members += 1;
         }
         groups
     }

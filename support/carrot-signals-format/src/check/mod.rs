@@ -12,10 +12,9 @@ mod look_alikes;
 mod loops;
 mod names;
 mod relays;
-mod timers;
 mod values;
 
-use dangling::Dangling;
+use foldhash::HashSet;
 pub use game::{Game, Knowledge, Reader};
 use names::{Declaration, Names};
 use relays::Relays;
@@ -31,6 +30,7 @@ pub fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
     let mut out = documents.problems.clone();
     out.extend(documents.files().flat_map(|file| file.contents.problems.iter().cloned()));
     let actions = game.actions.keys().map(|it| &**it).chain(BUILT_IN_ACTIONS.map(|(it, _)| it));
+    let unread = documents.files().filter(|file| file.is_partial());
     let mut checker = Checker {
         documents,
         game,
@@ -38,18 +38,18 @@ pub fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
         code_signals: game.signals.keys().map(|name| (&**name, ())).collect(),
         payloads: game.payloads.iter().map(|name| (&**name, ())).collect(),
         actions: actions.map(|name| (name, ())).collect(),
-        dangling: Dangling::default(),
+        unread_names: unread.flat_map(|file| file.text().split('"')).collect(),
         unchecked: Unchecked::default(),
         out,
     };
     checker.entries();
-    checker.report_dangling();
+    checker.missing_for_the_game();
     checker.look_alikes();
+    checker.shared_earlier_names();
     let relays = Relays::new(&checker);
     let loops = loops::find(&relays);
     if loops.iter().all(|it| it.severity != Severity::Error) {
         checker.out.extend(depth::find(&relays, game.max_depth));
-        checker.doubling_timers();
     }
     checker.out.extend(loops);
     // One mistake can leave much wiring dead.
@@ -68,7 +68,8 @@ struct Checker<'a> {
     code_signals: Names<'a, ()>,
     payloads: Names<'a, ()>,
     actions: Names<'a, ()>,
-    dangling: Dangling<'a>,
+    /// Whatever is in quotes in a file that could not be read whole, and so may be declared there.
+    unread_names: HashSet<&'a str>,
     unchecked: Unchecked<'a>,
     out: Vec<Diagnostic>,
 }

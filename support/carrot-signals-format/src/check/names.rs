@@ -4,6 +4,7 @@ use std::{cell::OnceCell, collections::hash_map::Entry};
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::{Checker, Site};
 use crate::{
     Code, Diagnostic, Document, Documents, Kind, Subject, diagnostic::Suggester, syntax::Span,
     text::shown,
@@ -60,5 +61,26 @@ impl<'a> Names<'a, Declaration<'a>> {
             }
         }
         Self { map, suggester: OnceCell::new() }
+    }
+}
+
+impl Checker<'_> {
+    /// State that is saved under an earlier name can go to only one asset.
+    pub(super) fn shared_earlier_names(&mut self) {
+        for kind in Kind::ALL {
+            let mut owners = HashMap::new();
+            for (file, head) in self.documents.heads(kind) {
+                for old in head.was {
+                    let owner = *owners.entry(old).or_insert(head.name);
+                    if owner != head.name {
+                        let (owner, old) = (shown(owner), shown(old));
+                        let message = format!("the {kind} {owner} also has {old} in its `was`");
+                        let site = Site::new(file, kind, head.name);
+                        let problem = site.error(head.name_at, Code::Duplicate, message);
+                        self.out.push(problem.help("leave it with the one that takes its state"));
+                    }
+                }
+            }
+        }
     }
 }

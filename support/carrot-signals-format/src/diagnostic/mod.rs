@@ -35,8 +35,6 @@ pub enum Code {
     Encoding,
     /// A file is too large or nests too deeply.
     Limit,
-    /// A save stopped part of the way; `carrot finish` completes it.
-    InterruptedSave,
     /// The text is not RON.
     Syntax,
     /// The file is of a newer format.

@@ -247,5 +247,6 @@ pub struct EmitterDef {
 #[derive(Clone, Copy)]
 pub(crate) struct Head<'a> {
     pub name: &'a str,
+    pub was: &'a [Rc<str>],
     pub name_at: Span,
 }

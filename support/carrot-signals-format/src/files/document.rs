@@ -31,15 +31,18 @@ pub(crate) struct Contents {
     pub is_partial: bool,
 }
 
+impl Contents {
+    pub fn unread(problems: Vec<Diagnostic>) -> Self {
+        Self { problems, is_partial: true, ..Self::default() }
+    }
+}
+
 impl Document {
     pub(super) fn new(path: PathBuf, source: Source) -> Self {
         let mut file = Self { path, source, lines: OnceCell::new(), contents: Contents::default() };
         file.contents = match &file.source.failure {
             None => parse::contents(&file),
-            Some((code, reason)) => {
-                let problems = vec![file.failure(*code, reason)];
-                Contents { problems, is_partial: true, ..Contents::default() }
-            }
+            Some((code, reason)) => Contents::unread(vec![file.failure(*code, reason)]),
         };
         file
     }
@@ -81,9 +84,18 @@ impl Document {
         let Contents { signals, listeners, emitters, .. } = &self.contents;
         let count = [signals.len(), listeners.len(), emitters.len()][kind as usize];
         (0..count).map(move |at| match kind {
-            Kind::Signal => Head { name: &signals[at].name, name_at: signals[at].name_at },
-            Kind::Listener => Head { name: &listeners[at].name, name_at: listeners[at].name_at },
-            Kind::Emitter => Head { name: &emitters[at].name, name_at: emitters[at].name_at },
+            Kind::Signal => {
+                let SignalDef { name, was, name_at, .. } = &signals[at];
+                Head { name, was, name_at: *name_at }
+            }
+            Kind::Listener => {
+                let ListenerDef { name, was, name_at, .. } = &listeners[at];
+                Head { name, was, name_at: *name_at }
+            }
+            Kind::Emitter => {
+                let EmitterDef { name, name_at, .. } = &emitters[at];
+                Head { name, was: &[], name_at: *name_at }
+            }
         })
     }
 

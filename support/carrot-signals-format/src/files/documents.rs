@@ -192,6 +192,10 @@ impl Documents {
         self.files().flat_map(move |file| file.heads(kind).map(move |head| (file, head)))
     }
 
+    pub(crate) fn listeners_by_file(&self) -> impl Iterator<Item = (&Document, &ListenerDef)> {
+        self.files().flat_map(|file| file.listeners().iter().map(move |it| (file, it)))
+    }
+
     pub(crate) fn count(&self, kind: Kind) -> usize {
         self.files().map(|file| file.heads(kind).len()).sum()
     }

@@ -9,7 +9,7 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Source, unfinished};
+use super::Source;
 use crate::{Code, Diagnostic, Error, Severity, text::shown_path};
 
 pub(crate) const SUFFIX: &str = ".signals.ron";
@@ -28,12 +28,6 @@ pub struct Listing {
 /// Reads every signal file under `root`. Fails only if `root` itself cannot be listed.
 pub fn read(root: &Path) -> Result<Listing, Error> {
     fs::read_dir(root).map_err(Error::at(root))?;
-    let (mut listing, unfinished) = unfinished::between_saves(root, || list(root));
-    listing.problems.extend(unfinished);
-    Ok(listing)
-}
-
-fn list(root: &Path) -> Listing {
     let mut listing = Listing::default();
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
@@ -52,7 +46,7 @@ fn list(root: &Path) -> Listing {
             Err(error) => listing.problems.extend(problem(&error, root)),
         }
     }
-    listing
+    Ok(listing)
 }
 
 fn link(entry: &walkdir::Result<DirEntry>) -> Option<&Path> {

@@ -9,7 +9,6 @@ pub mod folder;
 mod parse;
 mod references;
 mod source;
-mod unfinished;
 
 pub(crate) use defs::Head;
 pub use defs::{
@@ -23,7 +22,7 @@ pub use references::Reference;
 pub(crate) use source::Source;
 
 /// The newest version of the file format that this release reads, and the one that it writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// The size of the largest file that is read.
-pub const MAX_FILE_BYTES: usize = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;

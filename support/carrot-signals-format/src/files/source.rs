@@ -74,7 +74,7 @@ impl Source {
     }
 }
 
-pub(super) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     // Opening a named pipe would wait for ever.
     if !metadata.is_file() {

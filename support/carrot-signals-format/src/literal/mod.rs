@@ -1,17 +1,15 @@
 //! A value as it was written.
 
-#[cfg(feature = "edit")]
 mod parts;
 mod strict;
 
 use std::{fmt, marker::PhantomData, rc::Rc};
 
-#[cfg(feature = "edit")]
 pub use parts::Parts;
 use ron::{Options, extensions::Extensions};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
 use strict::Strict;
-pub(crate) use strict::{Names, OneOf};
+pub(crate) use strict::{Identifier, Names};
 
 use crate::{
     Error, MAX_NESTING,

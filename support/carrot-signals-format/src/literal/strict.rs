@@ -168,8 +168,11 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Strict<A> {
         if self.fields.is_empty() {
             return self.inner.next_key_seed(self.wrap(seed));
         }
-        let field = self.inner.next_key_seed(OneOf::Fields(self.fields))?;
-        field.map(|at| seed.deserialize(StrDeserializer::new(self.fields[at]))).transpose()
+        let Some(name) = self.inner.next_key_seed(Identifier)? else { return Ok(None) };
+        match self.fields.contains(&&*name) {
+            true => seed.deserialize(StrDeserializer::new(&name)).map(Some),
+            false => Err(Error::unknown_field(&name, self.fields)),
+        }
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
@@ -214,33 +217,25 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Strict<A> {
     }
 }
 
-/// Reads a name as its position among a struct's fields or an enum's variants.
-#[derive(Clone, Copy)]
-pub(crate) enum OneOf {
-    Fields(Names),
-    Variants(Names),
-}
+/// Reads the name of a field or a variant.
+pub(crate) struct Identifier;
 
-impl<'de> DeserializeSeed<'de> for OneOf {
-    type Value = usize;
+impl<'de> DeserializeSeed<'de> for Identifier {
+    type Value = String;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
         deserializer.deserialize_identifier(self)
     }
 }
 
-impl Visitor<'_> for OneOf {
-    type Value = usize;
+impl Visitor<'_> for Identifier {
+    type Value = String;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a name")
     }
 
-    fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        let (Self::Fields(names) | Self::Variants(names)) = self;
-        names.iter().position(|it| *it == name).ok_or_else(|| match self {
-            Self::Fields(_) => E::unknown_field(name, names),
-            Self::Variants(_) => E::unknown_variant(name, names),
-        })
+    fn visit_str<E: Error>(self, name: &str) -> Result<String, E> {
+        Ok(name.into())
     }
 }

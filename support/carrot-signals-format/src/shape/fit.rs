@@ -1,6 +1,6 @@
 //! Reading a value as its shape says, by asking ron for just what the game's type would.
 
-use std::{cell::RefCell, fmt};
+use std::{cell::RefCell, collections::BTreeMap, fmt};
 
 use foldhash::HashMap;
 use serde::de::{
@@ -11,7 +11,7 @@ use serde::de::{
 use super::{FieldShape, Integer, ShapeContents, ValueShape};
 use crate::{
     Error, Literal,
-    literal::{Names, OneOf},
+    literal::{Identifier, Names},
 };
 
 impl ValueShape {
@@ -45,7 +45,7 @@ impl Fit<'_> {
 
     fn enclosing(&self, wanted: &str) -> Option<Self> {
         std::iter::successors(self.outer, |it| it.outer).copied().find(|it| {
-            matches!(it.shape, ValueShape::Struct(name, _) | ValueShape::Enum(name, _) if name == wanted)
+            matches!(it.shape, ValueShape::Struct(name, _) | ValueShape::Enum(name, ..) if name == wanted)
         })
     }
 }
@@ -98,20 +98,19 @@ impl<'de> DeserializeSeed<'de> for Fit<'_> {
                     }
                 }
             }
-            ValueShape::Enum(name, variants) => {
+            ValueShape::Enum(name, variants, aliases) => {
                 let names = lasting(variants.iter().map(|(name, _)| name));
-                ron.deserialize_enum(
-                    lasting([name])[0],
-                    names,
-                    Inside::Variants(&self, variants, names),
-                )
+                let inside = Inside::Variants(&self, variants, aliases, names);
+                ron.deserialize_enum(lasting([name])[0], names, inside)
             }
             ValueShape::Outer(name) => match self.enclosing(name) {
                 Some(outer) => outer.deserialize(ron),
                 None => Err(de::Error::custom("the catalogue is damaged; export it again")),
             },
-            ValueShape::Custom { form: Some(form), .. } => self.part(form).deserialize(ron),
-            ValueShape::Custom { form: None, .. } => ron.deserialize_any(IgnoredAny).map(drop),
+            ValueShape::Custom { form: Some(form), .. } | ValueShape::Omittable(form) => {
+                self.part(form).deserialize(ron)
+            }
+            ValueShape::Custom { form: None, .. } => read::<IgnoredAny, D>(ron),
         }
     }
 }
@@ -124,7 +123,7 @@ enum Inside<'a> {
     Map(Fit<'a>, Fit<'a>),
     Tuple(&'a Fit<'a>, &'a [ValueShape]),
     Fields(&'a Fit<'a>, &'a [FieldShape], Names),
-    Variants(&'a Fit<'a>, &'a [(String, ShapeContents)], Names),
+    Variants(&'a Fit<'a>, &'a [(String, ShapeContents)], &'a BTreeMap<String, String>, Names),
 }
 
 /// ron calls only the method that fits what it was asked for.
@@ -159,8 +158,10 @@ impl<'de> Visitor<'de> for Inside<'_> {
             Self::List(element) => while values.next_element_seed(element)?.is_some() {},
             Self::Tuple(fit, parts) => {
                 for (at, part) in parts.iter().enumerate() {
-                    let too_few = || de::Error::invalid_length(at, &self);
-                    values.next_element_seed(fit.part(part))?.ok_or_else(too_few)?;
+                    let is_given = values.next_element_seed(fit.part(part))?.is_some();
+                    if !is_given && !matches!(part, ValueShape::Omittable(_)) {
+                        return Err(de::Error::invalid_length(at, &self));
+                    }
                 }
             }
             _ => {}
@@ -173,16 +174,21 @@ impl<'de> Visitor<'de> for Inside<'_> {
             Self::Map(key, value) => while entries.next_entry_seed(key, value)?.is_some() {},
             Self::Fields(fit, fields, names) => {
                 let mut is_given = vec![false; fields.len()];
-                while let Some(at) = entries.next_key_seed(OneOf::Fields(names))? {
-                    let has_alias = |it: &FieldShape| it.aliases.iter().any(|it| it == names[at]);
-                    let at = fields.iter().position(has_alias).unwrap_or(at);
+                while let Some(name) = entries.next_key_seed(Identifier)? {
+                    let at = fields.iter().position(|it| it.answers_to(&name));
+                    let at = at.ok_or_else(|| de::Error::unknown_field(&name, names))?;
                     if std::mem::replace(&mut is_given[at], true) {
                         return Err(de::Error::duplicate_field(names[at]));
                     }
                     entries.next_value_seed(fit.part(&fields[at].shape))?;
                 }
+                // What has no known form, as an enum's `content`, may be needed only sometimes.
+                let is_needed = |field: &FieldShape| {
+                    !field.is_optional
+                        && !matches!(field.shape, ValueShape::Custom { form: None, .. })
+                };
                 if let Some(at) =
-                    (0..fields.len()).find(|at| !is_given[*at] && !fields[*at].is_optional)
+                    (0..fields.len()).find(|at| !is_given[*at] && is_needed(&fields[*at]))
                 {
                     return Err(de::Error::missing_field(names[at]));
                 }
@@ -193,8 +199,10 @@ impl<'de> Visitor<'de> for Inside<'_> {
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, variant: A) -> Result<(), A::Error> {
-        let Self::Variants(fit, variants, names) = self else { return Ok(()) };
-        let (at, ron) = variant.variant_seed(OneOf::Variants(names))?;
+        let Self::Variants(fit, variants, aliases, names) = self else { return Ok(()) };
+        let (name, ron) = variant.variant_seed(Identifier)?;
+        let at = names.iter().position(|it| it == aliases.get(&name).unwrap_or(&name));
+        let at = at.ok_or_else(|| de::Error::unknown_variant(&name, names))?;
         match &variants[at].1 {
             ShapeContents::Unit => ron.unit_variant(),
             ShapeContents::Newtype(inner) => ron.newtype_variant_seed(fit.part(inner)),

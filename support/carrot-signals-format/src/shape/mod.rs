@@ -1,10 +1,11 @@
 //! How a payload type is written, as data that a catalogue can carry.
 
+mod aliases;
 mod fit;
 mod probe;
 mod trace;
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -43,11 +44,17 @@ pub enum ValueShape {
     Tuple(Vec<Self>),
     /// A struct, whose name may be written before its brackets.
     Struct(String, ShapeContents),
-    /// An enum, with each variant's name and contents.
-    Enum(String, Vec<(String, ShapeContents)>),
+    /// An enum, with each variant's name and contents, and the variant that each alias stands for.
+    Enum(
+        String,
+        Vec<(String, ShapeContents)>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")] BTreeMap<String, String>,
+    ),
+    /// A part of a tuple struct or variant that may be left off its end.
+    Omittable(Box<Self>),
     /// The struct or enum of this name that this is a part of, in a recursive type.
     Outer(String),
-    /// A type that reads itself by rules of its own, which only the game can apply.
+    /// A type that may read itself by rules of its own, which only the game can apply.
     Custom {
         /// A shape that all its values have, though not everything of that shape is one.
         form: Option<Box<Self>>,
@@ -85,6 +92,13 @@ pub struct FieldShape {
     pub aliases: Vec<String>,
 }
 
+impl FieldShape {
+    /// Whether `name` is its name or one of its aliases.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.aliases.iter().any(|it| it == name)
+    }
+}
+
 /// One of Rust's integer types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is its Rust type")]
@@ -97,17 +111,6 @@ pub enum Integer {
     U16,
     U32,
     U64,
-}
-
-impl Integer {
-    /// The numbers that it holds.
-    pub fn range(self) -> RangeInclusive<i128> {
-        let count = 1 << (8 << (self as u32 % 4));
-        match self {
-            Self::I8 | Self::I16 | Self::I32 | Self::I64 => -count / 2..=count / 2 - 1,
-            Self::U8 | Self::U16 | Self::U32 | Self::U64 => 0..=count - 1,
-        }
-    }
 }
 
 impl ValueShape {
@@ -136,9 +139,10 @@ impl ValueShape {
             Self::Tuple(parts) => bracketed(parts.iter().map(Self::starting_value))?,
             Self::Struct(_, ShapeContents::Unit) => "()".into(),
             Self::Struct(_, contents) => contents.starting_value("")?,
-            Self::Enum(_, variants) => {
+            Self::Enum(_, variants, _) => {
                 variants.iter().find_map(|(name, contents)| contents.starting_value(name))?
             }
+            Self::Omittable(inner) => inner.starting_value()?,
             Self::Outer(_) => return None,
             Self::Custom { example, .. } => example.clone()?,
         })
@@ -147,11 +151,11 @@ impl ValueShape {
     /// Whether it has no [`Custom`](Self::Custom) part, so that the game accepts whatever fits it.
     pub fn is_complete(&self) -> bool {
         match self {
-            Self::Option(inner) | Self::List(inner) => inner.is_complete(),
+            Self::Option(inner) | Self::List(inner) | Self::Omittable(inner) => inner.is_complete(),
             Self::Map(key, value) => key.is_complete() && value.is_complete(),
             Self::Tuple(parts) => parts.iter().all(Self::is_complete),
             Self::Struct(_, contents) => contents.is_complete(),
-            Self::Enum(_, variants) => variants.iter().all(|(_, it)| it.is_complete()),
+            Self::Enum(_, variants, _) => variants.iter().all(|(_, it)| it.is_complete()),
             Self::Custom { .. } => false,
             _ => true,
         }

@@ -2,7 +2,7 @@
 //!
 //! No value is ever finished: the answer comes back as the error.
 
-use std::{any::type_name, fmt};
+use std::{any::type_name, fmt, mem};
 
 use ron::extensions::Extensions;
 use serde::de::{
@@ -21,6 +21,8 @@ pub(super) enum Step {
     Past(Vec<String>),
     /// To a field or a variant.
     Named(&'static str),
+    /// No further than the name of one, to ask what the type takes that for.
+    NameOnly(&'static str),
 }
 
 /// What a type asks its deserializer for. A variant's contents ask as a struct with no name.
@@ -47,6 +49,8 @@ pub(super) enum Answer {
         read_as: &'static str,
     },
     Tried(Result<(), ron::Error>),
+    /// This is the same for a name and its aliases.
+    Identity(String),
     /// The type does something that cannot be followed.
     Lost,
 }
@@ -233,6 +237,14 @@ impl<'de> Part<'de> {
         self.handed += 1;
         match self.step {
             Step::Named(name) if self.handed == 1 => seed.deserialize(StrDeserializer::new(name)),
+            Step::NameOnly(name) => {
+                // A derived `Deserialize` reads names into an enum, with one variant for each.
+                let read = seed.deserialize(StrDeserializer::new(name))?;
+                Err(match type_name::<S::Value>().contains("__Field") {
+                    true => Answer::Identity(format!("{:?}", mem::discriminant(&read))),
+                    false => Answer::Lost,
+                })
+            }
             Step::Past(values) if self.handed <= values.len() => {
                 read(&values[self.handed - 1], seed).map_err(|_| Answer::Lost)
             }

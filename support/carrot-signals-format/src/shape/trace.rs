@@ -1,18 +1,20 @@
 //! Working out a type's shape from its `Deserialize`.
 //!
-//! The type is asked what it wants at each place, and then tried with values: that is the only way to
-//! learn which fields are optional or aliases, and whether it takes all that it asks for.
+//! The type is asked what it wants at each place, and then given the plainest of values: that is the
+//! only way to learn which fields are optional.
 
-use std::{any::TypeId, cell::RefCell, marker::PhantomData, panic};
+use std::{
+    any::TypeId, cell::RefCell, collections::BTreeMap, fmt::Debug, marker::PhantomData, panic,
+};
 
 use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    FieldShape, ShapeContents, ValueShape, field, identifier,
+    FieldShape, ShapeContents, ValueShape, aliases, field, identifier,
     probe::{Answer, Probe, Request, Step},
 };
-use crate::literal::Names;
+use crate::{Literal, literal::Names};
 
 /// What lies deeper, or after this many parts, is left to the game.
 const MOST_STEPS: usize = 20;
@@ -21,8 +23,12 @@ const MOST_PARTS: usize = 20_000;
 /// Tried in turn on a type that gives no better hint.
 const GUESSES: [&str; 10] = ["0", "1", "0.5", "\"\"", "\"a\"", "false", "()", "[]", "{}", "None"];
 
+/// These hold what is read as it is.
+const WRAPPERS: [&str; 4] =
+    ["core::option::Option", "alloc::boxed::Box", "alloc::rc::Rc", "alloc::sync::Arc"];
+
 impl ValueShape {
-    /// The shape of `T`. This runs its `Deserialize` on made-up values, once for each thread.
+    /// The shape of `T`. This runs its `Deserialize` on plain values such as `0` and `""`, once for each thread.
     ///
     /// ```
     /// # use carrot_signals_format::ValueShape;
@@ -30,14 +36,14 @@ impl ValueShape {
     /// struct Hit { amount: i32, element: Option<String> }
     /// assert_eq!(ValueShape::of::<Hit>().starting_value().unwrap(), "(amount: 0)");
     /// ```
-    pub fn of<T: DeserializeOwned + 'static>() -> Self {
-        trace(TypeId::of::<T>(), |probe| {
-            probe.enter(PhantomData::<T>).err().unwrap_or(Answer::Lost)
-        })
+    pub fn of<T: Debug + DeserializeOwned + 'static>() -> Self {
+        let root = |probe: Probe| probe.enter(PhantomData::<T>).err().unwrap_or(Answer::Lost);
+        let debug = |ron: &str| Some(format!("{:?}", Literal::new(ron).ok()?.parse::<T>().ok()?));
+        trace(TypeId::of::<T>(), root, debug)
     }
 }
 
-fn trace(id: TypeId, root: fn(Probe) -> Answer) -> ValueShape {
+fn trace(id: TypeId, root: fn(Probe) -> Answer, debug: fn(&str) -> Option<String>) -> ValueShape {
     thread_local!(static KNOWN: RefCell<HashMap<TypeId, ValueShape>> = RefCell::default());
     KNOWN.with_borrow(|known| known.get(&id).cloned()).unwrap_or_else(|| {
         let mut tracer = Tracer {
@@ -54,6 +60,7 @@ fn trace(id: TypeId, root: fn(Probe) -> Answer) -> ValueShape {
             tracer.parts = 0;
             shape = tracer.shape();
         }
+        aliases::choose_own_names(&mut shape, &|ron| panic::catch_unwind(|| debug(&ron)).ok()?);
         KNOWN.with_borrow_mut(|known| known.insert(id, shape.clone()));
         shape
     })
@@ -112,12 +119,9 @@ impl Tracer {
         else {
             return self.custom(None);
         };
-        // No few values would find a rule that ties one field to another.
-        let may_have_rules = matches!(request, Request::Struct(..) | Request::Enum(..))
-            && rust_name != read_as
-            && !rust_name.contains(&format!("<{read_as}>"));
+        let is_sure = has_no_rules(&request, rust_name, read_as);
         match self.form(request, read_as) {
-            Some(form) if !may_have_rules && extremes(&form).iter().all(|it| self.accepts(it)) => {
+            Some(form) if is_sure && form.starting_value().is_none_or(|it| self.accepts(&it)) => {
                 form
             }
             form => self.custom(form),
@@ -125,7 +129,8 @@ impl Tracer {
     }
 
     fn custom(&self, form: Option<ValueShape>) -> ValueShape {
-        let plain = form.iter().flat_map(extremes).find(|it| self.accepts(it));
+        let plain =
+            form.as_ref().and_then(ValueShape::starting_value).filter(|it| self.accepts(it));
         ValueShape::Custom { example: plain.or_else(|| self.guess()), form: form.map(Box::new) }
     }
 
@@ -134,7 +139,9 @@ impl Tracer {
             Request::Plain(shape) => return Some(shape),
             Request::Option => return Some(ValueShape::Option(self.first_part())),
             Request::List => return Some(ValueShape::List(self.first_part())),
-            Request::Tuple(len) => return self.tuple(len).map(ValueShape::Tuple),
+            Request::Tuple(len) => {
+                return self.tuple(len).map(|(parts, _)| ValueShape::Tuple(parts));
+            }
             Request::Map => return self.map(),
             // ron's own raw values.
             Request::Newtype(name) if name.starts_with('$') => return None,
@@ -150,9 +157,7 @@ impl Tracer {
         }
         self.outer.push((name, read_as));
         let form = match request {
-            Request::Enum(_, variants) => {
-                self.variants(variants).map(|it| ValueShape::Enum(name.into(), it))
-            }
+            Request::Enum(_, variants) => self.enumeration(name, variants),
             _ => self.contents(request, None).map(|it| ValueShape::Struct(name.into(), it)),
         };
         self.outer.pop();
@@ -174,88 +179,98 @@ impl Tracer {
         Some(ValueShape::Map(key.into(), value.into()))
     }
 
-    fn tuple(&mut self, len: usize) -> Option<Vec<ValueShape>> {
+    /// The parts, and a value for each but perhaps the last.
+    fn tuple(&mut self, len: usize) -> Option<(Vec<ValueShape>, Vec<String>)> {
         let (mut parts, mut examples) = (Vec::new(), Vec::new());
-        for _ in 0..len {
-            let (shape, example) =
-                self.part(Step::Past(examples.iter().cloned().collect::<Option<_>>()?));
+        while parts.len() < len && parts.len() == examples.len() {
+            let (shape, example) = self.part(Step::Past(examples.clone()));
             parts.push(shape);
-            examples.push(example);
+            examples.extend(example);
         }
-        Some(parts)
+        (parts.len() == len).then_some((parts, examples))
     }
 
-    fn variants(&mut self, names: Names) -> Option<Vec<(String, ShapeContents)>> {
+    /// The names that the type takes for the same field or variant, in groups.
+    fn with_aliases(&mut self, names: Names) -> Vec<Vec<&'static str>> {
+        let identify = |name: &&'static str| match self.at(Step::NameOnly(name), |it| it.ask(None))
+        {
+            Answer::Identity(identity) => (identity, *name),
+            _ => (name.to_string(), *name),
+        };
+        let names = Vec::from_iter(names.iter().map(identify));
+        names
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|group| group.iter().map(|it| it.1).collect())
+            .collect()
+    }
+
+    fn enumeration(&mut self, name: &str, names: Names) -> Option<ValueShape> {
         // With `#[serde(other)]`, any name will do.
         if self.accepts("__NoSuchVariant") {
             return None;
         }
-        let variant = |name: &&'static str| {
-            self.at(Step::Named(name), |tracer| match tracer.ask(None) {
-                Answer::Asks { request, .. } => {
-                    Some((name.to_string(), tracer.contents(request, Some(name))?))
-                }
+        let (mut variants, mut aliases) = (Vec::new(), BTreeMap::new());
+        for group in self.with_aliases(names) {
+            aliases.extend(group[1..].iter().map(|it| (it.to_string(), group[0].to_owned())));
+            let contents = self.at(Step::Named(group[0]), |tracer| match tracer.ask(None) {
+                Answer::Asks { request, .. } => tracer.contents(request, Some(group[0])),
                 _ => None,
-            })
-        };
-        let variants: Vec<_> = names.iter().map(variant).collect();
+            });
+            variants.push(contents.map(|it| (group[0].to_owned(), it)));
+        }
         self.remember(variants.iter().flatten().find_map(|(name, it)| it.starting_value(name)));
-        variants.into_iter().collect()
+        Some(ValueShape::Enum(name.into(), variants.into_iter().collect::<Option<_>>()?, aliases))
     }
 
     fn contents(&mut self, request: Request, variant: Option<&str>) -> Option<ShapeContents> {
         match request {
             Request::Newtype(_) => Some(ShapeContents::Newtype(self.first_part())),
-            Request::TupleStruct(_, len) => self.tuple(len).map(ShapeContents::Tuple),
+            Request::TupleStruct(_, len) => {
+                let (parts, examples) = self.tuple(len)?;
+                let part = |(at, shape)| match self.refusal(variant, &examples[..at]) {
+                    Some(ron::Error::ExpectedDifferentLength { .. }) => shape,
+                    _ => ValueShape::Omittable(Box::new(shape)),
+                };
+                Some(ShapeContents::Tuple(parts.into_iter().enumerate().map(part).collect()))
+            }
             Request::Struct(_, names) => self.fields(names, variant).map(ShapeContents::Fields),
             _ => Some(ShapeContents::Unit),
         }
     }
 
-    /// `names` has the aliases too. An error about a field always gives its own name.
     fn fields(&mut self, names: Names, variant: Option<&str>) -> Option<Vec<FieldShape>> {
-        let parts: Vec<_> = names.iter().map(|name| self.part(Step::Named(name))).collect();
-        // A variant's contents can only be tried as a value of its enum.
-        let whole = &self.path[..self.path.len() - usize::from(variant.is_some())];
-        let refusal = |given: &[String]| {
-            let value = format!("{}({})", identifier(variant.unwrap_or("")), given.join(", "));
-            match ask(self.root, whole, Some(&value)) {
-                Answer::Tried(outcome) => outcome.err(),
-                _ => None,
-            }
-        };
-        let (mut fields, mut written, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
-        for (name, (shape, example)) in names.iter().zip(parts) {
-            let text = example.map(|example| field(name, &example));
-            match text.as_ref().and_then(|text| refusal(&[text.clone(), text.clone()])) {
-                Some(ron::Error::DuplicateStructField { field, .. }) if field != *name => {
-                    aliases.push((field, name))
-                }
-                _ => {
-                    fields.push(FieldShape {
-                        name: name.to_string(),
-                        shape,
-                        is_optional: true,
-                        aliases: vec![],
-                    });
-                    written.push(text);
-                }
-            }
-        }
-        for (own_name, alias) in aliases {
-            fields.iter_mut().find(|it| it.name == own_name)?.aliases.push(alias.to_string());
+        let (mut fields, mut examples) = (Vec::new(), Vec::new());
+        for group in self.with_aliases(names) {
+            let (shape, example) = self.part(Step::Named(group[0]));
+            let aliases = group[1..].iter().map(|it| it.to_string()).collect();
+            fields.push(FieldShape { name: group[0].into(), shape, is_optional: true, aliases });
+            examples.push(example);
         }
         let mut given = Vec::new();
-        while let Some(ron::Error::MissingStructField { field, .. }) = refusal(&given) {
-            let at = fields.iter().position(|it| it.name == field)?;
+        while let Some(ron::Error::MissingStructField { field: name, .. }) =
+            self.refusal(variant, &given)
+        {
+            let at = fields.iter().position(|it| it.answers_to(name))?;
             fields[at].is_optional = false;
-            match written[at].take() {
-                Some(text) => given.push(text),
+            aliases::set_own_name(&mut fields[at], name);
+            match examples[at].take() {
+                Some(example) => given.push(field(name, &example)),
                 // The rest stay unknown, which only a shape that is incomplete anyway can leave unsaid.
                 None => return (!fields[at].shape.is_complete()).then_some(fields),
             }
         }
         Some(fields)
+    }
+
+    /// Why the struct or variant here does not take just these parts.
+    fn refusal(&self, variant: Option<&str>, parts: &[String]) -> Option<ron::Error> {
+        // A variant's contents can only be tried as a value of its enum.
+        let whole = &self.path[..self.path.len() - usize::from(variant.is_some())];
+        let value = format!("{}({})", identifier(variant.unwrap_or("")), parts.join(", "));
+        match ask(self.root, whole, Some(&value)) {
+            Answer::Tried(outcome) => outcome.err(),
+            _ => None,
+        }
     }
 }
 
@@ -264,25 +279,22 @@ fn ask(root: fn(Probe) -> Answer, path: &[Step], attempt: Option<&str>) -> Answe
     panic::catch_unwind(|| root(Probe::new(path, attempt))).unwrap_or(Answer::Lost)
 }
 
-/// Values of this shape that a type with rules of its own is likely to refuse one of.
-fn extremes(shape: &ValueShape) -> Vec<String> {
-    let others = match shape {
-        ValueShape::Bool => vec!["true".into()],
-        ValueShape::Int(integer) => {
-            [1, *integer.range().start(), *integer.range().end()].map(|it| it.to_string()).into()
-        }
-        ValueShape::F32 | ValueShape::F64 => {
-            ["1.0", "-3e38", "3e38", "inf", "NaN"].map(Into::into).into()
-        }
-        ValueShape::Char => vec!["'é'".into()],
-        ValueShape::String => vec![format!("\"{}\"", "é? ".repeat(100))],
-        ValueShape::List(element) => Vec::from_iter(
-            element
-                .starting_value()
-                .into_iter()
-                .flat_map(|it| [1, 300].map(|len| format!("[{}]", vec![&*it; len].join(",")))),
-        ),
-        _ => vec![],
+/// Whether a type takes all that it asks for. One that is converted may not, nor one such as
+/// `NonZero` or `Ipv4Addr`, which reads a plain value in its own way.
+fn has_no_rules(request: &Request, rust_name: &str, read_as: &str) -> bool {
+    let mut inside = rust_name;
+    while let Some((_, rest)) =
+        inside.split_once('<').filter(|(outer, _)| inside != read_as && WRAPPERS.contains(outer))
+    {
+        inside = rest.strip_suffix('>').unwrap_or(rest);
+    }
+    // The built-in payloads are converted too, but from any value.
+    let is_kept = inside == read_as || inside.starts_with("carrot_signals_assets::");
+    let is_standard = ["alloc::", "std::collections::"].iter().any(|it| read_as.starts_with(it));
+    let reads_plainly = match request {
+        Request::Plain(_) => !read_as.contains("::") || read_as == "alloc::string::String",
+        Request::List | Request::Map => is_standard,
+        _ => true,
     };
-    shape.starting_value().into_iter().chain(others).collect()
+    reads_plainly && is_kept
 }

@@ -50,33 +50,7 @@ impl Tree<'_> {
                 _ => break,
             }
         }
-        self.items_from(at)
-    }
-
-    fn items_from(&self, at: usize) -> Items<'_> {
         Items { text: self.text, tokens: &self.tokens, at, unseparated: None }
-    }
-
-    /// The named entries of a [salvaged](Self::salvage) tree whose own brackets pair up, each with
-    /// the position in `lists` of the last of those keys before it.
-    pub fn whole_entries(&self, lists: &[&str]) -> Vec<(usize, Item)> {
-        let (mut entries, mut list, mut at) = (Vec::new(), None, 2);
-        while let Some(&Token { shape, span, next }) = self.tokens.get(at) {
-            let (key, before) = (self.key(self.tokens[at - 2].span), self.tokens[at - 1].shape);
-            let mut skips = before == Shape::Colon;
-            if let Some(position) = lists.iter().position(|it| skips && *it == key) {
-                (list, skips) = (Some(position), false);
-            } else if shape == Shape::Round && matches!(before, Shape::Comma | Shape::Square) {
-                let entry =
-                    Item { key: None, value: span, body: span, shape, comma: None, token: at };
-                let has = |field: &&str| self.field(&entry, field).is_some();
-                // One that has lost its own closers pairs up with the file's, around the later lists.
-                skips = has(&"name") && !lists.iter().any(has);
-                entries.extend(list.filter(|_| skips).map(|list| (list, entry)));
-            }
-            at = if skips { next as usize } else { at + 1 };
-        }
-        entries
     }
 
     /// Whether the item's value is several words.

@@ -29,7 +29,7 @@ fn character_len(text: &str) -> Option<usize> {
     let rest = text.strip_prefix('b').unwrap_or(text).strip_prefix('\'')?;
     let len = match rest.as_bytes() {
         [b'\'' | b'\n' | b'\r', b'\'', ..] => 2,
-        _ => quoted_len(rest, b'\'', false).ok()?,
+        _ => quoted_len(rest, b'\'', false)?,
     };
     Some(text.len() - rest.len() + len)
 }
@@ -49,19 +49,19 @@ pub(super) fn prefixed_len(word: &str, rest: &str) -> Option<usize> {
             let closer = format!("\"{}", word.trim_start_matches(['b', 'r']));
             Some(1 + inside.find(&closer)? + closer.len())
         }
-        ("b", Some(inside)) => Some(1 + quoted_len(inside, b'"', true).ok()?),
+        ("b", Some(inside)) => Some(1 + quoted_len(inside, b'"', true)?),
         _ => Some(0),
     }
 }
 
-/// The length up to and including the closing quote, or else how far the search went.
-pub(super) fn quoted_len(text: &str, quote: u8, spans_lines: bool) -> Result<usize, usize> {
+/// The length up to and including the closing quote.
+pub(super) fn quoted_len(text: &str, quote: u8, spans_lines: bool) -> Option<usize> {
     let mut at = 0;
     loop {
-        match *text.as_bytes().get(at).ok_or(text.len())? {
+        match *text.as_bytes().get(at)? {
             b'\\' => at += 2,
-            b'\n' | b'\r' if !spans_lines => return Err(at),
-            byte if byte == quote => return Ok(at + 1),
+            b'\n' | b'\r' if !spans_lines => return None,
+            byte if byte == quote => return Some(at + 1),
             _ => at += 1,
         }
     }

@@ -14,7 +14,7 @@ pub(crate) use lexemes::CURLY_QUOTES;
 pub(crate) use tokens::{Shape, Tree};
 
 /// How deeply brackets may nest in a file.
-pub const MAX_NESTING: usize = 64;
+pub(crate) const MAX_NESTING: usize = 64;
 
 /// A range of bytes in a file's text. The limit on a file's size keeps it within 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,18 +58,17 @@ pub(crate) fn conflict_markers(text: &str) -> Vec<Span> {
     if !MARKERS.iter().any(|it| text.as_bytes().contains(&it.as_bytes()[0]) && text.contains(it)) {
         return Vec::new();
     }
-    let tree = Tree::new(text).unwrap_or_else(|_| Tree::salvage(text));
-    let starts_line = |word: &Span| {
-        matches!(text[..word.start as usize].bytes().next_back(), None | Some(b'\n' | b'\r'))
-    };
+    // Where the brackets or quotes are broken, nothing is known to be inside a string.
+    let words = Tree::new(text).ok().map(|tree| Vec::from_iter(tree.words().map(|it| it.start)));
+    let line_starts = [0].into_iter().chain(text.match_indices(['\n', '\r']).map(|it| it.0 + 1));
     let mut last = None;
-    let starts_conflict = |word: &Span| {
-        let Some(marker) = MARKERS.iter().position(|it| tree.slice(*word).starts_with(it)) else {
-            return false;
-        };
-        last.replace(marker).is_none_or(|last| last >= marker)
+    let starts_conflict = |start: usize| {
+        let marker = MARKERS.iter().position(|it| text[start..].starts_with(it))?;
+        let span = Span::new(start, start + MARKERS[marker].len());
+        let is_word = words.as_ref().is_none_or(|it| it.binary_search(&span.start).is_ok());
+        (is_word && last.replace(marker).is_none_or(|last| last >= marker)).then_some(span)
     };
-    tree.words().filter(starts_line).filter(starts_conflict).collect()
+    line_starts.filter_map(starts_conflict).collect()
 }
 
 /// A string that spans lines means the same however the file ends its lines.

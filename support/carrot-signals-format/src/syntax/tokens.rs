@@ -27,13 +27,6 @@ pub(super) struct Token {
     pub next: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
-    Strict,
-    /// Goes on after a flaw, and leaves the brackets around it unpaired. A string ends with its line.
-    Salvage,
-}
-
 pub(crate) struct Tree<'a> {
     pub text: &'a str,
     pub(super) tokens: Vec<Token>,
@@ -46,18 +39,11 @@ impl<'a> Tree<'a> {
             return Err(Flaw::new(Span::default(), "the text is larger than 16 MiB"));
         }
         let mut tree = Self { text, tokens: Vec::with_capacity(text.len() / 4) };
-        match tree.scan(Mode::Strict) {
+        match tree.scan() {
             Ok(()) => Ok(tree),
             Err(flaw) if flaw.is_too_deep => Err(flaw),
             Err(flaw) => Err(Flaw { cause: tree.runaway_string().or(flaw.cause), ..flaw }),
         }
-    }
-
-    /// What can be made of text that [`new`](Self::new) refuses for its syntax.
-    pub fn salvage(text: &'a str) -> Self {
-        let mut tree = Self { text, tokens: Vec::new() };
-        _ = tree.scan(Mode::Salvage);
-        tree
     }
 
     pub fn slice(&self, span: Span) -> &'a str {
@@ -69,13 +55,9 @@ impl<'a> Tree<'a> {
         self.tokens.iter().filter(|token| token.shape == Shape::Word).map(|token| token.span)
     }
 
-    fn scan(&mut self, mode: Mode) -> Result<(), Flaw> {
+    fn scan(&mut self) -> Result<(), Flaw> {
         let (text, mut at) = (self.text, 0);
         let mut open = Vec::new();
-        let stumble = |open: &mut Vec<usize>, flaw| {
-            open.clear();
-            if mode == Mode::Strict { Err(flaw) } else { Ok(()) }
-        };
         while let Some(&byte) = text.as_bytes().get(at) {
             let start = at;
             let here = Span::new(start, start + 1);
@@ -85,8 +67,7 @@ impl<'a> Tree<'a> {
                 b' ' | b'\t'..=b'\r' => continue,
                 0..=0x1f => {
                     let message = format!("stray control character U+{byte:04X}");
-                    stumble(&mut open, Flaw::new(here, message))?;
-                    continue;
+                    return Err(Flaw::new(here, message));
                 }
                 b',' => Shape::Comma,
                 b':' => Shape::Colon,
@@ -99,25 +80,17 @@ impl<'a> Tree<'a> {
                     bracket_shape(byte)
                 }
                 b')' | b']' | b'}' => {
-                    self.close(open.pop(), here).or_else(|flaw| stumble(&mut open, flaw))?;
+                    self.close(open.pop(), here)?;
                     continue;
                 }
                 b'/' if matches!(text.as_bytes().get(at), Some(b'/' | b'*')) => {
                     at = start + comment_len(&text[start..]).ok_or_else(|| unclosed("comment"))?;
                     continue;
                 }
-                b'"' => match quoted_len(&text[at..], b'"', mode == Mode::Strict) {
-                    Ok(len) => {
-                        at += len;
-                        Shape::String
-                    }
-                    Err(len) => {
-                        stumble(&mut open, unclosed("string"))?;
-                        at += len;
-                        // It has swallowed the one that ended its line.
-                        Shape::Comma
-                    }
-                },
+                b'"' => {
+                    at += quoted_len(&text[at..], b'"', true).ok_or_else(|| unclosed("string"))?;
+                    Shape::String
+                }
                 _ => {
                     let word = word(&text[start..]);
                     at = start + word.len();

@@ -53,7 +53,6 @@ fn a_wrong_call_exits_with_2_and_a_missing_folder_with_1() {
         project.carrot(call).expect(2, &["error:"]);
     }
     project.carrot(&["check", "gone"]).expect(1, &["cannot read the folder gone"]);
-    project.carrot(&["finish", "gone"]).expect(1, &["error: gone: "]);
 }
 
 #[test]

@@ -43,7 +43,10 @@ fn a_refused_rename_writes_nothing() {
 fn a_rename_reaches_conditions_and_forwards() {
     let project = Project::new(LOGIC);
     project.carrot(&["rename", ".", "keys", "gems"]).expect(0, &["3 references"]);
-    assert_eq!(project.read("a.signals.ron"), LOGIC.replace("keys", "gems"));
+    assert_eq!(
+        project.read("a.signals.ron"),
+        LOGIC.replace("keys", "gems").replace("initial: 0", r#"initial: 0, was: ["keys"]"#)
+    );
 }
 
 #[test]
@@ -61,5 +64,8 @@ fn what_the_game_asks_for_is_renamed_only_by_force() {
         .expect(1, &["asks for the signal", "--force"]);
     assert_eq!(project.read("a.signals.ron"), WIRING);
     project.carrot(&["rename", ".", "damage", "hurt", "--force"]).expect(0, &["change it"]);
-    assert_eq!(project.read("a.signals.ron"), WIRING.replace("\"damage", "\"hurt"));
+    assert_eq!(
+        project.read("a.signals.ron"),
+        WIRING.replace("\"damage", "\"hurt").replace("points\"", r#"points", was: ["damage"]"#)
+    );
 }

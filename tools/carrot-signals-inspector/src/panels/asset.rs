@@ -27,12 +27,8 @@ impl Panels<'_> {
             self.problems(ui, asset, None);
             if let Some(file) = asset.file() {
                 let name = Value::Text(asset.id.name.to_string());
-                let field = self.field(ui, "Name", name, |files, id, name| {
-                    let name = name.as_text().trim();
-                    if name != &*id.name {
-                        files.rename(id.kind, &id.name, name)?;
-                        id.name = name.into();
-                    }
+                let field = self.field(ui, "Name", name, |_, id, name| {
+                    id.name = name.as_text().trim().into();
                     Ok(())
                 });
                 if self.state.focus.take_if(|it| *it == Focus::Name).is_some() {

@@ -19,12 +19,6 @@ impl Panels<'_> {
             self.file_controls(ui);
         });
         ui.add_space(2.0);
-        if let Some(problem) = &self.draft.problems.interrupted_save {
-            ui.horizontal_wrapped(|ui| {
-                self.button(ui, "Finish the save", true, Command::FinishSave);
-                ui.colored_label(ui.visuals().warn_fg_color, problem);
-            });
-        }
     }
 
     fn play_controls(&mut self, ui: &mut Ui) {

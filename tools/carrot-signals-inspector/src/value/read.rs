@@ -25,7 +25,9 @@ impl Value {
                 Self::Number(literal.text().into())
             }
             ValueShape::String => Self::Text(literal.parse().ok()?),
-            ValueShape::Custom { form: Some(form), .. } => Self::form(form, literal)?,
+            ValueShape::Custom { form: Some(form), .. } | ValueShape::Omittable(form) => {
+                Self::form(form, literal)?
+            }
             ValueShape::Option(inner) => {
                 let value = match literal.parts() {
                     _ if literal.text() == "None" => None,
@@ -52,9 +54,10 @@ impl Value {
             ValueShape::Struct(name, contents) => {
                 Self::Parts(parts(contents, &bare(literal, name)?)?)
             }
-            ValueShape::Enum(_, all) => {
+            ValueShape::Enum(_, all, aliases) => {
                 let written = literal.parts()?;
-                let chosen = all.iter().position(|(name, _)| *name == written.name)?;
+                let variant = aliases.get(&written.name).unwrap_or(&written.name);
+                let chosen = all.iter().position(|(name, _)| name == variant)?;
                 Self::Variant { all: all.clone(), chosen, parts: parts(&all[chosen].1, &written)? }
             }
             _ => return None,
@@ -85,7 +88,7 @@ fn parts(contents: &ShapeContents, written: &Parts) -> Option<Vec<Part>> {
         ShapeContents::Tuple(shapes) => &shapes[..],
         ShapeContents::Fields(fields) => {
             let given = |field: &FieldShape| {
-                let is_it = |key: &String| *key == field.name || field.aliases.contains(key);
+                let is_it = |key: &String| field.answers_to(key);
                 written
                     .items
                     .iter()

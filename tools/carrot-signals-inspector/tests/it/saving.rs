@@ -200,29 +200,6 @@ fn a_failed_save_is_shown_and_does_not_quit() {
 }
 
 #[test]
-fn a_save_that_was_cut_off_can_be_finished_without_losing_newer_edits() {
-    for meets_it_on_start in [true, false] {
-        let mut rig = Rig::new(WIRING);
-        // What another program leaves if it dies just before it puts a new file in place.
-        let write = |name, text| fs::write(rig.folder.path().join(name), text).unwrap();
-        write(".more.signals.ron.saving", r#"(signals: [(name: "won")])"#);
-        write(".carrot-save", "[(path: \"more.signals.ron\", replaces: None)]\n// ready\n");
-        if meets_it_on_start {
-            rig = Rig::on_folder(rig.folder);
-        }
-        rig.open("signal", "damage");
-        rig.enter("Description", "Mine");
-        assert_eq!(rig.shows("before it replaced more.signals.ron"), meets_it_on_start);
-        rig.click("Save");
-        rig.assert_shows("Not saved");
-        rig.click("Finish the save");
-        rig.assert_shows("signal won");
-        assert!(!rig.shows("Finish the save") && rig.shows("Problems 0"));
-        assert_eq!(rig.file(), mine());
-    }
-}
-
-#[test]
 fn shortcuts_are_the_games_after_a_click_elsewhere() {
     let mut rig = edited();
     rig.window.drag_at(egui::pos2(990.0, 790.0));
@@ -249,7 +226,7 @@ fn assets_loaded_from_strings_can_be_tried_out_but_not_saved() {
     assert_eq!(rig.take_calls(), ["hud.show 2"]);
 }
 
-const WON: &str = r#"(signals: [(name: "won", description: "Old")])"#;
+const WON: &str = "(\n    signals: [(name: \"won\", description: \"Old\")],\n)";
 
 /// Returns the second file.
 fn edited_in_two_files() -> (Rig, std::path::PathBuf) {

@@ -1,10 +1,12 @@
 //! Adding and removing assets, and setting their fields.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use super::{
     rewrite::{name_text, rewrite, seconds_text, value_text},
-    save::check_case,
     splice::Layout,
 };
 use crate::{
@@ -177,4 +179,15 @@ impl Documents {
 
 fn payload_text(payload: &str) -> Result<Option<String>, Error> {
     (canonical(payload) != NO_PAYLOAD).then(|| name_text(payload)).transpose()
+}
+
+/// Refuses on every disk what one that ignores letter case would confuse, since projects travel.
+fn check_case<'a>(new: &Path, others: impl Iterator<Item = &'a PathBuf>) -> Result<(), Error> {
+    let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+    for other in others.flat_map(|other| other.ancestors()) {
+        if let Some(ours) = new.ancestors().find(|it| *it != other && folded(it) == folded(other)) {
+            return Err(Error::SameFile(ours.into(), other.into()));
+        }
+    }
+    Ok(())
 }

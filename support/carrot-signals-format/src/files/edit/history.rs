@@ -77,7 +77,7 @@ impl Documents {
         for Change { path, before, after, winner } in self.history.since(&snapshot.era) {
             let versions =
                 Versions { base: before, mine: self.files.get(&path).cloned(), theirs: after };
-            self.put_or_remove(&path, versions.settle(winner));
+            self.put_or_remove(&path, versions.merge(winner).0);
         }
         for (path, saved) in &self.saved {
             let emptied = || Document::new(path.clone(), saved.source.with_text(String::new()));

@@ -1,19 +1,27 @@
 //! Taking up what other programs have written, without losing unsaved edits.
 
 use std::{
-    collections::BTreeMap,
+    collections::BTreeSet,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
-use similar::DiffTag;
+use similar::{MergeResolution, TextMerge};
 
-use super::{Side, collisions, history::Change, rewrite::obstacle, splice::line_end};
-use crate::{
-    Document, Documents, Error, Kind,
-    files::folder,
-    syntax::{Tree, unix_newlines},
-};
+use super::{history::Change, splice::line_end};
+use crate::{Document, Documents, Error, files::folder, syntax::unix_newlines};
+
+/// One of the two parties to a [`Conflict`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The unsaved edits.
+    Mine,
+    /// The program that changed the file on the disk.
+    Theirs,
+}
+
+/// A line of a merged file. Where the sides collide, it says whose it is.
+type Line = (Option<Side>, String);
 
 /// One file as it was last read, as it is edited, and as it is on the disk. It may be absent from each.
 #[derive(Clone, Debug)]
@@ -24,12 +32,8 @@ pub(super) struct Versions {
 }
 
 impl Versions {
-    pub fn settle(&self, winner: Side) -> Option<Rc<Document>> {
-        self.merge(winner).0
-    }
-
     /// The merged file, and whether `winner` had to decide anything.
-    fn merge(&self, winner: Side) -> (Option<Rc<Document>>, bool) {
+    pub fn merge(&self, winner: Side) -> (Option<Rc<Document>>, bool) {
         let [base, mine, theirs] =
             [&self.base, &self.mine, &self.theirs].map(|it| it.as_ref().map(|it| &it.source));
         if mine == base || mine == theirs {
@@ -38,50 +42,50 @@ impl Versions {
         if theirs == base {
             return (self.mine.clone(), false);
         }
-        let whole = if winner == Side::Mine { &self.mine } else { &self.theirs };
-        self.merge_text(winner).map_or((whole.clone(), true), |(file, it)| (Some(file.into()), it))
+        let Some(theirs) = self.theirs.as_ref().filter(|_| self.are_both_text()) else {
+            return (if winner == Side::Mine { &self.mine } else { &self.theirs }.clone(), true);
+        };
+        let lines = self.lines();
+        let kept = lines.iter().filter(|(side, _)| side.is_none_or(|it| it == winner));
+        let text = String::from_iter(kept.map(|(_, line)| &**line));
+        let source = theirs.source.with_text(text.replace('\n', line_end(theirs.text())));
+        let has_collided = lines.iter().any(|(side, _)| side.is_some());
+        (Some(Document::new(theirs.path().into(), source).into()), has_collided)
     }
 
-    /// Fails where the result could not be trusted.
-    fn merge_text(&self, winner: Side) -> Option<(Document, bool)> {
-        let (mine, theirs) = (self.mine.as_ref()?, self.theirs.as_ref()?);
+    /// A file that is gone or cannot be read collides as a whole.
+    fn are_both_text(&self) -> bool {
+        [&self.mine, &self.theirs]
+            .iter()
+            .all(|file| file.as_ref().is_some_and(|it| it.source.failure.is_none()))
+    }
+
+    fn lines(&self) -> Vec<Line> {
         // Version control may have changed every line end, which is no edit.
-        let line_end = line_end(theirs.text());
-        let [a, b, c] = [self.base.as_ref()?, mine, theirs].map(|it| unix_newlines(it.text()));
-        let (text, has_collided) = collisions::merge(&a, &b, &c, winner);
-        let source = theirs.source.with_text(text.replace('\n', line_end));
-        let merged = Document::new(theirs.path().into(), source);
-
-        let problems = |file: &Document| file.contents.problems.len();
-        let is_sound = [theirs, &merged].into_iter().all(|it| obstacle(it).is_none());
-        let is_sound = is_sound && problems(&merged) <= problems(mine) + problems(theirs);
-        (is_sound && (has_collided || keeps_assets_apart([&a, &b, &c, &text])))
-            .then_some((merged, has_collided))
-    }
-}
-
-/// Whether each asset that one side left alone is as the other has it. Where entries look alike, a
-/// comparison of lines may take one for another.
-fn keeps_assets_apart(texts: [&str; 4]) -> bool {
-    let [base, mine, theirs, merged] = texts.map(|text| entries(text).unwrap_or_default());
-    mine.keys().chain(theirs.keys()).all(|key| {
-        let [base, mine, theirs, merged] = [&base, &mine, &theirs, &merged].map(|it| it.get(key));
-        (mine != base || merged == theirs) && (theirs != base || merged == mine)
-    })
-}
-
-/// Each entry's text, by its kind and its name as written.
-fn entries(text: &str) -> Option<BTreeMap<(Kind, &str), &str>> {
-    let (tree, mut found) = (Tree::new(text).ok()?, BTreeMap::new());
-    let root = tree.top_level().flatten().next()?;
-    for kind in Kind::ALL {
-        let list = tree.field(&root, kind.list()).map(|it| tree.without_some(it));
-        for entry in list.iter().flat_map(|list| tree.inside(list).flatten()) {
-            let name = tree.field(&entry, "name").map(|it| (kind, tree.slice(it.value)));
-            found.extend(name.map(|name| (name, tree.slice(entry.value))));
+        let [base, mine, theirs] = [&self.base, &self.mine, &self.theirs]
+            .map(|file| unix_newlines(file.as_ref().map_or("", |it| it.text())));
+        let line = |side, text: &str| (side, text.to_owned());
+        if !self.are_both_text() {
+            let whole = [(Side::Theirs, &theirs), (Side::Mine, &mine)].into_iter();
+            return whole
+                .flat_map(|(side, text)| text.lines().map(move |it| line(Some(side), it)))
+                .collect();
         }
+        let (merge, mut lines) = (TextMerge::from_lines(&*base, &*mine, &*theirs), Vec::new());
+        for region in merge.regions() {
+            let mine = region.ours_range().filter_map(|at| merge.ours_line(at));
+            let theirs = region.theirs_range().filter_map(|at| merge.theirs_line(at));
+            match region.resolution() {
+                MergeResolution::Conflict => {
+                    lines.extend(theirs.map(|it| line(Some(Side::Theirs), it)));
+                    lines.extend(mine.map(|it| line(Some(Side::Mine), it)));
+                }
+                MergeResolution::Theirs => lines.extend(theirs.map(|it| line(None, it))),
+                _ => lines.extend(mine.map(|it| line(None, it))),
+            }
+        }
+        lines
     }
-    Some(found)
 }
 
 /// A file in which unsaved edits collide with what another program wrote.
@@ -101,26 +105,15 @@ impl Conflict {
     /// lines around them. A `…` stands for the rest.
     pub fn difference(&self) -> Vec<(Option<Side>, String)> {
         const AROUND: usize = 2;
-        let settled = [Side::Theirs, Side::Mine].map(|side| self.versions.settle(side));
-        let texts =
-            settled.each_ref().map(|it| unix_newlines(it.as_ref().map_or("", |it| it.text())));
-        let [theirs, mine] = texts.each_ref().map(|text| Vec::from_iter(text.lines()));
+        let lines = self.versions.lines();
         let mut shown = Vec::new();
-        let mut show =
-            |side, lines: &[&str]| shown.extend(lines.iter().map(|&it| (side, it.into())));
-        for (tag, old, new) in collisions::compare(&theirs, &mine) {
-            let head = if old.start + new.start == 0 { 0 } else { AROUND };
-            let tail = if (old.end, new.end) == (theirs.len(), mine.len()) { 0 } else { AROUND };
-            let (old, new) = (&theirs[old], &mine[new]);
-            match tag {
-                DiffTag::Equal if old.len() <= head + tail + 1 => show(None, old),
-                DiffTag::Equal => {
-                    show(None, &[&old[..head], &["…"], &old[old.len() - tail..]].concat())
-                }
-                _ => {
-                    show(Some(Side::Theirs), old);
-                    show(Some(Side::Mine), new);
-                }
+        for (at, (side, line)) in lines.iter().enumerate() {
+            let mut near =
+                lines[at.saturating_sub(AROUND)..].iter().take(AROUND.min(at) + 1 + AROUND);
+            match near.any(|(side, _)| side.is_some()) {
+                true => shown.push((*side, line.trim_end_matches('\n').into())),
+                false if shown.last().is_some_and(|(_, it)| it == "…") => {}
+                false => shown.push((None, "…".into())),
             }
         }
         shown
@@ -131,8 +124,8 @@ impl Conflict {
 impl Documents {
     /// Reads the folder again and takes up what has changed there, keeping unsaved edits.
     ///
-    /// Edits to different entries, fields or comments of a file are merged. Where they collide, the
-    /// file stays as edited and is returned: it cannot be saved until that is
+    /// Files are merged by lines, as git does. Where both sides have changed the same or adjacent
+    /// lines, the file stays as edited and is returned: it cannot be saved until that is
     /// [`resolve`](Self::resolve)d.
     ///
     /// ```no_run
@@ -150,7 +143,10 @@ impl Documents {
     pub fn merge_from_disk(&mut self) -> Result<Vec<Conflict>, Error> {
         let mut listing = folder::read(self.root().ok_or(Error::NoFolder)?)?;
         let mut conflicts = Vec::new();
-        for path in self.differences(&listing.sources) {
+        for path in BTreeSet::from_iter(listing.sources.keys().chain(self.saved.keys()).cloned()) {
+            if listing.sources.get(&path) == self.saved_source(&path) {
+                continue;
+            }
             let theirs = listing.sources.remove(&path).map(|it| Document::new(path.clone(), it));
             let versions = self.versions(&path, theirs.map(Rc::new));
             match versions.merge(Side::Theirs) {
@@ -169,7 +165,7 @@ impl Documents {
     /// earlier [`Snapshot`](crate::Snapshot) brings back any unsaved edits that this drops.
     pub fn resolve(&mut self, conflict: &Conflict, winner: Side) {
         let versions = self.versions(&conflict.path, conflict.versions.theirs.clone());
-        let merged = versions.settle(winner);
+        let (merged, _) = versions.merge(winner);
         self.take_up(conflict.path.clone(), versions, merged, Side::Mine);
     }
 

@@ -22,7 +22,7 @@ struct Cutting {
 /// # Copying and moving
 impl Documents {
     /// Adds a copy of an asset, named `new`, at the end of its file. Where the original refers to
-    /// itself, so does the copy.
+    /// itself, so does the copy. It has no `was`.
     pub fn duplicate(&mut self, kind: Kind, name: &str, new: &str) -> Result<(), Error> {
         let new_text = self.free_name(kind, new)?;
         let found = self.heads(kind).find(|(_, head)| head.name == name);
@@ -41,7 +41,13 @@ impl Documents {
             cutting.entry = unix_newlines(&text).into();
             Ok(())
         })?;
-        self.at_once(|files| files.paste(&path, kind, new, &cutting))
+        self.at_once(|files| {
+            files.paste(&path, kind, new, &cutting)?;
+            files.edit_entry(kind, new, |splice, _, entry| {
+                splice.set_field(entry, "was", None);
+                Ok(())
+            })
+        })
     }
 
     /// Moves an asset to the end of `file`, which is made if need be. The comments inside it, right

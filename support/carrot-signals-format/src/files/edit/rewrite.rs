@@ -4,7 +4,9 @@ use std::{path::Path, rc::Rc};
 
 use super::splice::Splice;
 use crate::{
-    Code, Diagnostic, Document, Documents, Error, Kind, Literal, MAX_FILE_BYTES, quote,
+    Code, Diagnostic, Document, Documents, Error, Kind, Literal, MAX_FILE_BYTES,
+    files::Head,
+    quote,
     syntax::{Item, Tree},
 };
 
@@ -51,16 +53,7 @@ impl Documents {
         let found = self.heads(kind).find(|(_, head)| head.name == name);
         let (file, head) = found.ok_or_else(|| self.not_found(kind, name))?;
         let edited = rewrite(file, |splice| {
-            let tree = splice.tree;
-            let find = || {
-                let root = tree.top_level().flatten().next()?;
-                let list = tree.without_some(tree.field(&root, kind.list())?);
-                Some((
-                    list,
-                    tree.inside(&list).flatten().find(|it| it.value.end > head.name_at.start)?,
-                ))
-            };
-            let (list, entry) = find().expect("the entry was read from this text");
+            let (list, entry) = find_entry(splice.tree, kind, &head);
             edit(splice, &list, &entry)
         })?;
         if edited.text() != file.text() {
@@ -68,6 +61,16 @@ impl Documents {
         }
         Ok(())
     }
+}
+
+/// An asset's list, and its entry there.
+pub(super) fn find_entry(tree: &Tree, kind: Kind, head: &Head) -> (Item, Item) {
+    let find = || {
+        let root = tree.top_level().flatten().next()?;
+        let list = tree.without_some(tree.field(&root, kind.list())?);
+        Some((list, tree.inside(&list).flatten().find(|it| it.value.end > head.name_at.start)?))
+    };
+    find().expect("the entry was read from this text")
 }
 
 pub(super) fn rewrite(
@@ -93,8 +96,9 @@ pub(super) fn rewrite(
 
 /// A problem that leaves the file's structure in doubt.
 pub(super) fn obstacle(file: &Document) -> Option<&Diagnostic> {
-    let is_harmless =
-        |code| matches!(code, Code::UnknownField | Code::MissingField | Code::WrongType);
+    let is_harmless = |code| {
+        matches!(code, Code::UnknownField | Code::Duplicate | Code::MissingField | Code::WrongType)
+    };
     file.contents.problems.iter().find(|problem| !is_harmless(problem.code))
 }
 

@@ -1,17 +1,14 @@
-//! How the documents stand towards the disk.
+//! Writing the edited files.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    fs::{self, File},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use same_file::is_same_file;
+use tempfile::{Builder, TempPath};
 
-use super::journal::Journal;
-use crate::{
-    Document, Documents, Error,
-    files::{Source, folder},
-};
+use crate::{Document, Documents, Error, files::Source};
 
 /// # Saving
 impl Documents {
@@ -25,77 +22,44 @@ impl Documents {
         self.modified().map(|file| file.path().to_owned()).collect()
     }
 
-    /// Reads the folder again, and lists the files that were changed, added or removed there since
-    /// they were last read or saved.
-    pub fn changed_on_disk(&self) -> Vec<PathBuf> {
-        let Some(root) = self.root() else { return Vec::new() };
-        self.differences(&folder::read(root).map(|listing| listing.sources).unwrap_or_default())
-    }
-
-    pub(super) fn differences(&self, now: &BTreeMap<PathBuf, Source>) -> Vec<PathBuf> {
-        let paths: BTreeSet<_> = now.keys().chain(self.saved.keys()).collect();
-        let changed = paths.into_iter().filter(|path| now.get(*path) != self.saved_source(path));
-        changed.cloned().collect()
-    }
-
     /// Writes the edited files, each in the encoding that it had, and returns their paths.
     ///
-    /// Nothing is lost, whatever happens: all the new text is on the disk before the first
-    /// file is replaced. If the program dies after that, the next read reports
-    /// [`Code::InterruptedSave`](crate::Code::InterruptedSave). Links and permissions stay, and on
-    /// Unix so do owner and group.
+    /// All the new text is on the disk before the first file is replaced, and each file is always
+    /// whole, old or new. Symbolic links and permissions stay.
     ///
     /// # Errors
     /// [`Error::ChangedOnDisk`] if another program changed one of the edited files, and others if
-    /// one is read-only or the disk is full. The edits are kept, and the files are as they were
-    /// unless the error is [`Error::InterruptedSave`].
+    /// one is read-only or the disk is full. What was not saved stays as an edit.
     pub fn save(&mut self) -> Result<Vec<PathBuf>, Error> {
-        self.write(false)
-    }
-
-    /// [`save`](Self::save), also over what another program has changed.
-    pub fn overwrite(&mut self) -> Result<Vec<PathBuf>, Error> {
-        self.write(true)
-    }
-
-    fn write(&mut self, overwrites: bool) -> Result<Vec<PathBuf>, Error> {
         let paths = self.modified_files();
         if paths.is_empty() {
             return Ok(paths);
         }
         let root = self.root().ok_or(Error::NoFolder)?;
-        self.check_new_files(root)?;
-        let journal = Journal::begin(root)?;
-        let files = self.modified().map(|file| (file.path(), file.source.encode()));
-        journal.replace(files.collect(), |path, on_disk| {
-            let on_disk = on_disk.map(Source::decode);
-            // It is already the new text after an interrupted save has been finished.
-            let is_done = on_disk.as_ref() == Some(&self.files[path].source);
-            overwrites || is_done || on_disk.as_ref() == self.saved_source(path)
-        })?;
-        self.saved = self.files.clone();
+        let mut copies = Vec::new();
+        for path in &paths {
+            let target = root.join(path);
+            let target = target.canonicalize().unwrap_or(target);
+            let copy = write_beside(&target, &self.files[path].source.encode());
+            copies.push((copy.map_err(Error::at(&root.join(path)))?, target));
+        }
+        // As late as can be, since writing takes time.
+        let has_changed = |path: &&PathBuf| {
+            let place = root.join(path);
+            place.exists().then(|| Source::read(&place)).as_ref() != self.saved_source(path)
+        };
+        let changed = Vec::from_iter(paths.iter().filter(has_changed).cloned());
+        if !changed.is_empty() {
+            return Err(Error::ChangedOnDisk(changed));
+        }
+        for (path, (copy, target)) in paths.iter().zip(copies) {
+            copy.persist(&target).map_err(|it| Error::Io(target, it.error))?;
+            self.saved.insert(path.clone(), self.files[path].clone());
+        }
         Ok(paths)
     }
 
-    /// A disk may take another spelling for the name of a file that it has, and overwrite that.
-    fn check_new_files(&self, root: &Path) -> Result<(), Error> {
-        let mut new = self.files.keys().filter(|path| !self.saved.contains_key(*path)).peekable();
-        if new.peek().is_none() {
-            return Ok(());
-        }
-        let listed = folder::read(root)?.sources;
-        for path in new.filter(|path| !listed.contains_key(*path)) {
-            check_case(path, listed.keys())?;
-            let is_it =
-                |other: &&PathBuf| is_same_file(root.join(path), root.join(other)).unwrap_or(false);
-            if let Some(other) = listed.keys().find(is_it) {
-                return Err(Error::SameFile(path.clone(), other.clone()));
-            }
-        }
-        Ok(())
-    }
-
-    fn saved_source(&self, path: &Path) -> Option<&Source> {
+    pub(super) fn saved_source(&self, path: &Path) -> Option<&Source> {
         self.saved.get(path).map(|file| &file.source)
     }
 
@@ -109,16 +73,19 @@ impl Documents {
     }
 }
 
-/// Refuses on every disk what one that ignores letter case would confuse, since projects travel.
-pub(super) fn check_case<'a>(
-    new: &Path,
-    others: impl Iterator<Item = &'a PathBuf>,
-) -> Result<(), Error> {
-    let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
-    for other in others.flat_map(|other| other.ancestors()) {
-        if let Some(ours) = new.ancestors().find(|it| *it != other && folded(it) == folded(other)) {
-            return Err(Error::SameFile(ours.into(), other.into()));
-        }
+/// A hidden file that is ready to replace `target`.
+fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+    let permissions = fs::metadata(target).ok().map(|it| it.permissions());
+    // A rename would go through regardless, and version control uses this to mark a lock.
+    if permissions.as_ref().is_some_and(|it| it.readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    Ok(())
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    // Opened as any new file is, since a temporary one would be private to its owner.
+    let mut copy = Builder::new().prefix(".carrot-").make_in(folder, |it| File::create_new(it))?;
+    permissions.map_or(Ok(()), |it| copy.as_file().set_permissions(it))?;
+    copy.as_file_mut().write_all(bytes)?;
+    copy.as_file().sync_all()?;
+    Ok(copy.into_temp_path())
 }

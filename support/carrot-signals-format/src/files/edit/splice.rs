@@ -26,14 +26,20 @@ impl<'a> Splice<'a> {
         Self { tree, changes: Vec::new() }
     }
 
+    /// In order, and with the line ends of the text.
+    pub fn changes(&mut self) -> impl Iterator<Item = (Span, String)> {
+        let line_end = line_end(self.tree.text);
+        self.changes.sort_by_key(|(range, _)| range.start);
+        self.changes.iter().map(move |(range, text)| {
+            (Span::new(range.start, range.end), text.replace("\r\n", "\n").replace('\n', line_end))
+        })
+    }
+
     pub fn finish(mut self) -> String {
         let (old, mut new, mut copied) = (self.tree.text, String::new(), 0);
-        let line_end = line_end(old);
-        self.changes.sort_by_key(|(range, _)| range.start);
-        for (range, text) in &self.changes {
-            new.push_str(&old[copied..range.start]);
-            new.push_str(&text.replace("\r\n", "\n").replace('\n', line_end));
-            copied = range.end;
+        for (span, text) in self.changes() {
+            new.extend([&old[copied..span.range().start], &text]);
+            copied = span.range().end;
         }
         new + &old[copied..]
     }

@@ -10,7 +10,7 @@ use ron::extensions::Extensions;
 
 use super::document::Contents;
 use crate::{
-    Code, Diagnostic, Document, FORMAT_VERSION, Kind,
+    Code, Diagnostic, Document, FORMAT_VERSION,
     syntax::{Flaw, Item, Shape, Span, Tree, conflict_markers, unix_newlines},
     text::{printable, shown_path},
 };
@@ -33,14 +33,11 @@ pub(super) fn contents(file: &Document) -> Contents {
     let problems =
         Vec::from_iter(conflict_markers(file.text()).into_iter().take(MOST_PROBLEMS).map(conflict));
     if !problems.is_empty() {
-        return Contents { problems, is_partial: true, ..Contents::default() };
+        return Contents::unread(problems);
     }
     match Tree::new(file.text()) {
-        Ok(tree) => Parser::new(file, &tree).read(Parser::file),
-        Err(flaw) => {
-            let tree = Tree::salvage(if flaw.is_too_deep { "" } else { file.text() });
-            Parser::new(file, &tree).read(|parser| parser.wreck(flaw))
-        }
+        Ok(tree) => Parser::new(file, &tree).read(),
+        Err(flaw) => Contents::unread(vec![diagnose(file, flaw)]),
     }
 }
 
@@ -65,8 +62,8 @@ impl<'a> Parser<'a> {
         Self { file, tree, extensions, shared, out: Contents::default() }
     }
 
-    fn read(mut self, read: impl FnOnce(&mut Self)) -> Contents {
-        read(&mut self);
+    fn read(mut self) -> Contents {
+        self.file();
         if self.is_full() {
             let path = shown_path(self.file.path());
             let message = format!("{path} has too many problems to show them all");
@@ -75,34 +72,14 @@ impl<'a> Parser<'a> {
         self.out
     }
 
-    /// Reads the entries that `flaw` has left whole, so that it does not hide their problems.
-    fn wreck(&mut self, flaw: Flaw) {
-        self.sound(Err(flaw));
-        self.out.is_partial = true;
-        if let Some(Ok(root)) = self.tree.top_level().next() {
-            self.extensions = self.extensions_before(&root).unwrap_or(Extensions::empty());
-        }
-        for (list, entry) in self.tree.whole_entries(&Kind::ALL.map(Kind::list)) {
-            match Kind::ALL[list] {
-                Kind::Signal => self.signal(&entry, 0).map(|it| self.out.signals.push(it)),
-                Kind::Listener => self.listener(&entry, 0).map(|it| self.out.listeners.push(it)),
-                Kind::Emitter => self.emitter(&entry, 0).map(|it| self.out.emitters.push(it)),
-            };
-        }
-    }
-
-    fn extensions_before(&self, root: &Item) -> Result<Extensions, ron::Error> {
-        let head = unix_newlines(&self.tree.text[..root.span().start as usize]);
-        ron::Deserializer::from_str(&head).map(|it| it.extensions()).map_err(|error| error.code)
-    }
-
     fn file(&mut self) {
         let mut items = self.tree.top_level();
         let Some(root) = items.next().and_then(|root| self.sound(root)) else { return };
-        match self.extensions_before(&root) {
-            Ok(extensions) => self.extensions = extensions,
+        let head = unix_newlines(&self.tree.text[..root.span().start as usize]);
+        match ron::Deserializer::from_str(&head) {
+            Ok(attributes) => self.extensions = attributes.extensions(),
             Err(error) => {
-                let message = format!("bad attribute: {}", printable(&error.to_string()));
+                let message = format!("bad attribute: {}", printable(&error.code.to_string()));
                 self.error(Code::Syntax, message, Span::new(0, root.span().start as usize));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use carrot_signals_assets::{Comparison, Condition, Documents, Error, Field, Kind, Literal, quote};
+use carrot_signals_format::{Comparison, Condition, Documents, Error, Field, Kind, Literal, quote};
 use proptest::{
     prelude::*,
     sample::select,
@@ -211,6 +211,9 @@ proptest! {
         let mut model = model_of(&documents);
         prop_assert_eq!(model.len(), 5);
         for (kind, name, edit) in edits {
+            if matches!(edit, Edit::Rename(_)) && !model.contains_key(&(kind, name.into())) {
+                continue;
+            }
             let (outcome, predicted) = (apply(&mut documents, kind, name, edit), predict(model.clone(), kind, name, edit));
             prop_assert_eq!(outcome.is_ok(), predicted.is_some(), "{:?}", outcome);
             model = predicted.unwrap_or(model);

@@ -1,18 +1,14 @@
 //! Unsaved edits meet what another program wrote.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::fs;
 
-use carrot_signals_assets::{Documents, Error, Field, Kind, Side};
+use carrot_signals_format::{Documents, Error, Field, Kind, Side};
 use tempfile::TempDir;
 
-use crate::support::{MAIN, WIRING, folder, read, write};
+use crate::support::{MAIN, WIRING, assert_says, folder, read, text, write};
 
 const OTHER: &str = "z.signals.ron";
 const LAVA: &str = r#"(emitters: [(name: "lava", signal: "damage", value: 1)])"#;
-
-fn text(documents: &Documents, path: &str) -> String {
-    documents.files().find(|it| it.path() == Path::new(path)).unwrap().text().into()
-}
 
 fn described(text: &str) -> String {
     WIRING.replace("Hit points lost", text)
@@ -30,10 +26,8 @@ fn edited() -> (TempDir, Documents) {
 fn changes_beside_an_edit_are_merged_and_saved() {
     let changes = [
         ("// Combat.", "// Combat, and more."),
-        ("    signals: [\n", "    signals: [\n        // On the line above.\n"),
-        ("// keep small", "// on the same line"),
-        (r#""damage", payload: "int""#, r#""damage", payload: "float""#),
-        ("\"healed\"", "\"mended\""),
+        ("game_over", "won"),
+        ("emitters: [", "emitters: [ // traps"),
         ("\n", "\r\n"),
     ];
     for (old, new) in changes {
@@ -73,12 +67,12 @@ fn a_collision_shows_only_itself_and_either_choice_keeps_everything_else() {
 }
 
 #[test]
-fn what_cannot_be_merged_safely_is_a_conflict() {
+fn losing_what_was_edited_is_a_conflict() {
     let without_damage = WIRING.lines().filter(|it| !it.contains("keep small"));
     let theirs = [
         Some(without_damage.map(|it| format!("{it}\n")).collect()),
         Some(WIRING.replace("(name: \"damage\"", "// (name: \"damage\"")),
-        Some(WIRING.replace("emitters: [", "emitters: ")),
+        Some(WIRING.replace("Combat", "\0")),
         Some(String::new()),
         None,
     ];
@@ -128,79 +122,6 @@ fn undo_outlasts_a_file_that_was_empty_for_a_moment() {
     assert_eq!(text(&documents, MAIN), described("Mine").replace("25", "7"));
 }
 
-/// Edits to different assets never collide, unless one is next to a removal. Whenever they merge, the
-/// result is that of making them one after the other.
-#[test]
-fn random_edits_to_different_assets_merge_to_their_sum() {
-    let listener = |n| {
-        format!(
-            "        (name: \"l{n}\", signal: \"s\", responses: [\n            (action: \"a\"),\n        ]),\n"
-        )
-    };
-    let start =
-        format!("(\n    listeners: [\n{}    ],\n)\n", String::from_iter((0..6).map(listener)));
-    let apply = |documents: &mut Documents, edits: &[(usize, u8)]| {
-        for (n, edit) in edits {
-            let name = &format!("l{n}");
-            _ = match edit {
-                0 => documents.set(Kind::Listener, name, Field::Once(true)),
-                1 => documents.set(Kind::Listener, name, Field::Signal("t")),
-                2 => documents.add_response(name, "a", Some("1")),
-                3 => documents.set_response(name, 0, "b", None),
-                4 => documents.duplicate(Kind::Listener, name, &format!("copy{n}")),
-                5 => documents.rename(Kind::Listener, name, &format!("new{n}")).map(drop),
-                6 => documents.remove_response(name, 0),
-                _ => documents.remove(Kind::Listener, name),
-            };
-        }
-    };
-    // Two that are added at the end may come in either order.
-    let entries = |it: &Documents| {
-        BTreeSet::from_iter(
-            text(it, MAIN).replace("    ],\n)\n", "").split("        (name").map(String::from),
-        )
-    };
-    let (mut random, mut merged) = (fastrand::Rng::with_seed(5), 0);
-    let folder = folder(&[]);
-    for _ in 0..400 {
-        let mut owners = [0, 1, 2, 3, 4, 5];
-        random.shuffle(&mut owners);
-        let [my_edits, their_edits] = [&owners[..3], &owners[3..]].map(|owned| {
-            Vec::from_iter((0..3).map(|_| (owned[random.usize(..3)], random.u8(..8))))
-        });
-        write(folder.path(), MAIN, &start);
-        let mut mine = Documents::open(folder.path()).unwrap();
-        let mut sum = mine.clone();
-        apply(&mut mine, &my_edits);
-        apply(&mut sum, &their_edits);
-        write(folder.path(), MAIN, text(&sum, MAIN));
-        apply(&mut sum, &my_edits);
-
-        if mine.merge_from_disk().unwrap().is_empty() {
-            assert_eq!(entries(&mine), entries(&sum), "{my_edits:?} {their_edits:?}");
-            merged += 1;
-        } else {
-            assert!(
-                my_edits.iter().chain(&their_edits).any(|it| it.1 >= 6),
-                "{my_edits:?} {their_edits:?}"
-            );
-        }
-    }
-    assert!(merged > 300, "only {merged} merged");
-}
-
-#[test]
-fn their_edit_never_lands_in_an_entry_that_only_looks_like_the_one_they_meant() {
-    let start =
-        "(listeners: [\n(name: \"l\", signal: \"s\", responses: [\n(action: \"a\"),\n]),\n])\n";
-    let folder = folder(&[(MAIN, start)]);
-    let mut documents = Documents::open(folder.path()).unwrap();
-    documents.duplicate(Kind::Listener, "l", "copy").unwrap();
-    documents.remove_response("l", 0).unwrap();
-    write(folder.path(), MAIN, start.replace("\"a\"", "\"b\""));
-    assert_eq!(documents.merge_from_disk().unwrap().len(), 1);
-}
-
 #[test]
 fn whatever_they_type_keeping_mine_keeps_my_edit() {
     let scraps = ["", "\n", "\r\n", "// é\n", "\"", "\\", ",", " ", "/*", "(name: \"x\"),", "7"];
@@ -220,5 +141,65 @@ fn whatever_they_type_keeping_mine_keeps_my_edit() {
             documents.resolve(&conflict, Side::Mine);
         }
         assert!(text(&documents, MAIN).contains("\"Mine\""), "{theirs}");
+    }
+}
+
+#[test]
+fn keeping_my_cooldown_keeps_the_signal_that_they_added() {
+    let folder = folder(&[(MAIN, WIRING)]);
+    let mut documents = Documents::open(folder.path()).unwrap();
+    let second = std::time::Duration::from_secs(1);
+    documents.set(Kind::Listener, "bar", Field::Cooldown(Some(second))).unwrap();
+    let with_signal = |text: &str| text.replace("signals: [\n", "signals: [\n(name: \"won\"),\n");
+    let expected = with_signal(&text(&documents, MAIN));
+    write(folder.path(), MAIN, with_signal(WIRING).replace("\"bar\",", "\"bar\", cooldown: 2,"));
+    let [conflict] = &documents.merge_from_disk().unwrap()[..] else { panic!("not one") };
+    documents.resolve(conflict, Side::Mine);
+    assert_eq!(text(&documents, MAIN), expected);
+}
+
+#[test]
+fn a_field_that_each_side_adds_on_a_line_of_its_own_is_a_problem_that_an_edit_mends() {
+    let start = "(listeners: [(\nname: \"l\",\nsignal: \"s\",\nresponses: [],\n)], signals: [(name: \"s\")])";
+    let folder = folder(&[(MAIN, start)]);
+    let mut documents = Documents::open(folder.path()).unwrap();
+    documents.set(Kind::Listener, "l", Field::Once(true)).unwrap();
+    write(folder.path(), MAIN, start.replace("(\n", "(\nonce: true,\n"));
+    assert!(documents.merge_from_disk().unwrap().is_empty());
+    assert_says(documents.check(None), "`once` is given twice");
+    documents.set(Kind::Listener, "l", Field::Once(false)).unwrap();
+    assert!(!documents.check(None).has_errors());
+}
+
+/// The entries repeat their lines, which is what can mislead a comparison.
+#[test]
+fn random_edits_to_different_listeners_merge_to_their_sum() {
+    let listener =
+        |n| format!("// {n}\n(name: \"{n}\", signal: \"s\", responses: [\n(action: \"a\"),\n]),\n");
+    let start = format!("(listeners: [\n{}])\n", String::from_iter((0..6).map(listener)));
+    let apply = |documents: &mut Documents, edits: &[(u8, u8)]| {
+        for (name, edit) in edits.iter().map(|(n, edit)| (n.to_string(), edit)) {
+            _ = match edit {
+                0 => documents.set(Kind::Listener, &name, Field::Once(true)),
+                1 => documents.add_response(&name, "a", None),
+                2 => documents.set_response(&name, 0, "b", None),
+                3 => documents.remove_response(&name, 0),
+                _ => documents.remove(Kind::Listener, &name),
+            };
+        }
+    };
+    let (mut random, folder) = (fastrand::Rng::with_seed(5), folder(&[]));
+    for _ in 0..400 {
+        let [my_edits, their_edits] =
+            [0, 1].map(|side| [(); 3].map(|()| (2 * random.u8(..3) + side, random.u8(..5))));
+        write(folder.path(), MAIN, &start);
+        let mut mine = Documents::open(folder.path()).unwrap();
+        let mut sum = mine.clone();
+        apply(&mut mine, &my_edits);
+        apply(&mut sum, &their_edits);
+        write(folder.path(), MAIN, text(&sum, MAIN));
+        apply(&mut sum, &my_edits);
+        assert!(mine.merge_from_disk().unwrap().is_empty(), "{my_edits:?} {their_edits:?}");
+        assert_eq!(text(&mine, MAIN), text(&sum, MAIN), "{my_edits:?} {their_edits:?}");
     }
 }

@@ -1,34 +1,8 @@
 use std::time::Duration;
 
-use carrot_signals_assets::{Comparison, Condition, Documents, Error, Field, Kind};
+use carrot_signals_format::{Comparison, Condition, Documents, Error, Field, Kind};
 
-use crate::support::{MAIN, WIRING, assert_says};
-
-#[track_caller]
-fn edited<R>(text: &str, edit: impl FnOnce(&mut Documents) -> Result<R, Error>) -> String {
-    let mut documents = Documents::from_strs([(MAIN, text)]);
-    edit(&mut documents).unwrap();
-    documents.files().next().unwrap().text().into()
-}
-
-#[test]
-fn a_rename_touches_references_but_not_lookalikes() {
-    let text = |signal: &str, emitter: &str| {
-        format!(
-            r#"// "x" is kept here
-            (signals: [(name: "{signal}", description: "x")], emitters: [(name: "{emitter}", signal: "{signal}")],
-             listeners: [(name: "x", signal: "{signal}", when: [(signal: "{signal}", is: "x")], responses: [
-                (action: "carrot.forward", with: "{signal}", delay: 1),
-                (action: "say", with: "x"), (action: "carrot.emit", with: Some("{emitter}")), (action: "carrot.enable", with: "x"),
-            ])])"#
-        )
-    };
-    assert_eq!(
-        edited(&text("x", "x"), |it| it.rename(Kind::Signal, "x", "a\"b")),
-        text("a\\\"b", "x")
-    );
-    assert_eq!(edited(&text("x", "x"), |it| it.rename(Kind::Emitter, "x", "y")), text("x", "y"));
-}
+use crate::support::{MAIN, WIRING, assert_says, edited};
 
 #[test]
 fn a_new_entry_follows_the_layout_around_it() {
