@@ -13,9 +13,12 @@
 #![doc = include_str!("../CHECKS.md")]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "probe")]
+mod dry_run;
 #[cfg(feature = "link")]
 pub mod link;
 mod live;
+pub mod log;
 mod payload;
 #[cfg(feature = "probe")]
 pub mod probe;
@@ -35,10 +38,12 @@ pub use carrot_signals_format::{
 };
 #[cfg(feature = "edit")]
 pub use carrot_signals_format::{Condition, Conflict, Field, Renamed, Side, Snapshot, TextEdit};
+#[cfg(feature = "probe")]
+pub use dry_run::DryRun;
 pub use live::{
     AnySignal, ListenerState, MAX_PENDING_DELAYS, Origin, PendingDelay, PropertyAsset, Response,
-    ResponseState, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener, Silence,
-    StoredPayload, Trace, WeakLibrary, WiringState,
+    ResponseState, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener,
+    StoredPayload, WeakLibrary, WiringState,
 };
 pub use payload::{EntityId, Payload};
 pub use vector::{Vec2, Vec3};

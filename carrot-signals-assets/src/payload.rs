@@ -25,11 +25,6 @@ impl<T: Debug + DeserializeOwned + 'static> Payload for T {}
 #[serde(transparent)]
 pub struct EntityId(pub u64);
 
-/// A payload whose type is known only at run time.
-pub(crate) trait Value: Any + Debug {}
-
-impl<T: Any + Debug> Value for T {}
-
 /// Stands in for a game's own type where the game is not running.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -54,9 +49,10 @@ impl Debug for Opaque {
 pub(crate) struct ValueType {
     pub id: TypeId,
     pub rust_name: &'static str,
-    pub decode: fn(&Literal) -> Result<Rc<dyn Value>, Error>,
+    pub decode: fn(&Literal) -> Result<Rc<dyn Any>, Error>,
     pub check: fn(&Literal) -> Result<(), Error>,
     pub shape: fn() -> ValueShape,
+    pub debug: fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result,
 }
 
 impl ValueType {
@@ -67,7 +63,13 @@ impl ValueType {
             decode: decode::<T>,
             check: |literal| decode::<T>(literal).map(drop),
             shape: ValueShape::of::<T>,
+            debug: |value, f| value.downcast_ref::<T>().map_or(Ok(()), |value| value.fmt(f)),
         }
+    }
+
+    /// A dry run does not know what most actions take, so those take anything.
+    pub fn accepts(&self, value: &dyn Any) -> bool {
+        self.id == value.type_id() || self.is::<Opaque>()
     }
 
     pub fn is<T: 'static>(&self) -> bool {
@@ -76,7 +78,7 @@ impl ValueType {
 }
 
 /// A game's `Deserialize` may panic on a value that a designer typed, which must not end the game.
-fn decode<T: Payload>(literal: &Literal) -> Result<Rc<dyn Value>, Error> {
+fn decode<T: Payload>(literal: &Literal) -> Result<Rc<dyn Any>, Error> {
     match panic::catch_unwind(AssertUnwindSafe(|| literal.parse::<T>())) {
         Ok(value) => Ok(Rc::new(value?)),
         Err(panic) => {

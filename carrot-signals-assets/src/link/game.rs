@@ -11,15 +11,13 @@ use std::{
 use callback_core::NoContext;
 use interprocess::local_socket::{Listener, traits::Listener as _};
 
-use super::{LinkError, Peer, address::Address, channel::Channel, guest::Guest, protocol::ToTool};
-use crate::{Context, Report, SignalLibrary, Watcher, probe::Line};
+use super::{LinkError, Peer, address::Address, channel::Channel, protocol::ToTool, tool::Tool};
+use crate::{Context, Report, SignalLibrary, Watcher, log::Line};
 
 pub(super) const MAX_TOOLS: usize = 8;
 /// Looking for a new tool is a system call, which would be most of an idle poll.
 const ACCEPT_INTERVAL: Duration = Duration::from_millis(100);
-/// How long a tool may take to send its first message, or to read why it is sent away.
-const PATIENCE: Duration = Duration::from_secs(1);
-/// How long a link that is dropped waits for its last lines to be written.
+/// How long a link that is dropped waits for its last lines to be written to a tool.
 const LAST_WORDS: Duration = Duration::from_millis(100);
 
 /// Lets `carrot edit`, `carrot trace` and `carrot send` attach to a library, and reloads the library
@@ -31,10 +29,7 @@ pub struct Link<C: Context + ?Sized + 'static = ()> {
     address: Address,
     listener: Listener,
     next_accept: Instant,
-    /// Tools that have yet to send a message, and those that are being sent away, with deadlines.
-    arriving: Vec<(Channel, Instant)>,
-    leaving: Vec<(Channel, Instant)>,
-    guests: Vec<Guest<C>>,
+    tools: Vec<Tool<C>>,
     frame: u64,
     last_problem: Option<LinkError>,
 }
@@ -60,9 +55,7 @@ impl<C: Context + ?Sized> Link<C> {
             watcher: library.watch(&address.folder)?,
             address,
             next_accept: Instant::now(),
-            arriving: Vec::new(),
-            leaving: Vec::new(),
-            guests: Vec::new(),
+            tools: Vec::new(),
             frame: 0,
             last_problem: None,
         })
@@ -83,15 +76,12 @@ impl<C: Context + ?Sized> Link<C> {
         let reloaded = self.watcher.poll();
         if let Some(outcome) = &reloaded {
             let line = Line::note(describe(outcome));
-            self.guests.iter().for_each(|guest| guest.log(&line));
+            self.tools.iter().for_each(|tool| tool.log(&line));
         }
         let now = Instant::now();
         if now >= self.next_accept {
             self.next_accept = now + ACCEPT_INTERVAL;
-            self.accept(now);
-        }
-        if !self.arriving.is_empty() {
-            self.admit(now);
+            self.accept();
         }
         self.serve(now, context);
         reloaded
@@ -99,7 +89,7 @@ impl<C: Context + ?Sized> Link<C> {
 
     /// How many tools are attached.
     pub fn tool_count(&self) -> usize {
-        self.guests.len()
+        self.tools.len()
     }
 
     /// The last thing that went wrong with a tool. The first of a run of like problems goes to stderr.
@@ -107,57 +97,39 @@ impl<C: Context + ?Sized> Link<C> {
         self.last_problem.as_ref()
     }
 
-    fn accept(&mut self, now: Instant) {
-        self.leaving.retain(|(it, end)| now < *end && !it.is_flushed_within(Duration::ZERO));
-        // Any more wait in the system's backlog, where they cost the game nothing.
-        let room = (2 * MAX_TOOLS).saturating_sub(self.arriving.len() + self.leaving.len());
-        let streams: Vec<_> = iter::from_fn(|| self.listener.accept().ok()).take(room).collect();
-        for stream in streams {
+    fn accept(&mut self) {
+        for stream in Vec::from_iter(iter::from_fn(|| self.listener.accept().ok()).take(MAX_TOOLS))
+        {
             match Channel::open(stream, Peer::Tool) {
-                Ok(channel) => self.arriving.push((channel, now + PATIENCE)),
+                Ok(channel) if self.tools.len() < MAX_TOOLS => {
+                    self.tools.push(Tool::new(channel, &self.library));
+                }
+                Ok(channel) => {
+                    let goodbye: ToTool =
+                        ToTool::Goodbye(Some(LinkError::TooManyTools.to_string()));
+                    channel.close(&goodbye, Duration::ZERO);
+                    self.complain(LinkError::TooManyTools);
+                }
                 Err(error) => self.complain(self.address.failure(error)),
             }
         }
     }
 
-    /// A tool's first message says what it watches, which its first updates must cover.
-    fn admit(&mut self, now: Instant) {
-        for (mut channel, deadline) in mem::take(&mut self.arriving) {
-            let problem = match (channel.fetch(), channel.has_messages()) {
-                // Such as a second game, looking to see whether this one is running.
-                (Err(LinkError::Lost(_)), _) => continue,
-                (Err(problem), _) => problem,
-                (Ok(()), true) if self.guests.len() == MAX_TOOLS => LinkError::TooManyTools,
-                (Ok(()), true) => {
-                    self.guests.push(Guest::new(channel, &self.library, self.frame, now));
-                    continue;
-                }
-                (Ok(()), false) if now >= deadline => LinkError::Stalled(Peer::Tool),
-                (Ok(()), false) => {
-                    self.arriving.push((channel, deadline));
-                    continue;
-                }
-            };
-            channel.close(&[], &ToTool::Goodbye(Some(problem.to_string())));
-            self.leaving.push((channel, now + PATIENCE));
-            self.complain(problem);
-        }
-    }
-
     fn serve(&mut self, now: Instant, context: &mut C::Of<'_>) {
         let mut position = 0;
-        while let Some(guest) = self.guests.get_mut(position) {
-            match guest.serve(self.frame, now, context) {
+        while let Some(tool) = self.tools.get_mut(position) {
+            match tool.serve(self.frame, now, context) {
                 Ok(()) => {
                     position += 1;
-                    if guest.is_behind() {
+                    if tool.is_behind() {
                         self.complain(LinkError::Stalled(Peer::Tool));
                     }
                 }
-                Err(LinkError::Closed(_)) => drop(self.guests.remove(position)),
+                Err(LinkError::Closed(_)) => drop(self.tools.remove(position)),
+                // Such as a second game, looking to see whether this one is running.
+                Err(LinkError::Lost(_)) if !tool.has_spoken() => drop(self.tools.remove(position)),
                 Err(problem) => {
-                    let channel = self.guests.remove(position).dismiss(Some(problem.to_string()));
-                    self.leaving.push((channel, now + PATIENCE));
+                    self.tools.remove(position).dismiss(Some(problem.to_string()), Duration::ZERO);
                     self.complain(problem);
                 }
             }
@@ -185,11 +157,7 @@ fn describe(reloaded: &Result<Report, Report>) -> String {
 
 impl<C: Context + ?Sized> Drop for Link<C> {
     fn drop(&mut self) {
-        let channels: Vec<_> = self.guests.drain(..).map(|guest| guest.dismiss(None)).collect();
-        let deadline = Instant::now() + LAST_WORDS;
-        for channel in channels {
-            channel.is_flushed_within(deadline.saturating_duration_since(Instant::now()));
-        }
+        self.tools.drain(..).for_each(|tool| tool.dismiss(None, LAST_WORDS));
     }
 }
 

@@ -6,12 +6,11 @@ mod address;
 mod channel;
 mod error;
 mod game;
-mod guest;
 mod protocol;
-mod recent;
 mod remote;
 #[cfg(all(test, unix))]
 mod tests;
+mod tool;
 
 pub use error::{LinkError, Peer};
 pub use game::Link;

@@ -4,8 +4,6 @@
 //! bytes of whole messages in postcard's format. The version and lengths are little-endian `u32`s.
 //! An empty packet is the last. The game says nothing more until the tool has sent a message.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use super::LinkError;
@@ -13,7 +11,7 @@ use crate::probe::{Line, Request, Update};
 
 pub const GREETING: &[u8; 12] = b"carrot link\n";
 /// postcard does not describe itself, so any change to a message or its parts needs a new version.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The largest packet of each direction, in bytes.
 pub const TO_GAME_LIMIT: usize = 1 << 20;
@@ -26,21 +24,11 @@ pub enum ToGame {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum ToTool<'a> {
+pub enum ToTool<L = Line> {
     /// The game is polling, and has nothing else to say.
     Pulse,
-    /// A line, to be [remembered](super::recent) in `slot`. The frame counts the game's polls.
-    Line {
-        frame: u64,
-        slot: u8,
-        line: Cow<'a, Line>,
-    },
-    /// The line in `slot`, with another value.
-    LineAgain {
-        frame: u64,
-        slot: u8,
-        value: &'a str,
-    },
+    /// With how many times the game had polled by then.
+    Line(u64, L),
     Update(Update),
     Catalogue(String),
     /// To each request but `Watch`, in order.
@@ -80,8 +68,7 @@ mod tests {
             Request::Watch(Some(Watch { signal: "c".into(), test_value: "d".into() })),
             Request::Dispatch { signal: "e".into(), value: "f".into() },
             Request::Emit(id.clone()),
-            Request::SetEnabled(id.clone(), true),
-            Request::Retarget(id.clone(), "g".into()),
+            Request::SetEnabled("g".into(), true),
             Request::SetGroupEnabled("h".into(), true),
             Request::SetPlaying(true),
             Request::Reset,
@@ -133,12 +120,10 @@ mod tests {
             Update::Listeners(vec![listener]),
             Update::Values(vec![("s".into(), "t".into())]),
         ];
-        let line =
-            Cow::Owned(Line { depth: 11, name: "u".into(), value: "v".into(), event: Event::Note });
+        let line = Line { depth: 11, name: "u".into(), value: "v".into(), event: Event::Note };
         let others = [
             ToTool::Pulse,
-            ToTool::Line { frame: 12, slot: 13, line },
-            ToTool::LineAgain { frame: 14, slot: 15, value: "w" },
+            ToTool::Line(12, line),
             ToTool::Catalogue("x".into()),
             ToTool::Answer(Ok(())),
             ToTool::Goodbye(None),
@@ -147,14 +132,14 @@ mod tests {
             requests.map(ToGame::Request),
             ToGame::Goodbye,
             events,
-            updates.map(ToTool::Update),
+            updates.map(ToTool::<Line>::Update),
             others,
         );
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&postcard::to_stdvec(&all).unwrap());
         assert_eq!(
             (VERSION, hasher.finish()),
-            (1, 8038132299958271168),
+            (2, 15353194653700843870),
             "if the bytes change, so must the version"
         );
     }

@@ -12,7 +12,6 @@ use super::{
     address::Address,
     channel::Channel,
     protocol::{ToGame, ToTool},
-    recent::Recent,
 };
 use crate::{
     Catalogue,
@@ -20,6 +19,8 @@ use crate::{
 };
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+/// So that a poll returns even if the game writes faster than the tool reads.
+const MESSAGES_PER_POLL: usize = 100_000;
 /// Several of the game's pulses.
 const LONGEST_SILENCE: Duration = Duration::from_secs(2);
 /// How long a remote that is dropped waits for its goodbye to be written.
@@ -38,7 +39,7 @@ pub enum News<'a> {
     Line(u64, &'a Line),
     /// A change in the game's state.
     Update(Update),
-    /// What the game now offers to its files.
+    /// What the game now offers to its files, without the shapes of its types.
     Catalogue(&'a Catalogue),
     /// How the oldest request that had no answer went.
     Answer(Result<(), String>),
@@ -63,7 +64,6 @@ pub enum News<'a> {
 pub struct Remote {
     address: Address,
     channel: Option<Channel>,
-    recent: Recent,
     /// Whether the game has spoken on `channel`.
     is_attached: bool,
     problem: Option<LinkError>,
@@ -86,7 +86,6 @@ impl Remote {
         Self {
             address,
             channel: None,
-            recent: Recent::default(),
             is_attached: false,
             problem: None,
             last_heard: now,
@@ -124,9 +123,9 @@ impl Remote {
     }
 
     /// Sleeps until there may be news, for a tool that has no frames.
-    pub fn wait(&self) {
-        match &self.channel {
-            Some(channel) => channel.wait_for_messages(RETRY_INTERVAL),
+    pub fn wait(&mut self) {
+        match &mut self.channel {
+            Some(channel) => channel.wait_for_message(RETRY_INTERVAL),
             None => thread::sleep(self.next_try.saturating_duration_since(Instant::now())),
         }
     }
@@ -162,9 +161,8 @@ impl Remote {
             self.watch(watch);
         }
         let Some(channel) = &mut self.channel else { return Ok(()) };
-        channel.fetch()?;
-        let mut has_heard = false;
-        while let Some(message) = channel.next()? {
+        for _ in 0..MESSAGES_PER_POLL {
+            let Some(message) = channel.next::<ToTool>()? else { break };
             if let ToTool::Goodbye(reason) = message {
                 return Err(reason.map_or(LinkError::Closed(Peer::Game), LinkError::SentAway));
             }
@@ -173,16 +171,10 @@ impl Remote {
                 (true, Some(_)) => hear(News::Resumed),
                 (true, None) => {}
             }
-            (self.is_attached, has_heard) = (true, true);
+            (self.is_attached, self.last_heard) = (true, Instant::now());
             match message {
                 ToTool::Pulse | ToTool::Goodbye(_) => {}
-                ToTool::Line { frame, slot, line } => {
-                    hear(News::Line(frame, self.recent.remember(slot, line.into_owned())));
-                }
-                ToTool::LineAgain { frame, slot, value } => {
-                    let line = self.recent.recall(slot, value);
-                    hear(News::Line(frame, line.ok_or(LinkError::Garbled(Peer::Game))?));
-                }
+                ToTool::Line(frame, line) => hear(News::Line(frame, &line)),
                 ToTool::Update(update) => hear(News::Update(update)),
                 ToTool::Answer(answer) => hear(News::Answer(answer)),
                 ToTool::Catalogue(text) => {
@@ -192,18 +184,14 @@ impl Remote {
                 }
             }
         }
-        if has_heard {
-            self.last_heard = Instant::now();
-        }
         Ok(())
     }
 }
 
 impl Drop for Remote {
     fn drop(&mut self) {
-        if let Some(channel) = &self.channel {
-            channel.close(&[], &ToGame::Goodbye);
-            channel.is_flushed_within(LAST_WORDS);
+        if let Some(channel) = self.channel.take() {
+            channel.close(&ToGame::Goodbye, LAST_WORDS);
         }
     }
 }

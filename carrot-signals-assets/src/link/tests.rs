@@ -1,7 +1,6 @@
 //! Each end of the link against the other, and against a peer that is played by hand.
 
 use std::{
-    borrow::Cow,
     cell::{Cell, RefCell},
     fs,
     io::{Read, Write},
@@ -20,11 +19,11 @@ use super::{
     Link, LinkError, News, Peer, Remote,
     address::Address,
     game::MAX_TOOLS,
-    guest::LOG_LIMIT,
     protocol::{self, GREETING, TO_GAME_LIMIT, TO_TOOL_LIMIT, ToGame, ToTool, VERSION},
+    tool::LOG_LIMIT,
 };
 use crate::{
-    SignalAsset, SignalLibrary,
+    Catalogue, SignalAsset, SignalLibrary,
     probe::{Event, Line, Request, Watch},
 };
 
@@ -62,7 +61,8 @@ impl Place {
     }
 
     fn tool(&self) -> Tool {
-        Tool { remote: Remote::at(self.address.clone()), heard: Vec::new(), lines: Vec::new() }
+        let (heard, lines, catalogue) = Default::default();
+        Tool { remote: Remote::at(self.address.clone()), heard, lines, catalogue }
     }
 
     fn attached(&self, game: &mut Game) -> Tool {
@@ -110,6 +110,7 @@ struct Tool {
     remote: Remote,
     heard: Vec<String>,
     lines: Vec<Line>,
+    catalogue: Catalogue,
 }
 
 impl Tool {
@@ -120,7 +121,8 @@ impl Tool {
             News::Attached | News::Resumed | News::Answer(_) => {
                 self.heard.push(format!("{news:?}"))
             }
-            News::Update(_) | News::Catalogue(_) => {}
+            News::Catalogue(catalogue) => self.catalogue = catalogue.clone(),
+            News::Update(_) => {}
         });
     }
 
@@ -220,20 +222,18 @@ fn a_tool_reads_the_lines_that_an_observer_in_the_game_does() {
     let place = Place::new();
     let mut game = place.game();
     let library = game.library.clone();
-    // More than are remembered, so that they displace each other.
     let signals =
-        Vec::from_iter((0..600).map(|n| library.create_signal(&format!("s{n}"), "").unwrap()));
+        Vec::from_iter((0..6).map(|n| library.create_signal(&format!("s{n}"), "").unwrap()));
     let mut tool = place.attached(&mut game);
     let seen = Rc::new(RefCell::new(Vec::new()));
     let log = seen.clone();
-    let _observer = library.observe_lines(move |line| log.borrow_mut().push(line.clone()));
+    let _observer = library.observe(move |line| log.borrow_mut().push(line.clone()));
     let inner = signals[0].clone();
     let _nesting = signals[1].add(move |value| inner.dispatch(value));
 
     let mut random = fastrand::Rng::with_seed(14);
     for value in 0..5000_i32 {
-        let among = if random.bool() { 4 } else { signals.len() };
-        signals[random.usize(..among)].dispatch(&value);
+        signals[random.usize(..signals.len())].dispatch(&value);
     }
     tool.until(&mut game, |tool| tool.lines.len() >= seen.borrow().len());
     assert!(tool.lines == *seen.borrow());
@@ -281,14 +281,47 @@ fn a_type_that_panics_on_a_tools_value_does_not_end_the_game() {
 fn a_tool_that_leaves_ends_only_its_own_suspension() {
     let place = Place::new();
     let mut game = place.game();
+    for by_game in [false, true] {
+        game.library.set_suspended(by_game);
+        let mut tool = place.attached(&mut game);
+        tool.ask(&mut game, Request::SetPlaying(false));
+        assert!(game.library.is_suspended());
+        drop(tool);
+        game.until(|game| game.link.tool_count() == 0);
+        assert_eq!(game.library.is_suspended(), by_game);
+    }
+}
+
+#[test]
+fn attaching_makes_up_no_values_of_the_games_types() {
+    thread_local!(static MADE: Cell<u32> = const { Cell::new(0) });
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(from = "u32")]
+    struct Crowd;
+    impl From<u32> for Crowd {
+        fn from(_: u32) -> Self {
+            MADE.set(MADE.get() + 1);
+            Self
+        }
+    }
+    let place = Place::new();
+    let mut game = place.game();
+    game.library.register_payload::<Crowd>("crowd").unwrap();
     let mut tool = place.attached(&mut game);
-    tool.ask(&mut game, Request::SetPlaying(false));
-    game.library.set_suspended(false);
-    tool.ask(&mut game, damage("1"));
-    game.library.set_suspended(true);
-    drop(tool);
-    game.until(|game| game.link.tool_count() == 0);
-    assert!(game.library.is_suspended());
+    tool.until(&mut game, |tool| tool.catalogue.uses.is_some());
+    assert_eq!(MADE.get(), 0);
+}
+
+#[test]
+fn a_tool_hears_of_each_new_lookup() {
+    let place = Place::new();
+    let mut game = place.game();
+    let mut tool = place.attached(&mut game);
+    tool.until(&mut game, |tool| tool.catalogue.uses.is_some());
+    drop(game.library.listener("bar").unwrap());
+    tool.until(&mut game, |tool| tool.catalogue.uses.as_ref().unwrap().listeners.contains("bar"));
+    game.library.declare_group("cave");
+    tool.until(&mut game, |tool| tool.catalogue.uses.as_ref().unwrap().groups.contains("cave"));
 }
 
 #[test]
@@ -382,7 +415,7 @@ fn a_killed_game_leaves_a_stale_socket_that_the_next_replaces() {
     let (listener, mut tool) = (place.fake_game(), place.tool());
     tool.poll();
     let (mut stream, _) = listener.accept().unwrap();
-    stream.write_all(&greeting_and_packet(&encoded(&ToTool::Pulse))).unwrap();
+    stream.write_all(&greeting_and_packet(&encoded(&ToTool::<Line>::Pulse))).unwrap();
     assert_eq!(tool.next(), "Attached");
     drop((stream, listener));
     assert_eq!(tool.next(), "the game ended without closing the link");
@@ -414,15 +447,6 @@ fn a_stalled_game_is_named_takes_no_requests_and_can_resume() {
 }
 
 #[test]
-fn a_tool_is_not_served_before_it_has_said_what_it_watches() {
-    let place = Place::new();
-    let mut game = place.game();
-    let _silent = place.fake_tool(&greeting(VERSION));
-    assert_eq!(game.problem(), "a tool is not keeping up");
-    assert_eq!(game.link.tool_count(), 0);
-}
-
-#[test]
 fn a_stalled_tool_costs_bounded_memory_and_is_told_how_many_lines_it_missed() {
     let place = Place::new();
     let (mut game, text) = (place.game(), "x".repeat(120));
@@ -436,7 +460,7 @@ fn a_stalled_tool_costs_bounded_memory_and_is_told_how_many_lines_it_missed() {
             game.link.poll();
         }
     });
-    // Three buffers take turns, and each may have doubled.
+    // The channel and the socket hold a few packets, and each may have doubled.
     assert!(memory.bytes_max < 7 * LOG_LIMIT as u64, "{memory:?}");
     assert_eq!(game.problem(), "a tool is not keeping up");
 
@@ -537,7 +561,7 @@ fn without_a_tool_a_frame_allocates_nothing_and_the_library_is_not_observed() {
 
 #[test]
 fn damaged_messages_never_panic() {
-    let line = ToTool::Line { frame: 7, slot: 1, line: Cow::Owned(Line::note("reloaded".into())) };
+    let line = ToTool::Line(7, Line::note("reloaded".into()));
     let samples = [encoded(&line), encoded(&ToGame::Request(damage("25")))];
     let mut random = fastrand::Rng::with_seed(14);
     let refused = (0..20_000).filter(|round| {
@@ -546,7 +570,7 @@ fn damaged_messages_never_panic() {
             let position = random.usize(..bytes.len());
             bytes[position] = if random.bool() { random.u8(..) } else { random.u8(..8) };
         }
-        postcard::from_bytes::<ToTool<'_>>(&bytes).is_err()
+        postcard::from_bytes::<ToTool>(&bytes).is_err()
             & postcard::from_bytes::<ToGame>(&bytes).is_err()
     });
     assert!((1..20_000).contains(&refused.count()));

@@ -1,8 +1,8 @@
 //! The functions that a game offers to its files.
 
 use std::{
-    any::type_name,
-    cell::{Cell, RefCell},
+    any::{Any, type_name},
+    cell::Cell,
     rc::{Rc, Weak},
 };
 
@@ -10,58 +10,53 @@ use callback_core::{Context, Fault, FaultHook, unwind};
 use carrot_signals::Subscription;
 
 use super::{
-    callbacks::{Added, Callback, Callbacks, Owner},
-    function::{AnyFunction, Function},
+    callbacks::{Added, Callbacks, Owner},
     library::Core,
 };
 use crate::{Payload, SignalLibrary, payload::ValueType};
 
+/// Returns false, having done nothing, if the value is not of its type.
+type Function<C> = dyn Fn(&dyn Any, &mut <C as Context>::Of<'_>) -> bool;
+
 /// Belongs to the responses that name it and to the guards of its functions, so that the game can
 /// register it before or after a load.
-pub(super) struct Action<C: Context + ?Sized> {
+pub(crate) struct Action<C: Context + ?Sized> {
     pub name: Rc<str>,
-    pub functions: Callbacks<dyn AnyFunction<C>>,
-    pub takes_nothing: Cell<bool>,
-    takes: Cell<Option<ValueType>>,
-    /// Its function, while it has just one.
-    only: RefCell<Option<Rc<dyn AnyFunction<C>>>>,
-    version: Cell<u64>,
+    /// Set while it is registered.
+    pub takes: Cell<Option<ValueType>>,
+    functions: Callbacks<Function<C>>,
     library: Weak<Core<C>>,
 }
 
 impl<C: Context + ?Sized> Action<C> {
-    /// The type that it takes, if it is registered.
+    /// Whether a call would reach a function.
+    pub fn accepts(&self, value: &dyn Any) -> bool {
+        self.takes.get().is_some_and(|takes| takes.accepts(value))
+            && self.functions.any_is_unblocked()
+    }
+
+    /// Returns false if `value` is not of the type that it takes.
     #[inline]
-    pub fn takes(&self) -> Option<ValueType> {
-        self.takes.get()
+    pub fn call(&self, value: &dyn Any, context: &mut C::Of<'_>) -> bool {
+        let mut fits = true;
+        self.functions.for_each(|function| match unwind::catch(|| function(value, context)) {
+            Ok(has_fitted) => fits &= has_fitted,
+            Err(panic) => self.raise(panic),
+        });
+        fits
     }
 
-    pub fn only_function(&self) -> Option<Rc<dyn AnyFunction<C>>> {
-        self.only.borrow().clone()
-    }
-
-    /// Changes when it comes to have just one function.
-    pub fn version(&self) -> u64 {
-        self.version.get()
-    }
-
-    /// Says whether its only function may be called directly.
-    pub fn update_direct(&self) {
-        let old = self.only.take();
-        old.iter().for_each(|function| function.set_direct(false));
-        if let [only] = &*self.functions.snapshot() {
-            let is_observed = self.library.upgrade().is_some_and(|library| library.tracer.is_on());
-            only.function.set_direct(!only.is_blocked.get() && !is_observed);
-            self.version.update(|version| version + u64::from(old.is_none()));
-            self.only.replace(Some(only.function.clone()));
-        }
+    #[cold]
+    fn raise(&self, panic: unwind::Panic) {
+        let takes = self.takes.get().map_or("action", |takes| takes.rust_name);
+        FaultHook::raise(None, Fault::panicked(takes, panic).named(Some(&self.name)));
     }
 }
 
-impl<C: Context + ?Sized> Owner for Rc<Action<C>> {
-    type Function = dyn AnyFunction<C>;
+impl<C: Context + ?Sized> Owner for Action<C> {
+    type Function = Function<C>;
 
-    fn callbacks(&self) -> &Callbacks<dyn AnyFunction<C>> {
+    fn callbacks(&self) -> &Callbacks<Function<C>> {
         &self.functions
     }
 
@@ -69,9 +64,15 @@ impl<C: Context + ?Sized> Owner for Rc<Action<C>> {
         if self.functions.is_empty() {
             self.takes.set(None);
         }
-        self.takes_nothing.set(self.takes().is_some_and(|takes| takes.is::<()>()));
-        self.update_direct();
         self.library.upgrade().iter().for_each(|library| library.touch());
+    }
+}
+
+impl<C: Context + ?Sized> Drop for Action<C> {
+    fn drop(&mut self) {
+        if let Some(library) = self.library.upgrade() {
+            library.actions.borrow_mut().remove(&self.name);
+        }
     }
 }
 
@@ -110,26 +111,14 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             !name.starts_with("carrot."),
             "`{name}`: names in `carrot.` are for built-in actions"
         );
-        let owner = self.0.action(name);
-        if let Some(ValueType { rust_name, .. }) = owner.takes().filter(|other| !other.is::<T>()) {
+        let taken = self.0.action(name).takes.get().filter(|other| !other.is::<T>());
+        if let Some(ValueType { rust_name, .. }) = taken {
             panic!("the action `{name}` already takes `{rust_name}`, not `{}`", type_name::<T>());
         }
-        owner.takes.set(Some(ValueType::of::<T>()));
-        let name = owner.name.clone();
-        let function = Function::<T, C>::new(move |value, context| {
-            if let Err(panic) = unwind::catch(|| action(value, context)) {
-                raise(&name, type_name::<T>(), panic);
-            }
-        });
-        let function = Callback::<dyn AnyFunction<C>>::new(function);
-        self.0.guards.add(Added::new(owner, function))
+        self.0.add_function(name, ValueType::of::<T>(), move |value, context| {
+            value.downcast_ref().map(|value| action(value, context)).is_some()
+        })
     }
-}
-
-#[cold]
-#[inline(never)]
-fn raise(action: &str, takes: &'static str, panic: unwind::Panic) {
-    FaultHook::raise(None, Fault::panicked(takes, panic).named(Some(action)));
 }
 
 impl<C: Context + ?Sized> Core<C> {
@@ -138,11 +127,8 @@ impl<C: Context + ?Sized> Core<C> {
         actions.get(name).and_then(Weak::upgrade).unwrap_or_else(|| {
             let action = Rc::new(Action {
                 name: name.into(),
-                functions: Callbacks::default(),
-                takes_nothing: false.into(),
                 takes: None.into(),
-                only: None.into(),
-                version: 0.into(),
+                functions: Callbacks::default(),
                 library: Rc::downgrade(self),
             });
             actions.insert(action.name.clone(), Rc::downgrade(&action));
@@ -150,16 +136,21 @@ impl<C: Context + ?Sized> Core<C> {
         })
     }
 
+    pub fn add_function(
+        self: &Rc<Self>,
+        name: &str,
+        takes: ValueType,
+        function: impl Fn(&dyn Any, &mut C::Of<'_>) -> bool + 'static,
+    ) -> Subscription {
+        let action = self.action(name);
+        action.takes.set(Some(takes));
+        self.guards.add(Added::new(action, Box::new(function)))
+    }
+
     /// The actions that have a function, each with the type that it takes, in no order.
     pub fn registered_actions(&self) -> Vec<(Rc<str>, ValueType)> {
         let actions = self.actions.borrow();
         let alive = actions.values().filter_map(Weak::upgrade);
-        alive.filter_map(|action| Some((action.name.clone(), action.takes()?))).collect()
-    }
-
-    /// An action may take a type that no signal can carry, which then goes by its Rust name.
-    pub fn name_of(&self, value_type: ValueType) -> Rc<str> {
-        self.payload_of(value_type)
-            .map_or_else(|_| value_type.rust_name.into(), |it| it.name.clone())
+        alive.filter_map(|action| Some((action.name.clone(), action.takes.get()?))).collect()
     }
 }

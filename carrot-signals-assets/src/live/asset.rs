@@ -11,8 +11,8 @@ use std::{
 use callback_core::{Context, NoContext};
 use carrot_signals::Signal;
 
-use super::{handle::Handle, library::Core, slot::Slot, tracer::Tracer};
-use crate::{Error, Literal, Payload, payload::Value};
+use super::{handle::Handle, library::Core, observe::Sender, signal::LiveSignal};
+use crate::{Error, Literal, Payload};
 
 /// Where a signal comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,6 @@ pub enum Origin {
 pub struct SignalAsset<T: 'static = (), C: Context + ?Sized + 'static = ()> {
     signal: Signal<T, C>,
     any: AnySignal<C>,
-    tracer: Rc<Tracer>,
 }
 
 impl<T, C: Context + ?Sized> SignalAsset<T, C> {
@@ -51,12 +50,13 @@ impl<T, C: Context + ?Sized> SignalAsset<T, C> {
     #[inline]
     #[track_caller]
     pub fn dispatch_with(&self, value: &T, context: &mut C::Of<'_>) {
-        self.tracer.sent_by(None, Some(Location::caller()));
+        let (live, sender) = (&self.any.0, Sender::at(Location::caller()));
+        let _dispatch = live.log.is_on().then(|| live.log_sending(value, sender));
         self.signal.dispatch_with(value, context);
     }
 
-    /// The signal itself. Its handlers include the library's own, which may each stand for several
-    /// listeners or for none.
+    /// The signal itself. Its first handler is the library's own, which stands for all the
+    /// listeners from files.
     #[inline]
     pub fn signal(&self) -> &Signal<T, C> {
         &self.signal
@@ -82,7 +82,8 @@ impl<T, C: Context + ?Sized> SignalAsset<T, C> {
         self.any.listener_count()
     }
 
-    /// Removes every handler. Listeners connect again when they are next enabled or loaded.
+    /// Removes the handlers and observers that the game has added. Listeners from files stay, and
+    /// those made in code connect again when they are next enabled, or at the next load.
     pub fn clear(&self) {
         self.any.0.clear();
     }
@@ -105,9 +106,7 @@ impl<T, C> SignalAsset<T, C> {
     #[inline]
     #[track_caller]
     pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
-        let asset = find(context);
-        asset.tracer.sent_by(None, Some(Location::caller()));
-        asset.signal.clone().dispatch_with(value, context);
+        find(context).clone().dispatch_with(value, context);
     }
 }
 
@@ -128,7 +127,7 @@ impl<T, C: Context + ?Sized> AsRef<AnySignal<C>> for SignalAsset<T, C> {
 
 impl<T, C: Context + ?Sized> Clone for SignalAsset<T, C> {
     fn clone(&self) -> Self {
-        Self { signal: self.signal.clone(), any: self.any.clone(), tracer: self.tracer.clone() }
+        Self { signal: self.signal.clone(), any: self.any.clone() }
     }
 }
 
@@ -139,11 +138,11 @@ impl<T, C: Context + ?Sized> fmt::Debug for SignalAsset<T, C> {
 }
 
 /// A named signal of any payload type, for tools.
-pub struct AnySignal<C: Context + ?Sized + 'static = ()>(pub(super) Handle<Slot<C>>);
+pub struct AnySignal<C: Context + ?Sized + 'static = ()>(pub(crate) Handle<LiveSignal<C>>);
 
 impl<C: Context + ?Sized> AnySignal<C> {
-    pub(super) fn of(slot: Rc<Slot<C>>) -> Self {
-        Self(Handle::new(slot))
+    pub(crate) fn of(signal: Rc<LiveSignal<C>>) -> Self {
+        Self(Handle::new(signal))
     }
 
     /// Its name.
@@ -173,15 +172,13 @@ impl<C: Context + ?Sized> AnySignal<C> {
 
     /// The value that it remembers, as `Debug` shows it, if it has an `initial`.
     pub fn value_text(&self) -> Option<String> {
-        self.0.memory().map(|memory| format!("{:?}", memory.value()))
+        self.0.memory().map(|memory| self.0.payload.show(&*memory.value()).to_string())
     }
 
     /// Where each code subscriber was added, in the order that they run. Listeners are left out.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> Vec<carrot_signals::CallSite> {
-        let mut sites = self.0.signal.call_sites();
-        sites.retain(|site| site.location.file() != super::slot::FILE);
-        sites
+        self.0.call_sites()
     }
 
     /// The typed handle.
@@ -189,11 +186,10 @@ impl<C: Context + ?Sized> AnySignal<C> {
     /// # Errors
     /// If its payload is not a `T`.
     pub fn typed<T: Payload>(&self) -> Result<SignalAsset<T, C>, Error> {
-        match (&*self.0.signal as &dyn Any).downcast_ref::<Signal<T, C>>() {
+        match (&*self.0.plain as &dyn Any).downcast_ref::<Signal<T, C>>() {
             Some(signal) => {
                 self.0.is_looked_up.set(true);
-                let tracer = self.library().map(|it| it.tracer.clone()).unwrap_or_default();
-                Ok(SignalAsset { signal: signal.clone(), any: self.clone(), tracer })
+                Ok(SignalAsset { signal: signal.clone(), any: self.clone() })
             }
             None => Err(Error::WrongPayload {
                 name: self.name().into(),
@@ -211,16 +207,16 @@ impl<C: Context + ?Sized> AnySignal<C> {
         self.decode(ron).map(drop)
     }
 
-    /// Dispatches the value that `ron` spells. Blank text stands for no payload.
+    /// Dispatches the value that `ron` spells, which the log puts down to a tool. Blank text stands for no payload.
     ///
     /// # Errors
     /// If it is not a value of the payload's type.
     pub fn dispatch_text(&self, ron: &str, context: &mut C::Of<'_>) -> Result<(), Error> {
-        self.0.signal.dispatch(&*self.decode(ron)?, context);
+        self.0.send(&*self.decode(ron)?, Sender::TOOL, context);
         Ok(())
     }
 
-    fn decode(&self, ron: &str) -> Result<Rc<dyn Value>, Error> {
+    fn decode(&self, ron: &str) -> Result<Rc<dyn Any>, Error> {
         let value_type = self.0.payload.value_type;
         let is_nothing = value_type.is::<()>() && ron.trim().is_empty();
         (value_type.decode)(&Literal::new(if is_nothing { "()" } else { ron })?)

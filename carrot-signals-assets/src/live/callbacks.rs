@@ -1,6 +1,6 @@
 //! The functions of one action, or a library's observers.
 //!
-//! A `Signal` would not do: it counts as a level of nesting, and cannot carry a borrowing type.
+//! A `Signal` would not do: it counts as a level of nesting, and a panic ends its dispatch.
 
 use std::{
     cell::{Cell, RefCell},
@@ -9,30 +9,29 @@ use std::{
 
 use super::guard::Guarded;
 
-pub(super) struct Callback<F: ?Sized> {
-    pub is_blocked: Cell<bool>,
+struct Callback<F: ?Sized> {
+    is_blocked: Cell<bool>,
     priority: Cell<i32>,
-    pub function: Rc<F>,
-}
-
-impl<F: ?Sized> Callback<F> {
-    pub fn new(function: Rc<F>) -> Rc<Self> {
-        Rc::new(Self { is_blocked: false.into(), priority: 0.into(), function })
-    }
+    function: Box<F>,
 }
 
 /// Copied on write, since callbacks may come and go during a call.
-pub(super) struct Callbacks<F: ?Sized>(RefCell<Rc<[Rc<Callback<F>>]>>);
+pub(crate) struct Callbacks<F: ?Sized>(RefCell<Rc<[Rc<Callback<F>>]>>);
 
 impl<F: ?Sized> Callbacks<F> {
-    /// In the order that they run.
+    /// Visits those that are not blocked, in order.
     #[inline]
-    pub fn snapshot(&self) -> Rc<[Rc<Callback<F>>]> {
-        self.0.borrow().clone()
+    pub fn for_each(&self, mut visit: impl FnMut(&F)) {
+        let all = self.0.borrow().clone();
+        all.iter().filter(|it| !it.is_blocked.get()).for_each(|it| visit(&it.function));
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
+    }
+
+    pub fn any_is_unblocked(&self) -> bool {
+        self.0.borrow().iter().any(|it| !it.is_blocked.get())
     }
 
     /// Moves `callback` to the end of a priority, or takes it out.
@@ -59,18 +58,19 @@ pub(super) trait Owner {
 
     fn callbacks(&self) -> &Callbacks<Self::Function>;
 
-    /// Called when one has come or gone, or been blocked or let go.
+    /// Called when one has come or gone.
     fn changed(&self);
 }
 
 /// Keeps a callback in its owner's list.
 pub(super) struct Added<O: Owner> {
-    owner: O,
+    owner: Rc<O>,
     callback: Rc<Callback<O::Function>>,
 }
 
 impl<O: Owner> Added<O> {
-    pub fn new(owner: O, callback: Rc<Callback<O::Function>>) -> Self {
+    pub fn new(owner: Rc<O>, function: Box<O::Function>) -> Self {
+        let callback = Rc::new(Callback { is_blocked: false.into(), priority: 0.into(), function });
         owner.callbacks().place(&callback, Some(0));
         owner.changed();
         Self { owner, callback }
@@ -80,7 +80,6 @@ impl<O: Owner> Added<O> {
 impl<O: Owner> Guarded for Added<O> {
     fn set_blocked(&self, is_blocked: bool) {
         self.callback.is_blocked.set(is_blocked);
-        self.owner.changed();
     }
 
     fn set_priority(&self, priority: i32) {

@@ -1,6 +1,9 @@
 //! What the running game offers to its files, and needs from them.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use callback_core::Context;
 use foldhash::HashSet;
@@ -12,7 +15,7 @@ use crate::{
 };
 
 /// What files can count on when the game starts. Whatever comes later is there only for a reload.
-pub(super) struct Offer {
+pub(crate) struct Offer {
     payloads: HashSet<Rc<str>>,
     signals: HashSet<Rc<str>>,
     has_clock: bool,
@@ -41,16 +44,21 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn catalogue(&self) -> Catalogue {
-        if let Some(assumed) = &self.0.dry_run {
-            return assumed.catalogue.clone().unwrap_or_default();
-        }
+        let readers = self.0.game().readers;
+        let own = readers.iter().filter(|(name, _)| is_own(name));
+        let shapes = own.map(|(name, reader)| (name.to_string(), reader.shape())).collect();
+        Catalogue { shapes, ..self.catalogue_without_shapes() }
+    }
+
+    /// The [catalogue](Self::catalogue) as tools get it from a running game. Working out the shapes
+    /// of the game's types runs their `Deserialize` on made-up values, which only an export should do.
+    pub fn catalogue_without_shapes(&self) -> Catalogue {
         let (game, offer) = (self.0.game(), self.0.offer());
-        let is_own = |name: &&Rc<str>| !BUILT_IN_PAYLOADS.contains(&&***name);
-        let payloads =
-            BTreeSet::from_iter(offer.payloads.iter().filter(is_own).map(|it| it.to_string()));
+        let payloads = BTreeSet::from_iter(
+            offer.payloads.iter().filter(|it| is_own(it)).map(|it| it.to_string()),
+        );
         let (signals, late): (Vec<_>, Vec<_>) =
             game.signals.iter().partition(|(name, _)| offer.signals.contains(*name));
-        let shapes = game.readers.iter().filter(|(name, _)| is_own(name));
         Catalogue {
             version: Catalogue::VERSION,
             storable: payloads
@@ -61,7 +69,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             payloads: payloads.into_iter().collect(),
             actions: entries(&game.actions),
             signals: entries(signals),
-            shapes: shapes.map(|(name, reader)| (name.to_string(), reader.shape())).collect(),
+            shapes: BTreeMap::new(),
             descriptions: self.0.descriptions.borrow().clone(),
             max_depth: Some(game.max_depth),
             uses: Some(Uses {
@@ -71,6 +79,10 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             }),
         }
     }
+}
+
+fn is_own(payload: &str) -> bool {
+    !BUILT_IN_PAYLOADS.contains(&payload)
 }
 
 fn entries<'a>(pairs: impl IntoIterator<Item = (&'a Rc<str>, &'a Rc<str>)>) -> Vec<CatalogueEntry> {
@@ -83,14 +95,11 @@ fn entries<'a>(pairs: impl IntoIterator<Item = (&'a Rc<str>, &'a Rc<str>)>) -> V
 
 impl<C: Context + ?Sized> Core<C> {
     pub fn game(&self) -> Game<'_> {
-        if let Some(assumed) = &self.dry_run {
-            return Game::absent(assumed.catalogue.as_ref());
-        }
         let (payloads, signals) = (self.payloads.borrow(), self.signals.borrow());
         let actions = self.registered_actions();
         let taken = actions.iter().map(|(_, it)| (self.name_of(*it), *it));
         let types = payloads.values().map(|it| (it.name.clone(), it.value_type)).chain(taken);
-        let coded = signals.values().filter(|slot| slot.origin.get() == Origin::Code);
+        let coded = signals.values().filter(|signal| signal.origin.get() == Origin::Code);
         Game {
             knowledge: Knowledge::Running,
             payloads: payloads.keys().cloned().collect(),
@@ -103,7 +112,9 @@ impl<C: Context + ?Sized> Core<C> {
                 .map(|(name, it)| (name, Reader::Rust { check: it.check, shape: it.shape }))
                 .collect(),
             actions: actions.iter().map(|(name, it)| (name.clone(), self.name_of(*it))).collect(),
-            signals: coded.map(|slot| (slot.name.clone(), slot.payload.name.clone())).collect(),
+            signals: coded
+                .map(|signal| (signal.name.clone(), signal.payload.name.clone()))
+                .collect(),
             has_clock: Some(self.uses.borrow().clock),
             max_depth: callback_core::max_depth() as usize,
             uses: None,

@@ -1,15 +1,15 @@
 //! One entry of a listener's `when`.
 
-use std::{any::Any, cmp::Ordering, rc::Rc};
+use std::{any::Any, cmp::Ordering, fmt, rc::Rc};
 
 use callback_core::Context;
 
-use super::{library::Slots, listener::Listener, memory::Memory, stored::Stored};
-use crate::{Comparison, ConditionDef, Literal, Silence, payload::Value};
+use super::{library::Core, listener::Dispatch, signal::LiveSignal, stored::Stored};
+use crate::{Comparison, ConditionDef, Literal};
 
-pub(super) struct Condition<C: Context + ?Sized> {
-    /// The signal whose value it tests, if it does not test the payload.
-    remembered: Option<(Rc<str>, Rc<Memory<C>>)>,
+pub(crate) struct LiveCondition<C: Context + ?Sized> {
+    /// The signal whose remembered value it tests, if it does not test the payload.
+    signal: Option<Rc<LiveSignal<C>>>,
     comparison: Comparison,
     operand: Operand,
     written: Literal,
@@ -21,46 +21,54 @@ enum Operand {
     Unordered(Box<dyn Stored>),
 }
 
-impl<C: Context + ?Sized> Condition<C> {
+impl<C: Context + ?Sized> LiveCondition<C> {
     /// `def` must have passed the check, in a listener to `heard`.
-    pub fn new(def: &ConditionDef, heard: &Rc<str>, slots: &Slots<C>) -> Self {
-        let slot = &slots[def.signal.as_ref().unwrap_or(heard)];
-        let operand = slot.payload.decode_stored(&def.value).expect("the check has read it");
+    pub fn new(library: &Core<C>, def: &ConditionDef, heard: &LiveSignal<C>) -> Self {
+        let signal = def.signal.as_ref().map(|name| library.declared_signal(name));
+        let payload = &signal.as_deref().unwrap_or(heard).payload;
+        let operand = payload.decode_stored(&def.value).expect("the check has read it");
         let any: &dyn Any = &*operand;
         let operand = match (any.downcast_ref(), any.downcast_ref()) {
             (Some(&int), _) => Operand::Int(int),
             (_, Some(&float)) => Operand::Float(float),
             _ => Operand::Unordered(operand),
         };
-        let memory = || slot.memory().expect("the check has found its `initial`");
-        let remembered = def.signal.clone().map(|name| (name, memory()));
-        Self { remembered, comparison: def.comparison, operand, written: def.value.clone() }
+        Self { signal, comparison: def.comparison, operand, written: def.value.clone() }
     }
 
     pub fn tests_payload(&self) -> bool {
-        self.remembered.is_none()
+        self.signal.is_none()
     }
 
     #[inline]
-    pub fn holds(&self, payload: &dyn Value) -> bool {
-        self.comparison.holds(match &self.remembered {
-            Some((_, memory)) => self.operand.compare(&**memory.value()),
-            None => self.operand.compare(payload),
-        })
+    pub(super) fn holds(&self, dispatch: &Dispatch<'_, C>) -> bool {
+        self.with_tested(dispatch, |value| self.comparison.holds(self.operand.compare(value)))
     }
 
-    /// Tells the observers that it does not hold.
-    #[cold]
-    pub fn explain(&self, listener: &Listener<C>, payload: &dyn Value) {
-        // A copy, since an observer may dispatch.
-        let copy = self.remembered.as_ref().map(|(name, it)| (name.clone(), it.value().copy()));
-        let (signal, value) = match &copy {
-            Some((name, value)) => (name, &**value as &dyn Value),
-            None => (&listener.signal().name.clone(), payload),
-        };
-        let (comparison, operand) = (self.comparison, &self.written);
-        let reason = Silence::Condition { signal, value, comparison, operand };
-        listener.tracer.silent(&listener.name, reason);
+    /// Says why it does not hold, as in `hp is 35, not below 20`.
+    pub(super) fn explain(
+        &self,
+        dispatch: &Dispatch<'_, C>,
+        f: &mut fmt::Formatter,
+    ) -> fmt::Result {
+        let signal = self.signal.as_deref().unwrap_or(dispatch.signal);
+        self.with_tested(dispatch, |it| {
+            write!(f, "{} is {}, ", signal.name, signal.payload.show(it))
+        })?;
+        match self.comparison {
+            Comparison::Is => write!(f, "not {}", self.written.text()),
+            Comparison::IsNot => f.write_str("which it must not be"),
+            other => write!(f, "not {other} {}", self.written.text()),
+        }
+    }
+
+    #[inline]
+    fn with_tested<R>(&self, dispatch: &Dispatch<'_, C>, test: impl FnOnce(&dyn Any) -> R) -> R {
+        match self.signal.as_ref().map(|signal| signal.memory()) {
+            Some(Some(memory)) => test(&*memory.value()),
+            Some(None) => test(&()),
+            None => test(dispatch.value),
+        }
     }
 }
 

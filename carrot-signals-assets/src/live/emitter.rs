@@ -14,79 +14,57 @@ use super::{
     asset::AnySignal,
     handle::{Asset, Handle},
     library::Core,
-    slot::{Sender, Slot},
-    tracer::Tracer,
+    observe::Sender,
+    signal::LiveSignal,
 };
 use crate::{EmitterDef, Payload, SignalAsset};
 
-pub(super) struct Emitter<C: Context + ?Sized> {
+pub(crate) struct Emitter<C: Context + ?Sized> {
     pub name: Rc<str>,
-    pub signal: RefCell<Rc<Slot<C>>>,
-    /// `None` once it has left the files.
-    pub sender: RefCell<Option<Sender<C>>>,
+    pub signal: RefCell<Rc<LiveSignal<C>>>,
+    /// `None` while the files lack it.
+    pub value: RefCell<Option<Rc<dyn Any>>>,
+    /// Whether it sends the remembered value plus its own.
+    adds: Cell<bool>,
     library: Weak<Core<C>>,
-    is_running: Rc<Cell<bool>>,
-    tracer: Rc<Tracer>,
     /// If it was made in code: its key in the registry, and its hold on its signal.
     coded: Option<(u64, AnySignal<C>)>,
     handles: Cell<usize>,
 }
 
 impl<C: Context + ?Sized> Emitter<C> {
-    pub fn new(name: Rc<str>, signal: &Rc<Slot<C>>, key: Option<u64>) -> Rc<Self> {
-        let shared = signal.library.upgrade().map(|it| (it.is_running.clone(), it.tracer.clone()));
-        let (is_running, tracer) = shared.unwrap_or_default();
+    pub fn new(name: Rc<str>, signal: &Rc<LiveSignal<C>>, key: Option<u64>) -> Rc<Self> {
         Rc::new(Self {
             name,
             signal: signal.clone().into(),
-            sender: None.into(),
+            value: None.into(),
+            adds: false.into(),
             library: signal.library.clone(),
-            is_running,
-            tracer,
             coded: key.map(|key| (key, AnySignal::of(signal.clone()))),
             handles: 0.into(),
         })
     }
 
     /// `def` must have passed the check.
-    pub fn define(&self, def: &EmitterDef, slot: &Rc<Slot<C>>) {
-        let sender = match (&def.add, &def.value) {
-            (Some(step), _) if slot.payload.value_type.is::<i32>() => step
-                .parse()
-                .ok()
-                .and_then(|step| adder(slot, move |it: i32| it.saturating_add(step))),
-            (Some(step), _) => step.parse().ok().and_then(|step: f32| {
-                adder(slot, move |it: f32| (it + step).clamp(f32::MIN, f32::MAX))
-            }),
-            (None, Some(value)) => {
-                (slot.payload.value_type.decode)(value).ok().and_then(|it| slot.signal.sender(it))
-            }
-            (None, None) => slot.signal.sender(Rc::new(())),
-        };
-        self.signal.replace(slot.clone());
-        self.sender.replace(sender);
+    pub fn define(&self, def: &EmitterDef, signal: Rc<LiveSignal<C>>) {
+        self.value.replace(match def.add.as_ref().or(def.value.as_ref()) {
+            Some(literal) => (signal.payload.value_type.decode)(literal).ok(),
+            None => Some(Rc::new(())),
+        });
+        self.adds.set(def.add.is_some());
+        self.signal.replace(signal);
     }
 
-    #[inline]
-    pub fn dispatch(&self, location: Option<&'static Location<'static>>, context: &mut C::Of<'_>) {
-        let Some(send) = self.sender.borrow().clone().filter(|_| self.is_running.get()) else {
-            return;
-        };
-        self.tracer.sent_by(Some(&self.name), location);
-        send(context);
+    pub fn dispatch(&self, sender: Sender<'_>, context: &mut C::Of<'_>) {
+        let is_running = self.library.upgrade().is_some_and(|library| library.is_running());
+        let Some(value) = self.value.borrow().clone().filter(|_| is_running) else { return };
+        let (signal, emitter) = (self.signal.borrow().clone(), Some(&self.name));
+        if self.adds.get() {
+            signal.add(&*value, Sender { emitter, ..sender }, context);
+        } else {
+            signal.send(&*value, Sender { emitter, ..sender }, context);
+        }
     }
-}
-
-/// Sends what `add` makes of the value that the signal remembers.
-fn adder<T: Payload + Copy, C: Context + ?Sized>(
-    slot: &Rc<Slot<C>>,
-    add: impl Fn(T) -> T + 'static,
-) -> Option<Sender<C>> {
-    let (slot, memory) = (slot.clone(), slot.memory()?);
-    Some(Rc::new(move |context| {
-        let value = (&**memory.value() as &dyn Any).downcast_ref().copied();
-        value.into_iter().for_each(|value| slot.signal.dispatch(&add(value), context));
-    }))
 }
 
 impl<C: Context + ?Sized> Asset for Emitter<C> {
@@ -106,7 +84,7 @@ impl<C: Context + ?Sized> Asset for Emitter<C> {
 ///
 /// A handle to one from the files follows reloads. It does nothing outside play mode, while the
 /// library is suspended, or while the files lack it.
-pub struct SignalEmitter<C: Context + ?Sized + 'static = ()>(Handle<Emitter<C>>);
+pub struct SignalEmitter<C: Context + ?Sized + 'static = ()>(pub(crate) Handle<Emitter<C>>);
 
 impl<C: Context + ?Sized> SignalEmitter<C> {
     /// Dispatches the signal.
@@ -121,11 +99,11 @@ impl<C: Context + ?Sized> SignalEmitter<C> {
 
     /// An emitter of `value`. `name` is only a label, and need not be unique.
     pub fn new<T: Payload>(name: &str, signal: &SignalAsset<T, C>, value: T) -> Self {
-        let slot = &signal.as_ref().0;
-        let library = slot.library.upgrade();
+        let signal = &signal.as_ref().0;
+        let library = signal.library.upgrade();
         let key = library.as_ref().map_or(0, |library| library.next_number());
-        let emitter = Emitter::new(name.into(), slot, Some(key));
-        emitter.sender.replace(slot.signal.sender(Rc::new(value)));
+        let emitter = Emitter::new(name.into(), signal, Some(key));
+        emitter.value.replace(Some(Rc::new(value)));
         if let Some(library) = library {
             library.emitters.borrow_mut().coded.insert(key, emitter.clone());
             library.touch();
@@ -141,7 +119,7 @@ impl<C: Context + ?Sized> SignalEmitter<C> {
     #[inline]
     #[track_caller]
     pub fn dispatch_with(&self, context: &mut C::Of<'_>) {
-        self.0.dispatch(Some(Location::caller()), context);
+        self.0.dispatch(Sender::at(Location::caller()), context);
     }
 
     /// Its name.

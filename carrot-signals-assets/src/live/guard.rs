@@ -9,16 +9,16 @@ use std::{
 use callback_core::{Key, Source, Subscription};
 
 /// What a guard keeps in place. Dropping it undoes that.
-pub(super) trait Guarded {
+pub(crate) trait Guarded {
     /// Calls alternate, starting with `true`. Must not run user code.
     fn set_blocked(&self, is_blocked: bool);
 
-    fn set_priority(&self, priority: i32);
+    fn set_priority(&self, _priority: i32) {}
 }
 
 /// Owns what a library's guards keep in place, so that a detached one lasts as long as the library.
 #[derive(Default)]
-pub(super) struct Guards {
+pub(crate) struct Guards {
     all: RefCell<BTreeMap<u64, Rc<Guard>>>,
     last_number: Cell<u64>,
 }

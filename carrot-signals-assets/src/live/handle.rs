@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, ops::Deref, rc::Rc};
 
-pub(super) trait Asset {
+pub(crate) trait Asset {
     /// How many [`Handle`]s it has.
     fn handles(&self) -> &Cell<usize>;
 
@@ -14,7 +14,7 @@ pub(super) trait Asset {
     }
 }
 
-pub(super) struct Handle<T: Asset>(Rc<T>);
+pub(crate) struct Handle<T: Asset>(Rc<T>);
 
 impl<T: Asset> Handle<T> {
     pub fn new(asset: Rc<T>) -> Self {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use callback_core::Context;
 use foldhash::HashSet;
 
-use super::{handle::Asset, library::Core, registry::Registry, slot::Slot};
+use super::{handle::Asset, library::Core, registry::Registry, signal::LiveSignal};
 use crate::{
     Code, Diagnostic, Document, Documents, Kind, Origin, Severity, SignalDef, Subject, text::shown,
 };
@@ -13,8 +13,8 @@ use crate::{
 impl<C: Context + ?Sized> Core<C> {
     pub fn check_held(&self, documents: &Documents) -> Vec<Diagnostic> {
         let signals = self.signals.borrow();
-        let held = signals.values().filter(|slot| slot.is_needed());
-        let mut held: HashSet<_> = held.map(|slot| slot.name.clone()).collect();
+        let held = signals.values().filter(|signal| signal.is_needed());
+        let mut held: HashSet<_> = held.map(|signal| signal.name.clone()).collect();
         let mut out = Vec::new();
         for file in documents.files().filter(|_| !held.is_empty()) {
             let defs = file.signals().iter().filter(|def| held.contains(&def.name));
@@ -33,18 +33,18 @@ impl<C: Context + ?Sized> Core<C> {
 }
 
 fn changed<C: Context + ?Sized>(
-    slot: &Slot<C>,
+    signal: &LiveSignal<C>,
     def: &SignalDef,
     file: &Document,
 ) -> Option<Diagnostic> {
-    let (name, payload) = (shown(&def.name), &slot.payload.name);
+    let (name, payload) = (shown(&def.name), &signal.payload.name);
     let (message, at) = if *payload != def.payload && !def.payload.is_empty() {
-        if slot.origin.get() == Origin::Code {
+        if signal.origin.get() == Origin::Code {
             // The checks that tools share have reported it.
             return None;
         }
         (format!("the game is using {name} with the payload {}", shown(payload)), def.payload_at)
-    } else if slot.is_read.get() && def.initial.is_none() {
+    } else if signal.is_read.get() && def.initial.is_none() {
         (format!("the game is reading the value of {name}, which needs an `initial`"), def.name_at)
     } else {
         return None;

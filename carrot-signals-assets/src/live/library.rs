@@ -14,67 +14,57 @@ use super::{
     action::Action,
     asset::AnySignal,
     catalogue::Offer,
-    clock::Clock,
+    delays::Delays,
     emitter::{Emitter, SignalEmitter},
     group::Group,
     guard::Guards,
     listener::Listener,
-    memory::Memory,
+    observe::Log,
     registry::Registry,
-    slot::Slot,
-    stored::{PayloadTypes, built_in_payloads},
-    tracer::Tracer,
+    signal::LiveSignal,
+    stored::{PayloadType, PayloadTypes, built_in_payloads},
 };
 use crate::{
-    Catalogue, Documents, Error, Kind, Origin, Payload, SignalAsset, SignalListener, Uses,
-    payload::ValueType, suggestion::Names,
+    Documents, Error, Kind, Origin, Payload, SignalAsset, SignalListener, Uses, payload::ValueType,
+    suggestion::Names,
 };
 
 /// Named signals, and the listeners and emitters that files wire to them.
 ///
 /// `C` is the context that a dispatch lends to actions. A clone is another handle to the same library.
 /// Dropping the last one clears every signal's handlers.
-pub struct SignalLibrary<C: Context + ?Sized + 'static = ()>(pub(super) Rc<Core<C>>);
+pub struct SignalLibrary<C: Context + ?Sized + 'static = ()>(pub(crate) Rc<Core<C>>);
 
-pub(super) type Slots<C> = HashMap<Rc<str>, Rc<Slot<C>>>;
+pub(crate) type Signals<C> = HashMap<Rc<str>, Rc<LiveSignal<C>>>;
 
-pub(super) struct Core<C: Context + ?Sized> {
+pub(crate) struct Core<C: Context + ?Sized> {
     pub payloads: RefCell<PayloadTypes<C>>,
     pub actions: RefCell<HashMap<Rc<str>, Weak<Action<C>>>>,
-    pub signals: RefCell<Slots<C>>,
+    pub signals: RefCell<Signals<C>>,
     /// Made by the first lookup of a signal that fails.
     pub signal_names: RefCell<OnceCell<Names>>,
-    /// The values of signals that the files lack for now, or have left without an `initial`.
-    pub absent_memories: RefCell<HashMap<Rc<str>, Rc<Memory<C>>>>,
+    /// The present name for each one in a `was`.
+    pub renames: RefCell<HashMap<(Kind, Rc<str>), Rc<str>>>,
     pub listeners: RefCell<Registry<Listener<C>>>,
     pub emitters: RefCell<Registry<Emitter<C>>>,
     pub groups: RefCell<HashMap<Rc<str>, Rc<Group<C>>>>,
     pub guards: Rc<Guards>,
-    pub clock: Clock<C>,
-    pub tracer: Rc<Tracer>,
+    pub delays: Delays<C>,
+    pub log: Rc<Log>,
 
     pub is_playing: Cell<bool>,
-    pub is_suspended: Cell<bool>,
-    /// Playing and not suspended. Emitters share it.
-    pub is_running: Rc<Cell<bool>>,
-    /// The turn in which the files' listeners were connected, or 0.
-    pub turn: Cell<u64>,
+    pub is_suspended_by_game: Cell<bool>,
+    /// The number of the tool that has suspended it.
+    pub suspended_by_tool: Cell<Option<u64>>,
 
     pub documents: RefCell<Documents>,
     pub is_current: Cell<bool>,
-    /// The last files that had no errors.
-    pub wired: RefCell<Documents>,
     pub uses: RefCell<Uses>,
     pub first_offer: OnceCell<Offer>,
     /// What the game says its actions do.
     pub descriptions: RefCell<BTreeMap<String, String>>,
-    pub dry_run: Option<DryRun>,
     revision: Cell<u64>,
     last_number: Cell<u64>,
-}
-
-pub(super) struct DryRun {
-    pub catalogue: Option<Catalogue>,
 }
 
 impl SignalLibrary {
@@ -82,46 +72,9 @@ impl SignalLibrary {
     pub fn new() -> Self {
         Self::default()
     }
-
-    /// A library that runs wiring without the game, for tools.
-    ///
-    /// It checks files as [`Documents::check`] does with `catalogue`, and carries the game's own
-    /// payloads as text. An [observer](Self::observe) sees the actions that would be called.
-    pub fn dry_run(catalogue: Option<Catalogue>) -> Self {
-        Self::build(Some(DryRun { catalogue }))
-    }
 }
 
 impl<C: Context + ?Sized> SignalLibrary<C> {
-    fn build(dry_run: Option<DryRun>) -> Self {
-        Self(Rc::new(Core {
-            payloads: built_in_payloads().into(),
-            actions: RefCell::default(),
-            signals: RefCell::default(),
-            listeners: RefCell::default(),
-            emitters: RefCell::default(),
-            signal_names: RefCell::default(),
-            absent_memories: RefCell::default(),
-            guards: Rc::default(),
-            clock: Clock::default(),
-            groups: RefCell::default(),
-            uses: RefCell::default(),
-            first_offer: OnceCell::new(),
-            descriptions: RefCell::default(),
-            is_suspended: Cell::new(false),
-            is_running: Rc::new(Cell::new(true)),
-            turn: Cell::new(0),
-            is_playing: Cell::new(true),
-            tracer: Rc::default(),
-            documents: RefCell::default(),
-            is_current: Cell::new(true),
-            wired: RefCell::default(),
-            dry_run,
-            revision: Cell::new(0),
-            last_number: Cell::new(0),
-        }))
-    }
-
     /// The signal of this name. Keep the handle, which spares each dispatch the lookup.
     ///
     /// From now on no load can take the signal away or change its payload, and the
@@ -140,7 +93,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// If there is none, or its payload is not a `T`.
     pub fn signal<T: Payload>(&self, name: &str) -> Result<SignalAsset<T, C>, Error> {
         let asset = AnySignal::of(self.0.find_signal(name)?).typed()?;
-        note_signal(&mut self.0.uses.borrow_mut().signals, asset.as_ref());
+        self.0.note_signal(|uses| &mut uses.signals, asset.as_ref());
         Ok(asset)
     }
 
@@ -154,11 +107,12 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
         let found = self.any_signal(name);
         let asset =
             found.map_or_else(|| self.add_signal(name, "", Origin::Missing), |it| it.typed())?;
-        note_signal(&mut self.0.uses.borrow_mut().reserved, asset.as_ref());
+        self.0.note_signal(|uses| &mut uses.reserved, asset.as_ref());
         Ok(asset)
     }
 
     /// Makes a signal in code. Files can use it without declaring it, and it outlasts every reload.
+    /// [`unload`](Self::unload) forgets it if no handle is left.
     ///
     /// # Errors
     /// If the name is taken, or `T` is not a registered payload.
@@ -180,13 +134,9 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
         origin: Origin,
     ) -> Result<SignalAsset<T, C>, Error> {
         let payload = self.0.payload_of(ValueType::of::<T>())?;
-        let slot = Slot::new(&self.0, name.into(), payload);
-        slot.description.replace(description.into());
-        slot.origin.set(origin);
-        self.0.signal_names.take();
-        self.0.signals.borrow_mut().insert(slot.name.clone(), slot.clone());
-        self.0.touch();
-        AnySignal::of(slot).typed()
+        let signal = self.0.add_signal(name, payload, origin);
+        signal.description.replace(description.into());
+        AnySignal::of(signal).typed()
     }
 
     /// The signal of this name, whatever its payload. It is for tools, and leaves the catalogue alone.
@@ -236,7 +186,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
 
     /// Every signal, sorted by name.
     pub fn signals(&self) -> Vec<AnySignal<C>> {
-        self.0.slots(|_| true).into_iter().map(AnySignal::of).collect()
+        self.0.signals_where(|_| true).into_iter().map(AnySignal::of).collect()
     }
 
     /// The listeners of the files in their order there, then those made in code.
@@ -249,8 +199,8 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
         self.0.emitters.borrow().all().cloned().map(SignalEmitter::of).collect()
     }
 
-    /// Changes with each load, and when an asset, action or payload type comes or goes or a listener
-    /// moves, so that a tool knows when to look again.
+    /// Changes with each load, and when an asset, action or payload type comes or goes or the
+    /// catalogue changes, so that a tool knows when to look again.
     pub fn revision(&self) -> u64 {
         self.0.revision.get()
     }
@@ -272,15 +222,48 @@ impl<C: Context + ?Sized> Core<C> {
         self.last_number.get()
     }
 
-    /// Sorted, so that the order in which handlers are dropped is the same on every run.
-    pub fn slots(&self, is_wanted: impl Fn(&Slot<C>) -> bool) -> Vec<Rc<Slot<C>>> {
-        let mut slots: Vec<_> =
-            self.signals.borrow().values().filter(|it| is_wanted(it)).cloned().collect();
-        slots.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        slots
+    #[inline]
+    pub fn last_number(&self) -> u64 {
+        self.last_number.get()
     }
 
-    pub fn find_signal(&self, name: &str) -> Result<Rc<Slot<C>>, Error> {
+    pub fn add_signal(
+        self: &Rc<Self>,
+        name: &str,
+        payload: Rc<PayloadType<C>>,
+        origin: Origin,
+    ) -> Rc<LiveSignal<C>> {
+        let signal = LiveSignal::new(self, name.into(), payload);
+        signal.origin.set(origin);
+        self.signal_names.take();
+        self.signals.borrow_mut().insert(signal.name.clone(), signal.clone());
+        self.touch();
+        signal
+    }
+
+    /// Sorted, so that whatever is done to them is done in the same order on every run.
+    pub fn signals_where(&self, wanted: impl Fn(&LiveSignal<C>) -> bool) -> Vec<Rc<LiveSignal<C>>> {
+        let mut signals =
+            Vec::from_iter(self.signals.borrow().values().filter(|it| wanted(it)).cloned());
+        signals.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        signals
+    }
+
+    /// One that the check has found.
+    pub fn declared_signal(&self, name: &str) -> Rc<LiveSignal<C>> {
+        self.signals.borrow()[name].clone()
+    }
+
+    /// The name of the asset that has `name`, or else lists it in its `was`.
+    pub fn present_name(&self, kind: Kind, name: &Rc<str>) -> Rc<str> {
+        self.renames.borrow().get(&(kind, name.clone())).unwrap_or(name).clone()
+    }
+
+    pub fn signal_once_named(&self, name: &Rc<str>) -> Option<Rc<LiveSignal<C>>> {
+        self.signals.borrow().get(&self.present_name(Kind::Signal, name)).cloned()
+    }
+
+    pub fn find_signal(&self, name: &str) -> Result<Rc<LiveSignal<C>>, Error> {
         let signals = self.signals.borrow();
         let names = || Names::new(signals.keys().map(|name| &**name));
         let not_found =
@@ -291,47 +274,74 @@ impl<C: Context + ?Sized> Core<C> {
     /// Finds it, and notes that the game needs it.
     pub fn use_listener(&self, name: &str) -> Result<Rc<Listener<C>>, Error> {
         let listener = self.listeners.borrow().find(Kind::Listener, name)?;
-        note(&mut self.uses.borrow_mut().listeners, name);
+        self.note(|uses| &mut uses.listeners, name);
         Ok(listener)
     }
 
     /// Finds it, and notes that the game needs it.
     pub fn use_emitter(&self, name: &str) -> Result<Rc<Emitter<C>>, Error> {
         let emitter = self.emitters.borrow().find(Kind::Emitter, name)?;
-        note(&mut self.uses.borrow_mut().emitters, name);
+        self.note(|uses| &mut uses.emitters, name);
         Ok(emitter)
     }
-}
 
-/// Allocates only the first time, since a game may look a name up in every frame.
-fn note(names: &mut BTreeSet<String>, name: &str) {
-    if !names.contains(name) {
-        names.insert(name.into());
+    /// Puts `name` in a list of the catalogue. It allocates only the first time, since a game may
+    /// look a name up in every frame.
+    pub fn note(&self, list: fn(&mut Uses) -> &mut BTreeSet<String>, name: &str) {
+        let uses = &mut *self.uses.borrow_mut();
+        if !list(uses).contains(name) {
+            list(uses).insert(name.into());
+            self.touch();
+        }
     }
-}
 
-fn note_signal<C: Context + ?Sized>(
-    payloads: &mut BTreeMap<String, String>,
-    signal: &AnySignal<C>,
-) {
-    if payloads.get(signal.name()).is_none_or(|payload| payload != signal.payload()) {
-        payloads.insert(signal.name().into(), signal.payload().into());
+    fn note_signal(
+        &self,
+        list: fn(&mut Uses) -> &mut BTreeMap<String, String>,
+        signal: &AnySignal<C>,
+    ) {
+        let uses = &mut *self.uses.borrow_mut();
+        if list(uses).get(signal.name()).is_none_or(|payload| payload != signal.payload()) {
+            list(uses).insert(signal.name().into(), signal.payload().into());
+            self.touch();
+        }
     }
 }
 
 impl<C: Context + ?Sized> Drop for Core<C> {
+    /// A signal and its listeners hold each other, as a signal and its handlers may.
     fn drop(&mut self) {
-        self.is_running.set(false);
-        self.listeners.get_mut().all().for_each(|listener| listener.retire());
-        self.signals.get_mut().values().for_each(|slot| slot.batches.clear());
-        // A signal that only its own handlers hold would otherwise never be freed.
-        self.slots(|slot| slot.signal.handler_count() > 0).iter().for_each(|slot| slot.clear());
+        self.listeners.get_mut().all().for_each(|listener| listener.switch_off());
+        self.signals.get_mut().values().for_each(|signal| drop(signal.listeners.take()));
+        self.signals_where(|signal| signal.is_looked_up.get()).iter().for_each(LiveSignal::clear);
     }
 }
 
 impl<C: Context + ?Sized> Default for SignalLibrary<C> {
     fn default() -> Self {
-        Self::build(None)
+        Self(Rc::new(Core {
+            payloads: built_in_payloads().into(),
+            actions: RefCell::default(),
+            signals: RefCell::default(),
+            signal_names: RefCell::default(),
+            renames: RefCell::default(),
+            listeners: RefCell::default(),
+            emitters: RefCell::default(),
+            groups: RefCell::default(),
+            guards: Rc::default(),
+            delays: Delays::default(),
+            log: Rc::default(),
+            is_playing: true.into(),
+            is_suspended_by_game: false.into(),
+            suspended_by_tool: None.into(),
+            documents: RefCell::default(),
+            is_current: true.into(),
+            uses: RefCell::default(),
+            first_offer: OnceCell::new(),
+            descriptions: RefCell::default(),
+            revision: 0.into(),
+            last_number: 0.into(),
+        }))
     }
 }
 

@@ -3,21 +3,19 @@
 use std::{path::Path, rc::Rc};
 
 use callback_core::Context;
-use foldhash::{HashMapExt, HashSet};
+use foldhash::{HashMap, HashMapExt};
 
 use super::{
+    definition::Definition,
     emitter::Emitter,
     handle::Asset,
-    library::{Core, Slots},
-    listener::{Declared, Listener},
+    library::{Core, Signals},
+    listener::{Listener, Source},
     memory::Memory,
-    plan::Plan,
-    slot::Slot,
-    stored::PayloadType,
+    signal::LiveSignal,
 };
 use crate::{
-    Documents, EmitterDef, Kind, ListenerDef, Literal, Origin, Report, SignalLibrary, check,
-    payload::{Opaque, canonical},
+    Documents, EmitterDef, Kind, ListenerDef, Origin, Report, SignalDef, SignalLibrary, check,
 };
 
 /// # Loading
@@ -25,10 +23,9 @@ use crate::{
 /// Each load replaces what the last one wired. `Ok` holds the warnings, such as an action that is
 /// not registered yet. `Err` holds every problem, and the wiring is then as it was.
 ///
-/// Handles, code subscribers, remembered values, spent listeners, cooldowns and pending delays
-/// survive a load, and also a spell in which the files lack what they belong to. That state
-/// also follows an asset that is renamed. A signal that the
-/// game has looked up stays even if the files lose it, and cannot be given another payload.
+/// Handles and code subscribers survive a load. So does the state of each signal and listener that
+/// keeps its name, or lists the old one in `was`. A signal that the game has looked up stays even
+/// if the files lose it, and cannot be given another payload.
 impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Loads every `*.signals.ron` under `folder`, of which there must be one.
     ///
@@ -54,32 +51,22 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// Loads `documents`, saved or not.
     pub fn load(&self, documents: &Documents) -> Result<Report, Report> {
         self.0.note_first_load();
-        let report = self.check_documents(documents);
-        self.0.documents.replace(documents.clone());
-        self.0.is_current.set(!report.has_errors());
-        self.0.touch();
-        if report.has_errors() {
-            return Err(report);
-        }
-        let renames = self.0.follow_renames(documents);
-        self.0.wire(documents);
-        Ok(report.with(renames))
+        self.0.load_checked(documents, self.check_documents(documents))
     }
 
     /// Removes all that the files wired, its state, and every handler of every signal. Signals that
     /// code still has handles to keep their names, so those work again after the next load.
     pub fn unload(&self) {
-        self.0.reset();
-        for slot in self.0.signals.borrow().values().filter(|slot| !slot.is_held()) {
-            slot.is_looked_up.set(false);
-            slot.is_read.set(false);
+        self.0.reset_state();
+        self.0.clear_handlers();
+        for signal in self.0.signals.borrow().values().filter(|signal| !signal.is_held()) {
+            signal.is_looked_up.set(false);
+            signal.is_read.set(false);
+            signal.origin.set(Origin::Missing);
         }
         self.0.documents.take();
         self.0.is_current.set(true);
         self.0.wire(&Documents::default());
-        // Like any load, that connected the listeners that were made in code.
-        self.0.reset();
-        self.0.touch();
     }
 
     /// What [`load`](Self::load) would report, without loading.
@@ -101,143 +88,131 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
 }
 
 impl<C: Context + ?Sized> Core<C> {
-    /// `documents` must have no errors.
+    /// Loads `documents` unless `report`, which is their check, has errors.
+    pub fn load_checked(
+        self: &Rc<Self>,
+        documents: &Documents,
+        report: Report,
+    ) -> Result<Report, Report> {
+        self.documents.replace(documents.clone());
+        self.is_current.set(!report.has_errors());
+        self.touch();
+        if report.has_errors() {
+            return Err(report);
+        }
+        self.wire(documents);
+        self.refresh_listeners();
+        Ok(report)
+    }
+
     fn wire(self: &Rc<Self>, documents: &Documents) {
-        self.wired.replace(documents.clone());
-        let slots = self.slots_for(documents);
-        let listeners =
-            Vec::from_iter(documents.listeners().map(|it| self.listener_for(it, &slots)));
-        let emitters = Vec::from_iter(documents.emitters().map(|it| self.emitter_for(it, &slots)));
-        self.replace_signals(slots);
-
-        let gone = self.emitters.borrow_mut().replace(emitters, |it| &it.name, Asset::is_held);
-        gone.iter().for_each(|emitter| drop(emitter.sender.take()));
-        let is_worth_keeping = |it: &Listener<C>| it.is_held() || it.has_state(self);
-        let gone = self.listeners.borrow_mut().replace(listeners, |it| &it.name, is_worth_keeping);
-        for listener in gone {
-            listener.is_absent.set(true);
-            listener.retire();
-        }
-
-        self.fill_groups();
-        self.connect_listeners();
-        // Such as a misspelling that has been mended.
-        self.actions.borrow_mut().retain(|_, action| action.upgrade().is_some());
+        self.renames.replace(renames_in(documents));
+        self.wire_signals(documents);
+        self.wire_listeners(documents);
+        let emitters = documents.emitters().map(|def| self.emitter_for(def)).collect();
+        let gone = self.emitters.borrow_mut().replace(emitters, |it| &it.name);
+        gone.iter().for_each(|emitter| drop(emitter.value.take()));
+        self.delays.sweep();
+        self.touch();
     }
 
-    fn slots_for(self: &Rc<Self>, documents: &Documents) -> Slots<C> {
-        let old = self.signals.borrow();
-        let mut slots = Slots::with_capacity(documents.signals().count());
-        for slot in old.values().filter(|slot| slot.is_needed()) {
-            slot.origin.update(|it| if it == Origin::Code { it } else { Origin::Missing });
-            slots.insert(slot.name.clone(), slot.clone());
-        }
-        let mut declare = |name: Rc<str>, payload: &str, origin| {
-            let kept = old.get(&name).filter(|slot| *slot.payload.name == *payload).cloned();
-            let slot =
-                kept.unwrap_or_else(|| Slot::new(self, name.clone(), self.payload_named(payload)));
-            slot.origin.update(|it| if it == Origin::Code { it } else { origin });
-            slots.insert(name, slot.clone());
-            slot
-        };
-        for def in documents.signals() {
-            let slot = declare(def.name.clone(), &def.payload, Origin::Files);
-            slot.description.replace(def.description.clone());
-            self.set_initial(&slot, def.initial.as_ref());
-        }
-        if let Some(catalogue) = self.dry_run.as_ref().and_then(|it| it.catalogue.as_ref()) {
-            let in_files: HashSet<_> = documents.names(Kind::Signal).collect();
-            for coded in catalogue.signals.iter().filter(|it| !in_files.contains(&*it.name)) {
-                declare(coded.name.as_str().into(), canonical(&coded.payload), Origin::Code);
+    /// The names in `was` whose state goes to the asset that is now called `name`.
+    fn old_names<'a>(
+        &'a self,
+        kind: Kind,
+        name: &'a Rc<str>,
+        was: &'a [Rc<str>],
+    ) -> impl Iterator<Item = &'a Rc<str>> {
+        was.iter().filter(move |old| self.present_name(kind, old) == *name)
+    }
+
+    fn wire_signals(self: &Rc<Self>, documents: &Documents) {
+        let old = self.signals.take();
+        let mut new = Signals::with_capacity(documents.signals().count());
+        new.extend(documents.signals().map(|def| (def.name.clone(), self.signal_for(def, &old))));
+        for (name, signal) in old {
+            signal.listeners.take();
+            if signal.is_needed() && !new.contains_key(&name) {
+                signal.origin.update(|it| if it == Origin::Code { it } else { Origin::Missing });
+                signal.memory.borrow_mut().take_if(|_| !signal.is_read.get());
+                new.insert(name, signal);
             }
         }
-        slots
-    }
-
-    /// Only a dry run lets an unregistered type through the check.
-    pub fn payload_named(&self, name: &str) -> Rc<PayloadType<C>> {
-        let known = self.payloads.borrow().get(name).cloned();
-        known.unwrap_or_else(|| PayloadType::stored::<Opaque>(name).into())
-    }
-
-    fn set_initial(&self, slot: &Rc<Slot<C>>, initial: Option<&Literal>) {
-        let Some(initial) = initial else { return self.set_memory_aside(slot) };
-        let initial = slot.payload.decode_stored(initial).expect("the check has read it");
-        if slot.memory().is_none() {
-            let absent = self.absent_memories.borrow_mut().remove(&slot.name);
-            let memory = absent.filter(|memory| memory.payload == slot.payload.name);
-            let new = || Memory::new(slot.payload.name.clone(), initial.copy());
-            slot.memory.replace(Some(memory.unwrap_or_else(new)));
-            slot.renew_helpers();
-        }
-        slot.memory().into_iter().zip([initial]).for_each(|(memory, it)| memory.set_initial(it));
-    }
-
-    fn set_memory_aside(&self, slot: &Rc<Slot<C>>) {
-        if let Some(memory) = slot.memory.take() {
-            slot.renew_helpers();
-            if memory.is_set.get() {
-                self.absent_memories.borrow_mut().insert(slot.name.clone(), memory);
-            }
-        }
-    }
-
-    fn replace_signals(&self, slots: Slots<C>) {
-        let mut gone = Vec::from_iter(self.signals.replace(slots).into_values());
+        self.signals.replace(new);
         self.signal_names.take();
-        gone.retain(|old| {
-            self.signals.borrow().get(&old.name).is_none_or(|it| !Rc::ptr_eq(it, old))
-        });
-        for slot in gone {
-            self.set_memory_aside(&slot);
-            slot.clear();
-        }
     }
 
-    fn listener_for(self: &Rc<Self>, def: &ListenerDef, slots: &Slots<C>) -> Rc<Listener<C>> {
-        let (slot, mut plan) = (&slots[&def.signal], Plan::authored(self, def, slots));
-        let group = def.group.as_ref().map(|name| self.group(name));
-        let declared = Declared { signal: slot.clone(), is_enabled: def.enabled, group };
-        let Some(listener) = self.listeners.borrow().get_or_absent(&def.name) else {
-            return Listener::new(self, def.name.clone(), None, declared, plan);
+    fn signal_for(self: &Rc<Self>, def: &SignalDef, old: &Signals<C>) -> Rc<LiveSignal<C>> {
+        let find = |name: &Rc<str>| old.get(name).filter(|it| it.payload.name == def.payload);
+        let signal = find(&def.name).cloned().unwrap_or_else(|| {
+            LiveSignal::new(self, def.name.clone(), self.payloads.borrow()[&def.payload].clone())
+        });
+        let is_new = signal.origin.get() == Origin::Missing;
+        signal.origin.update(|it| if is_new { Origin::Files } else { it });
+        signal.description.replace(def.description.clone());
+        let Some(initial) = &def.initial else {
+            signal.memory.take();
+            return signal;
         };
-        let (heard, old) = (listener.signal(), listener.declared.replace(declared));
-        listener.is_absent.set(false);
+        let initial = signal.payload.decode_stored(initial).expect("the check has read it");
+        let memory = signal.memory().unwrap_or_else(|| Memory::new(initial.copy()));
+        memory.set_initial(initial);
+        let mut before = self.old_names(Kind::Signal, &def.name, &def.was).filter_map(find);
+        let before = before.find(|it| it.origin.get() == Origin::Files).and_then(|it| it.memory());
+        if let Some(before) = before.filter(|it| is_new && it.is_set.get() && !memory.is_observed())
+        {
+            memory.set(&*before.value());
+        }
+        signal.memory.replace(Some(memory));
+        signal
+    }
 
-        // What the game overrode stays, unless the designer has changed that very field.
-        if old.is_enabled != def.enabled {
-            listener.is_enabled.set(def.enabled);
+    fn wire_listeners(self: &Rc<Self>, documents: &Documents) {
+        let defs = documents.listeners().enumerate();
+        let listeners = defs.map(|(position, def)| self.listener_for(position, def)).collect();
+        let gone = self.listeners.borrow_mut().replace(listeners, |it| &it.name);
+        for listener in gone {
+            listener.source.set(Source::Missing);
+            listener.reset(self);
         }
-        if old.signal.name != slot.name || !plan.can_move(&slot.payload, &heard.payload) {
-            listener.moved_to.take();
-        }
-        if !Rc::ptr_eq(&heard, &listener.signal()) {
-            listener.disconnect();
-        }
+        self.fill_groups();
+    }
 
-        let cooldown_left = self.clock.until(listener.ready_at.get());
-        plan.limit(&listener, self.clock.now(), listener.is_spent.get(), cooldown_left);
-        plan.inherit(&listener.plan(), self, &listener.signal().payload);
-        listener.set_plan(plan);
+    fn listener_for(self: &Rc<Self>, position: usize, def: &ListenerDef) -> Rc<Listener<C>> {
+        let (new, listeners) = (Rc::new(Definition::new(self, def)), self.listeners.borrow());
+        let listener = listeners.get(&def.name).unwrap_or_else(|| {
+            let held = listeners.missing.get(&def.name).cloned();
+            let listener = held
+                .unwrap_or_else(|| Listener::new(def.name.clone(), Source::Missing, new.clone()));
+            let mut before = self.old_names(Kind::Listener, &def.name, &def.was);
+            before.find_map(|it| listeners.get(it)).iter().for_each(|it| listener.take_over(it));
+            listener
+        });
+        listener.source.set(Source::Files(position));
+        listener.redefine(self, new);
+        Rc::make_mut(&mut listener.signal().listeners.borrow_mut()).push(listener.clone());
         listener
     }
 
-    fn emitter_for(&self, def: &EmitterDef, slots: &Slots<C>) -> Rc<Emitter<C>> {
-        let (existing, slot) =
-            (self.emitters.borrow().get_or_absent(&def.name), &slots[&def.signal]);
-        let emitter = existing.unwrap_or_else(|| Emitter::new(def.name.clone(), slot, None));
-        emitter.define(def, slot);
+    fn emitter_for(&self, def: &EmitterDef) -> Rc<Emitter<C>> {
+        let signal = self.declared_signal(&def.signal);
+        let existing = self.emitters.borrow().get_or_missing(&def.name);
+        let emitter = existing.unwrap_or_else(|| Emitter::new(def.name.clone(), &signal, None));
+        emitter.define(def, signal);
         emitter
     }
+}
 
-    fn fill_groups(&self) {
-        let mut groups = self.groups.borrow_mut();
-        groups.values().for_each(|group| group.members.borrow_mut().clear());
-        for listener in self.listeners.borrow().known() {
-            if let Some(group) = listener.group() {
-                group.members.borrow_mut().push(Rc::downgrade(listener));
-            }
-        }
-        groups.retain(|_, group| !group.is_unused());
+/// The present name for each one in a `was` that no asset has now. The first to list a name gets it.
+fn renames_in(documents: &Documents) -> HashMap<(Kind, Rc<str>), Rc<str>> {
+    let signals = documents.signals().map(|it| (Kind::Signal, &it.name, &it.was));
+    let listeners = documents.listeners().map(|it| (Kind::Listener, &it.name, &it.was));
+    let (assets, mut renames) = (Vec::from_iter(signals.chain(listeners)), HashMap::new());
+    for (kind, name, was) in assets.iter().rev() {
+        renames.extend(was.iter().map(|old| ((*kind, old.clone()), Rc::clone(name))));
     }
+    for (kind, name, _) in assets {
+        renames.remove(&(kind, name.clone()));
+    }
+    renames
 }

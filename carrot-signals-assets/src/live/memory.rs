@@ -10,10 +10,8 @@ use callback_core::Context;
 
 use super::stored::Stored;
 
-pub(super) struct Memory<C: Context + ?Sized> {
-    /// The name of its payload.
-    pub payload: Rc<str>,
-    /// Whether it has been given a value since it was made or reset.
+pub(crate) struct Memory<C: Context + ?Sized> {
+    /// Whether it no longer follows its `initial`, and so belongs in a saved state.
     pub is_set: Cell<bool>,
     /// Made when the game first observes it.
     pub observers: RefCell<Option<Rc<dyn Observers<C>>>>,
@@ -22,19 +20,24 @@ pub(super) struct Memory<C: Context + ?Sized> {
 }
 
 /// A `Property` that follows a memory.
-pub(super) trait Observers<C: Context + ?Sized>: Any {
-    fn tell(&self, value: &dyn Any, context: &mut C::Of<'_>);
+pub(crate) trait Observers<C: Context + ?Sized>: Any {
+    fn follow(&self, memory: &Memory<C>, context: &mut C::Of<'_>);
 }
 
 impl<C: Context + ?Sized> Memory<C> {
-    pub fn new(payload: Rc<str>, initial: Box<dyn Stored>) -> Rc<Self> {
+    pub fn new(initial: Box<dyn Stored>) -> Rc<Self> {
         let (value, initial) = (initial.copy().into(), initial.into());
-        Rc::new(Self { payload, is_set: false.into(), observers: None.into(), value, initial })
+        Rc::new(Self { is_set: false.into(), observers: None.into(), value, initial })
     }
 
     #[inline]
-    pub fn value(&self) -> Ref<'_, Box<dyn Stored>> {
-        self.value.borrow()
+    pub fn value(&self) -> Ref<'_, dyn Stored> {
+        Ref::map(self.value.borrow(), |value| &**value)
+    }
+
+    /// `None` if it is not a `T`.
+    pub fn get<T: Clone + 'static>(&self) -> Option<T> {
+        (&*self.value() as &dyn Any).downcast_ref().cloned()
     }
 
     pub fn set(&self, value: &dyn Any) {
@@ -42,11 +45,16 @@ impl<C: Context + ?Sized> Memory<C> {
         self.is_set.set(true);
     }
 
-    pub fn tell_observers(&self, value: &dyn Any, context: &mut C::Of<'_>) {
+    pub fn tell_observers(&self, context: &mut C::Of<'_>) {
         let observers = self.observers.borrow().clone();
         if let Some(observers) = observers {
-            observers.tell(value, context);
+            observers.follow(self, context);
         }
+    }
+
+    /// A load cannot change such a value, since it has no context to lend to the observers.
+    pub fn is_observed(&self) -> bool {
+        self.observers.borrow().is_some()
     }
 
     pub fn clear_observers(&self) {
@@ -59,11 +67,12 @@ impl<C: Context + ?Sized> Memory<C> {
         self.is_set.set(false);
     }
 
-    /// The value follows, unless it has been set or shown to an observer: a load has no context to
-    /// lend to observers.
     pub fn set_initial(&self, initial: Box<dyn Stored>) {
+        if self.is_observed() && !self.value().is_same(&*initial) {
+            self.is_set.set(true);
+        }
         self.initial.replace(initial);
-        if !self.is_set.get() && self.observers.borrow().is_none() {
+        if !self.is_set.get() {
             self.reset();
         }
     }

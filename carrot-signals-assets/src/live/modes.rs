@@ -1,7 +1,6 @@
 //! The switches over the whole library: play mode and suspension.
 
 use callback_core::Context;
-use foldhash::HashSet;
 
 use super::library::Core;
 use crate::SignalLibrary;
@@ -21,61 +20,52 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
         if self.0.is_playing.replace(is_playing) == is_playing {
             return;
         }
-        self.0.update_running();
-        if is_playing {
-            self.0.connect_listeners();
-        } else {
-            self.0.reset();
+        self.0.refresh_listeners();
+        if !is_playing {
+            self.0.reset_state();
+            self.0.clear_handlers();
         }
     }
 
-    /// Whether it is suspended.
+    /// Whether the game or a tool has suspended it.
     pub fn is_suspended(&self) -> bool {
-        self.0.is_suspended.get()
+        self.0.is_suspended()
     }
 
     /// Silences the listeners and emitters and stops the clock, or lets them go on where they were.
     ///
     /// Nothing is removed or reset, and the handlers that the game added in code are still called.
     pub fn set_suspended(&self, is_suspended: bool) {
-        if self.0.is_suspended.replace(is_suspended) != is_suspended {
-            self.0.update_running();
-            self.0.listeners.borrow().all().for_each(|listener| listener.update_blocked(&self.0));
-        }
+        self.0.is_suspended_by_game.set(is_suspended);
     }
 }
 
 impl<C: Context + ?Sized> Core<C> {
-    fn update_running(&self) {
-        self.is_running.set(self.is_playing.get() && !self.is_suspended.get());
-        self.touch();
+    #[inline]
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended_by_game.get() || self.suspended_by_tool.get().is_some()
     }
 
-    /// Connects and disconnects every listener as its switches stand, refilling the batches.
-    pub fn connect_listeners(&self) {
-        if self.turn.get() == 0 && self.is_playing.get() {
-            self.turn.set(self.next_number());
-        }
-        let mut turns: HashSet<_> = self.groups.borrow().values().map(|it| it.turn.get()).collect();
-        turns.insert(self.turn.get());
-        let slots = Vec::from_iter(self.signals.borrow().values().cloned());
-        for slot in slots {
-            slot.batches.retain(|turn| turns.contains(&turn));
-            slot.empty_batches();
-        }
+    pub fn is_running(&self) -> bool {
+        self.is_playing.get() && !self.is_suspended()
+    }
+
+    pub fn refresh_listeners(&self) {
         let listeners = Vec::from_iter(self.listeners.borrow().all().cloned());
-        listeners.iter().for_each(|listener| listener.connect_in_turn(self));
+        listeners.iter().for_each(|listener| listener.refresh(self));
     }
 
-    /// Removes every handler, and forgets all that has happened since the files were loaded.
-    pub fn reset(&self) {
-        self.turn.set(0);
-        let listeners = self.listeners.borrow().with_absent();
+    /// Forgets all that has happened since the files were loaded. It does not tell the observers.
+    pub fn reset_state(&self) {
+        let listeners = Vec::from_iter(self.listeners.borrow().known().cloned());
         listeners.iter().for_each(|listener| listener.reset(self));
-        self.absent_memories.take();
-        for slot in self.slots(|slot| slot.signal.handler_count() > 0) {
-            slot.clear();
-            slot.memory().iter().for_each(|memory| memory.reset());
-        }
+        self.signals.borrow().values().filter_map(|it| it.memory()).for_each(|it| it.reset());
+        self.delays.sweep();
+    }
+
+    /// Removes the game's handlers and observers, and disconnects the listeners that it has made.
+    pub fn clear_handlers(&self) {
+        self.listeners.borrow().coded.values().for_each(|listener| listener.switch_off());
+        self.signals_where(|it| it.is_looked_up.get()).iter().for_each(|signal| signal.clear());
     }
 }

@@ -33,10 +33,11 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// If there is no such signal, its payload is not a `T`, or it has no `initial`.
     pub fn property<T: StoredPayload>(&self, name: &str) -> Result<PropertyAsset<T, C>, Error> {
         let signal = self.signal::<T>(name)?;
-        let slot = &signal.as_ref().0;
-        let memory = slot.memory().ok_or_else(|| Error::NoInitial(name.into()))?;
-        if !slot.is_read.replace(true) {
+        let live = &signal.as_ref().0;
+        let memory = live.memory().ok_or_else(|| Error::NoInitial(name.into()))?;
+        if !live.is_read.replace(true) {
             self.0.uses.borrow_mut().remembered.insert(name.into());
+            self.0.touch();
         }
         Ok(PropertyAsset { signal, memory })
     }
@@ -54,21 +55,21 @@ impl<T: StoredPayload, C: Context + ?Sized> PropertyAsset<T, C> {
 
     /// The value last dispatched, or else the `initial`.
     pub fn get(&self) -> T {
-        let value = self.memory.value();
-        (&**value as &dyn Any).downcast_ref::<T>().expect("the lookup has checked the type").clone()
+        self.memory.get().expect("the lookup has checked the type")
     }
 
     /// [`set`](Self::set), lending `context` to the signal's handlers.
     #[track_caller]
     pub fn set_with(&self, value: T, context: &mut C::Of<'_>) {
-        if !self.memory.value().equals(&value) {
+        if !self.memory.value().is_same(&value) {
             self.signal.dispatch_with(&value, context);
         }
     }
 
     /// Calls `observer` with the value now, and with each new one until the guard is dropped.
     ///
-    /// If an observer sets it, every observer still hears the values in order and ends on the last.
+    /// Observers and listeners only ever hear the current value: if one sets another, the rest skip
+    /// the stale one.
     #[track_caller]
     pub fn observe(&self, observer: impl Fn(&T) + 'static) -> Subscription
     where
@@ -102,9 +103,9 @@ impl<T: StoredPayload, C: Context + ?Sized> PropertyAsset<T, C> {
 }
 
 impl<T: StoredPayload, C: Context + ?Sized> Observers<C> for Property<T, C> {
-    fn tell(&self, value: &dyn Any, context: &mut C::Of<'_>) {
-        if let Some(value) = value.downcast_ref::<T>() {
-            self.set_with(value.clone(), context);
+    fn follow(&self, memory: &Memory<C>, context: &mut C::Of<'_>) {
+        if let Some(value) = memory.get() {
+            self.set_with(value, context);
         }
     }
 }
@@ -119,7 +120,7 @@ impl<T, C: Context + ?Sized> fmt::Debug for PropertyAsset<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PropertyAsset")
             .field("name", &self.signal.name())
-            .field("value", &self.memory.value())
+            .field("value", &&*self.memory.value())
             .finish()
     }
 }

@@ -1,81 +1,202 @@
-//! The responses of listeners that are made in code.
+//! One response, ready to run.
 
-use std::{any::Any, rc::Rc};
+use std::{
+    any::{Any, TypeId},
+    cell::{Cell, RefCell},
+    io::Write,
+    rc::Rc,
+    time::Duration,
+};
 
 use callback_core::Context;
 
 use super::{
+    action::Action,
+    delays::Carried,
     library::Core,
-    step::{Argument, Step},
+    listener::{Dispatch, Listener},
+    observe::Sender,
     stored::PayloadType,
 };
-use crate::{Error, Payload, files::BuiltIn, payload::Value};
+use crate::{Kind, Literal, ResponseDef, files::BuiltIn, payload::ValueType, text::shown};
 
-/// One response of a listener that is made in code.
-#[derive(Clone, Debug)]
-pub struct Response(Intent);
+pub(crate) struct LiveResponse<C: Context + ?Sized> {
+    /// The name of its action, built in or not.
+    pub action: Rc<str>,
+    pub work: Work<C>,
+    /// What it passes in place of the payload.
+    pub with: Option<Box<Argument>>,
+    delay: Option<Duration>,
+    has_complained: Cell<bool>,
+}
 
-#[derive(Clone, Debug)]
-enum Intent {
-    Call(Rc<str>, Option<Rc<dyn Value>>),
+pub(crate) enum Work<C: Context + ?Sized> {
+    Call(Rc<Action<C>>),
+    /// The target goes by name, so that a pending response finds it after a reload or a restore.
     BuiltIn(BuiltIn, Rc<str>),
 }
 
-impl Response {
-    /// Calls an action with the payload, or with nothing if it takes `&()`.
-    pub fn action(name: &str) -> Self {
-        Self(Intent::Call(name.into(), None))
+/// A fixed value. One that was written is read as whatever type its action takes at the time.
+pub(crate) struct Argument {
+    pub literal: Option<Literal>,
+    read_as: Cell<Option<TypeId>>,
+    /// The literal itself if it is no such value, which no action accepts.
+    value: RefCell<Rc<dyn Any>>,
+}
+
+impl Argument {
+    pub fn fixed(value: Rc<dyn Any>) -> Box<Self> {
+        Box::new(Self { literal: None, read_as: None.into(), value: value.into() })
     }
 
-    /// Calls an action with a fixed value.
-    pub fn fixed<T: Payload>(action: &str, value: T) -> Self {
-        Self(Intent::Call(action.into(), Some(Rc::new(value))))
+    pub fn written(literal: Literal) -> Box<Self> {
+        let value = RefCell::new(Rc::new(()) as Rc<dyn Any>);
+        Box::new(Self { literal: Some(literal), read_as: None.into(), value })
     }
 
-    /// Fires an emitter from the files.
-    pub fn emit(emitter: &str) -> Self {
-        Self(Intent::BuiltIn(BuiltIn::Emit, emitter.into()))
+    #[inline]
+    pub fn value_as(&self, wanted: Option<ValueType>) -> Rc<dyn Any> {
+        if let (Some(literal), Some(wanted)) = (&self.literal, wanted)
+            && self.read_as.replace(Some(wanted.id)) != Some(wanted.id)
+        {
+            self.value
+                .replace((wanted.decode)(literal).unwrap_or_else(|_| Rc::new(literal.clone())));
+        }
+        self.value.borrow().clone()
     }
+}
 
-    /// Enables a listener from the files.
-    pub fn enable(listener: &str) -> Self {
-        Self(Intent::BuiltIn(BuiltIn::Enable, listener.into()))
-    }
-
-    /// Disables a listener from the files.
-    pub fn disable(listener: &str) -> Self {
-        Self(Intent::BuiltIn(BuiltIn::Disable, listener.into()))
-    }
-
-    pub(super) fn into_step<C: Context + ?Sized>(
-        self,
-        library: &Rc<Core<C>>,
-        payload: &PayloadType<C>,
-    ) -> Result<Step<C>, Error> {
-        let (name, fixed) = match self.0 {
-            Intent::Call(name, fixed) => (name, fixed),
-            Intent::BuiltIn(built_in, target) => {
-                match built_in {
-                    BuiltIn::Emit => drop(library.use_emitter(&target)?),
-                    _ => drop(library.use_listener(&target)?),
-                }
-                return Ok(Step::built_in(built_in, target, &library.signals.borrow()));
-            }
+impl<C: Context + ?Sized> LiveResponse<C> {
+    /// One with no delay.
+    pub fn new(work: Work<C>, with: Option<Box<Argument>>) -> Self {
+        let action = match &work {
+            Work::Call(action) => action.name.clone(),
+            Work::BuiltIn(built_in, _) => built_in.name().into(),
         };
-        let action = library.action(&name);
-        if let Some(takes) = action.takes() {
-            let (fits, wanted) = match &fixed {
-                Some(value) => ((&**value as &dyn Any).type_id() == takes.id, format!("{value:?}")),
-                None => (
-                    takes.is::<()>() || takes.id == payload.value_type.id,
-                    payload.name.to_string(),
-                ),
-            };
-            if !fits {
-                let (name, has) = (name.to_string(), library.name_of(takes).to_string());
-                return Err(Error::WrongPayload { name, has, wanted });
+        Self { action, work, with, delay: None, has_complained: false.into() }
+    }
+
+    /// `def` must have passed the check, and its signals be in the library.
+    pub fn of(library: &Rc<Core<C>>, def: &ResponseDef) -> Rc<Self> {
+        let (work, with) = match def.built_in() {
+            Some((built_in, target)) => (Work::BuiltIn(built_in, target.clone()), None),
+            None => (Work::Call(library.action(&def.action)), def.with.clone()),
+        };
+        let response = Self { delay: def.delay, ..Self::new(work, with.map(Argument::written)) };
+        // Now, so that the first dispatch need not allocate.
+        response.with.iter().for_each(|with| drop(with.value_as(response.takes(library))));
+        Rc::new(response)
+    }
+
+    /// The type of the value that it passes on. `None` while its action or its target is missing.
+    #[inline]
+    pub fn takes(&self, library: &Core<C>) -> Option<ValueType> {
+        match &self.work {
+            Work::Call(action) => action.takes.get(),
+            Work::BuiltIn(BuiltIn::Forward, target) => {
+                Some(library.signal_once_named(target)?.payload.value_type)
+            }
+            Work::BuiltIn(..) => Some(ValueType::of::<()>()),
+        }
+    }
+
+    pub fn is_unregistered(&self) -> bool {
+        matches!(&self.work, Work::Call(action) if action.takes.get().is_none())
+    }
+
+    /// Whether it needs the payload. An action that is not registered yet may.
+    fn passes_payload(&self, library: &Core<C>) -> bool {
+        self.with.is_none() && self.takes(library).is_none_or(|takes| !takes.is::<()>())
+    }
+
+    /// Whether a file could give it this payload.
+    pub fn accepts(&self, library: &Core<C>, payload: &PayloadType<C>) -> bool {
+        !self.passes_payload(library)
+            || self.takes(library).is_none_or(|takes| takes.id == payload.value_type.id)
+                && (self.delay.is_none() || payload.is_stored())
+    }
+
+    /// Runs it, or begins its delay.
+    #[inline]
+    pub(super) fn start(
+        self: &Rc<Self>,
+        Dispatch { library, signal, .. }: &Dispatch<'_, C>,
+        listener: &Listener<C>,
+        payload: &dyn Any,
+        context: &mut C::Of<'_>,
+    ) {
+        let Some(delay) = self.delay else {
+            return self.run(library, &listener.name, payload, context);
+        };
+        let kept = self.passes_payload(library).then(|| signal.payload.keep(payload)).flatten();
+        let carried = kept.map_or(Carried::Nothing, Carried::Value);
+        if library.delays.start(listener.time(), delay, self.clone(), carried) {
+            library.log_delay(&listener.name, self, delay);
+        }
+    }
+
+    #[inline]
+    pub fn run(
+        &self,
+        library: &Core<C>,
+        listener: &Rc<str>,
+        payload: &dyn Any,
+        context: &mut C::Of<'_>,
+    ) {
+        let takes = self.takes(library);
+        let fixed = self.with.as_ref().map(|with| with.value_as(takes));
+        let value = match &fixed {
+            Some(fixed) => &**fixed,
+            None if takes.is_some_and(|takes| takes.is::<()>()) => &(),
+            None => payload,
+        };
+        let _response = library.log.is_on().then(|| library.log_response(listener, self, value));
+        match &self.work {
+            Work::Call(action) if action.call(value, context) => {}
+            Work::Call(action) => self.complain(listener, action),
+            Work::BuiltIn(built_in, target) => {
+                run_built_in(library, *built_in, target, value, context);
             }
         }
-        Ok(Step::call(action, fixed.map_or(Argument::Payload, Argument::Fixed)))
     }
+
+    /// A load refuses this mistake, unless the action is registered only afterwards.
+    #[cold]
+    fn complain(&self, listener: &str, action: &Action<C>) {
+        let Some(takes) = action.takes.get().filter(|_| !self.has_complained.replace(true)) else {
+            return;
+        };
+        let advice = match self.delay.is_some() && self.with.is_none() {
+            true => ", or a payload that needs `register_stored_payload` to be delayed",
+            false => "",
+        };
+        _ = writeln!(
+            std::io::stderr(),
+            "the listener {} skips {}: it takes `{}`, and was given another type{advice}",
+            shown(listener),
+            shown(&self.action),
+            takes.rust_name,
+        );
+    }
+}
+
+/// Does nothing if the files have lost the target.
+#[inline(never)]
+fn run_built_in<C: Context + ?Sized>(
+    library: &Core<C>,
+    built_in: BuiltIn,
+    target: &Rc<str>,
+    value: &dyn Any,
+    context: &mut C::Of<'_>,
+) -> Option<()> {
+    let (signal, sender) = (|| library.signal_once_named(target), Sender::default());
+    let listener = || library.listeners.borrow().get(&library.present_name(Kind::Listener, target));
+    let emitter = || library.emitters.borrow().get(target);
+    match built_in {
+        BuiltIn::Emit => emitter()?.dispatch(sender, context),
+        BuiltIn::Enable => listener()?.set_enabled(library, true),
+        BuiltIn::Disable => listener()?.set_enabled(library, false),
+        BuiltIn::Forward => signal()?.send(value, sender, context),
+    }
+    Some(())
 }

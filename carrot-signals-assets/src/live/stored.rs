@@ -1,16 +1,22 @@
 //! A library's payload types, and the values of those that wiring can keep.
 
-use std::{any::Any, cell::Cell, rc::Rc};
+use std::{
+    any::Any,
+    cell::{OnceCell, RefCell},
+    fmt::{self, Debug},
+    mem,
+    rc::Rc,
+};
 
 use callback_core::Context;
 use carrot_signals::Signal;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{library::Core, slot::Erased};
+use super::{library::Core, signal::PlainSignal};
 use crate::{
     BUILT_IN_PAYLOADS, EntityId, Error, Literal, Payload, SignalLibrary, Vec2, Vec3,
-    payload::{Value, ValueType, canonical},
+    payload::{ValueType, canonical},
 };
 
 /// A [`Payload`] that wiring can also delay, remember, compare and save. Every built-in one is.
@@ -22,17 +28,26 @@ pub trait StoredPayload: Payload + Clone + PartialEq + Serialize {}
 impl<T: Payload + Clone + PartialEq + Serialize> StoredPayload for T {}
 
 /// A [`StoredPayload`] whose type is known only at run time.
-pub(super) trait Stored: Value {
-    /// Becomes a copy of `value` in place. False if that is of another type.
-    fn assign(&mut self, value: &dyn Any) -> bool;
+pub(crate) trait Stored: Any + Debug {
+    /// Becomes a copy of `value` in place, unless that is of another type.
+    fn assign(&mut self, value: &dyn Any);
     fn equals(&self, value: &dyn Any) -> bool;
+    /// Whether `value` would be no change, as NaN after NaN is none.
+    fn is_same(&self, value: &dyn Any) -> bool;
     fn copy(&self) -> Box<dyn Stored>;
     fn to_ron(&self) -> Result<String, Error>;
 }
 
 impl<T: StoredPayload> Stored for T {
-    fn assign(&mut self, value: &dyn Any) -> bool {
-        value.downcast_ref().map(|value| self.clone_from(value)).is_some()
+    fn assign(&mut self, value: &dyn Any) {
+        if let Some(value) = value.downcast_ref() {
+            self.clone_from(value);
+        }
+    }
+
+    fn is_same(&self, value: &dyn Any) -> bool {
+        let is_nan = |it: &T| it.ne(it);
+        value.downcast_ref().is_some_and(|value| self == value || is_nan(self) && is_nan(value))
     }
 
     fn equals(&self, value: &dyn Any) -> bool {
@@ -49,16 +64,35 @@ impl<T: StoredPayload> Stored for T {
     }
 }
 
-/// Copies a value, if it is of the right type.
-type Storage = fn(&dyn Any) -> Option<Box<dyn Stored>>;
+/// Makes the copies of one stored payload.
+struct Storage {
+    copy: fn(&dyn Any) -> Option<Box<dyn Stored>>,
+    /// Copies that are no longer in use, so that a warm frame allocates none.
+    spares: RefCell<Vec<Box<dyn Stored>>>,
+}
+
+/// A copy of a payload, which becomes a spare when it is dropped.
+pub(crate) struct Kept(Box<dyn Stored>, Rc<Storage>);
+
+impl Kept {
+    pub fn value(&self) -> &dyn Stored {
+        &*self.0
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        self.1.spares.borrow_mut().push(mem::replace(&mut self.0, Box::new(())));
+    }
+}
 
 /// A payload type under its name in the files.
-pub(super) struct PayloadType<C: Context + ?Sized> {
+pub(crate) struct PayloadType<C: Context + ?Sized> {
     pub name: Rc<str>,
     pub value_type: ValueType,
     /// Set if it was registered as a [`StoredPayload`].
-    storage: Cell<Option<Storage>>,
-    pub new_signal: fn(Rc<str>) -> Box<dyn Erased<C>>,
+    storage: OnceCell<Rc<Storage>>,
+    pub new_signal: fn(Rc<str>) -> Box<dyn PlainSignal<C>>,
 }
 
 impl<C: Context + ?Sized> PayloadType<C> {
@@ -66,33 +100,50 @@ impl<C: Context + ?Sized> PayloadType<C> {
         Self {
             name: name.into(),
             value_type: ValueType::of::<T>(),
-            storage: None.into(),
+            storage: OnceCell::new(),
             new_signal: |name| Box::new(Signal::<T, C>::named(name)),
         }
     }
 
     pub fn stored<T: StoredPayload>(name: &str) -> Self {
-        let storage: Storage = |value| value.downcast_ref::<T>().map(Stored::copy);
-        Self { storage: Some(storage).into(), ..Self::plain::<T>(name) }
+        let copy = |value: &dyn Any| value.downcast_ref::<T>().map(Stored::copy);
+        let storage = Rc::new(Storage { copy, spares: RefCell::default() });
+        Self { storage: storage.into(), ..Self::plain::<T>(name) }
     }
 
     pub fn is_stored(&self) -> bool {
         self.storage.get().is_some()
     }
 
-    pub fn store(&self, value: &dyn Any) -> Option<Box<dyn Stored>> {
-        self.storage.get()?(value)
+    /// A copy of `value`, which must be of this type. `None` unless it is a stored one.
+    pub fn keep(&self, value: &dyn Any) -> Option<Kept> {
+        let storage = self.storage.get()?;
+        let spare = storage.spares.borrow_mut().pop();
+        let copy = match spare {
+            Some(mut spare) => {
+                spare.assign(value);
+                spare
+            }
+            None => (storage.copy)(value)?,
+        };
+        Some(Kept(copy, storage.clone()))
     }
 
     pub fn decode_stored(&self, literal: &Literal) -> Result<Box<dyn Stored>, Error> {
         let value = (self.value_type.decode)(literal)?;
-        self.store(&*value).ok_or_else(|| Error::NotStored(self.name.to_string()))
+        let copy = self.storage.get().and_then(|storage| (storage.copy)(&*value));
+        copy.ok_or_else(|| Error::NotStored(self.name.to_string()))
+    }
+
+    /// A value of this type, for people to read.
+    pub fn show(&self, value: &dyn Any) -> impl fmt::Display {
+        fmt::from_fn(move |f| (self.value_type.debug)(value, f))
     }
 }
 
-pub(super) type PayloadTypes<C> = HashMap<Rc<str>, Rc<PayloadType<C>>>;
+pub(crate) type PayloadTypes<C> = HashMap<Rc<str>, Rc<PayloadType<C>>>;
 
-pub(super) fn built_in_payloads<C: Context + ?Sized>() -> PayloadTypes<C> {
+pub(crate) fn built_in_payloads<C: Context + ?Sized>() -> PayloadTypes<C> {
     let [none, int, float, string, boolean, entity, vec2, vec3] = BUILT_IN_PAYLOADS;
     let types = [
         PayloadType::stored::<()>(none),
@@ -159,7 +210,9 @@ impl<C: Context + ?Sized> Core<C> {
         }
         match payloads.get(&new.name) {
             // Signals that exist share this entry.
-            Some(old) => old.storage.update(|storage| storage.or(new.storage.get())),
+            Some(old) => {
+                new.storage.into_inner().into_iter().for_each(|it| _ = old.storage.set(it))
+            }
             None => drop(payloads.insert(new.name.clone(), new.into())),
         }
         self.touch();
@@ -170,5 +223,11 @@ impl<C: Context + ?Sized> Core<C> {
         let payloads = self.payloads.borrow();
         let found = payloads.values().find(|it| it.value_type.id == value_type.id);
         found.cloned().ok_or(Error::UnregisteredPayload(value_type.rust_name))
+    }
+
+    /// An action may take a type that no signal can carry, which then goes by its Rust name.
+    pub fn name_of(&self, value_type: ValueType) -> Rc<str> {
+        self.payload_of(value_type)
+            .map_or_else(|_| value_type.rust_name.into(), |it| it.name.clone())
     }
 }

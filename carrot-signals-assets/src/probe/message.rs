@@ -45,13 +45,11 @@ pub enum Request {
     },
     /// Fire an emitter: the oldest, if several share the id.
     Emit(AssetId),
-    /// Turn a listener's own switch.
-    SetEnabled(AssetId, bool),
-    /// Point a listener at the signal of this name.
-    Retarget(AssetId, Rc<str>),
+    /// Turn the switch of the listener that the files give this name.
+    SetEnabled(Rc<str>, bool),
     /// Switch a group, until the game next does.
     SetGroupEnabled(Rc<str>, bool),
-    /// Suspend the wiring, or let it run. It runs again once the tool that suspended it has gone.
+    /// Suspend the wiring, or let it run. A tool's suspension ends when that tool goes.
     SetPlaying(bool),
     /// Put values, switches, spent listeners, cooldowns and delays back as the files have them.
     Reset,
@@ -75,7 +73,7 @@ pub enum Update {
     Status(Status),
     /// The listeners that are on the watched signal, or that their file puts there.
     Listeners(Vec<ListenerStatus>),
-    /// Each signal that remembers, sorted by name, with its value's `Debug` text.
+    /// Each signal that remembers, sorted by name, with its value as the log shows it.
     Values(Vec<(Rc<str>, String)>),
 }
 

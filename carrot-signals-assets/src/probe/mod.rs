@@ -4,16 +4,13 @@
 //! these from a library in the same process, and the link carries the same to another process, so a
 //! tool is written once for both.
 
-mod filter;
-mod line;
 mod message;
-mod narrator;
 mod serve;
 mod survey;
 
-pub use filter::Filter;
-pub use line::{Cause, Event, Line, Place};
 pub use message::{
     AssetId, CodedAsset, ListenerStatus, Request, SignalStatus, Status, Subscribers, Update, Watch,
 };
 pub use serve::Probe;
+
+pub use crate::log::{Cause, Event, Filter, Line, Place};

@@ -9,16 +9,14 @@ use std::{
 use callback_core::{Context, Fault};
 
 use super::{
-    AssetId, CodedAsset, ListenerStatus, Request, Status, Update, Watch,
-    narrator::as_requested,
-    survey::{self, Audience, Verdict},
+    AssetId, CodedAsset, ListenerStatus, Request, SignalStatus, Status, Update, Watch, survey,
 };
 use crate::{
-    AnySignal, Error, Kind, SignalEmitter, SignalLibrary, SignalListener, WiringState,
+    AnySignal, Error, Kind, SignalEmitter, SignalLibrary, WiringState, live::Sender,
     suggestion::Names,
 };
 
-/// One tool's hold on a library. It keeps no asset alive, and when dropped resumes what it suspended.
+/// One tool's hold on a library. It keeps no asset alive, and when dropped ends its own suspension.
 ///
 /// ```
 /// use carrot_signals_assets::{SignalLibrary, probe::{Probe, Request}};
@@ -32,12 +30,12 @@ use crate::{
 /// ```
 pub struct Probe<C: Context + ?Sized + 'static = ()> {
     library: SignalLibrary<C>,
-    has_suspended: bool,
+    /// Tells its suspension from another tool's.
+    number: u64,
     watch: Option<Watch>,
-    verdict: Option<Verdict>,
-    audience: Audience,
-    /// The signals that remember a value.
-    remembering: Vec<Rc<str>>,
+    /// The payload that the test value was tried as, and why it was refused. It is kept because
+    /// trying runs the game's own `Deserialize`.
+    verdict: Option<(Rc<str>, Option<String>)>,
     told: Told,
 }
 
@@ -54,15 +52,8 @@ struct Told {
 impl<C: Context + ?Sized> Probe<C> {
     /// A probe that has told nothing yet.
     pub fn new(library: &SignalLibrary<C>) -> Self {
-        Self {
-            library: library.clone(),
-            has_suspended: false,
-            watch: None,
-            verdict: None,
-            audience: Audience::default(),
-            remembering: Vec::new(),
-            told: Told::default(),
-        }
+        let (library, number) = (library.clone(), library.0.next_number());
+        Self { library, number, watch: None, verdict: None, told: Told::default() }
     }
 
     /// Carries out `request`, lending `context` to whatever it dispatches.
@@ -71,7 +62,7 @@ impl<C: Context + ?Sized> Probe<C> {
     /// Words for the tool's user: why it was refused, or what a handler panicked with.
     pub fn handle(&mut self, request: Request, context: &mut C::Of<'_>) -> Result<(), String> {
         let run = AssertUnwindSafe(|| self.run(request, context));
-        match as_requested(|| panic::catch_unwind(run)) {
+        match panic::catch_unwind(run) {
             Ok(result) => result.map_err(|error| error.to_string()),
             Err(panic) => {
                 let fault = Fault::panicked("handler", panic);
@@ -87,106 +78,76 @@ impl<C: Context + ?Sized> Probe<C> {
 
     /// Has the next [`updates`](Self::updates) tell everything again.
     pub fn forget(&mut self) {
-        (self.verdict, self.audience, self.told) = Default::default();
-    }
-
-    /// Serves `library` from now on, and switches on the same groups there.
-    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
-        for (group, _) in self.library.groups().iter().filter(|(_, is_on)| *is_on) {
-            library.set_group_enabled(group, true);
-        }
-        library.set_suspended(self.has_suspended || library.is_suspended());
-        self.library = library.clone();
-        self.forget();
+        self.told = Told::default();
     }
 
     /// What has changed since the last call: at first, everything.
     pub fn updates(&mut self) -> Vec<Update> {
-        // Once somebody else has resumed the wiring, the next suspension is not this tool's to end.
-        self.has_suspended &= self.library.is_suspended();
-        let Self { library, watch, verdict, audience, remembering, told, .. } = self;
-        let mut updates = Vec::new();
+        let signal = self.watched_signal();
+        let (Self { library, watch, told, .. }, mut updates) = (self, Vec::new());
         if told.revision.replace(library.revision()) != Some(library.revision()) {
-            let signals = library.signals();
-            let coded = survey::coded(library, &signals);
-            updates.extend(news(&mut told.coded, coded).map(Update::Coded));
-            let with_values = signals.iter().filter(|it| it.value_text().is_some());
-            *remembering = with_values.map(|it| it.name().into()).collect();
+            updates.extend(news(&mut told.coded, survey::coded(library)).map(Update::Coded));
         }
-        let values = survey::values(library, remembering);
-        updates.extend(news(&mut told.values, values).map(Update::Values));
+        updates.extend(news(&mut told.values, survey::values(library)).map(Update::Values));
         let status = Status {
-            is_playing: library.is_playing() && !library.is_suspended(),
+            is_playing: library.0.is_running(),
             has_refused_files: !library.is_current(),
             groups: library.groups(),
-            signal: watch.as_ref().and_then(|watch| survey::signal(library, watch, verdict)),
+            signal,
         };
         updates.extend(news(&mut told.status, status).map(Update::Status));
-        let listeners = watch.as_ref().map(|watch| audience.survey(library, &watch.signal));
+        let listeners = watch.as_ref().map(|watch| survey::listeners(library, &watch.signal));
         let listeners = news(&mut told.listeners, listeners.unwrap_or_default());
         updates.extend(listeners.map(Update::Listeners));
         updates
     }
 
+    fn watched_signal(&mut self) -> Option<SignalStatus> {
+        let watch = self.watch.as_ref()?;
+        let signal = self.library.any_signal(&watch.signal)?;
+        self.verdict.take_if(|(payload, _)| **payload != *signal.payload());
+        let (_, refusal) = self.verdict.get_or_insert_with(|| {
+            let refusal = signal.check_text(&watch.test_value).err();
+            (signal.payload().into(), refusal.map(|error| error.to_string()))
+        });
+        Some(survey::signal(&signal, refusal.clone()))
+    }
+
     fn run(&mut self, request: Request, context: &mut C::Of<'_>) -> Result<(), Error> {
+        // These avoid the game's own lookups, which the catalogue records as its needs.
+        let library = &self.library;
         match request {
             Request::Watch(watch) => self.watch(watch),
             Request::Dispatch { signal, value } => {
-                self.signal(&signal)?.dispatch_text(&value, context)?;
+                AnySignal::of(library.0.find_signal(&signal)?).dispatch_text(&value, context)?;
             }
-            Request::Emit(id) => self.emitter(&id)?.dispatch_with(context),
-            Request::SetEnabled(id, is_enabled) => {
-                self.listeners(&id)?.iter().for_each(|listener| listener.set_enabled(is_enabled));
+            Request::Emit(id) => self.emitter(&id)?.0.dispatch(Sender::TOOL, context),
+            Request::SetEnabled(name, is_enabled) => {
+                let listener = library.0.listeners.borrow().find(Kind::Listener, &name)?;
+                listener.set_enabled(&library.0, is_enabled);
             }
-            Request::Retarget(id, signal) => {
-                let signal = self.signal(&signal)?;
-                self.listeners(&id)?.iter().try_for_each(|it| it.set_signal(&signal))?;
-            }
-            Request::SetGroupEnabled(group, is_on) => self.library.set_group_enabled(&group, is_on),
-            Request::SetPlaying(is_playing) => {
-                self.has_suspended = !is_playing;
-                self.library.set_suspended(!is_playing);
-                if is_playing {
-                    self.library.set_playing(true);
+            Request::SetGroupEnabled(group, is_on) => library.set_group_enabled(&group, is_on),
+            Request::SetPlaying(false) => library.0.suspended_by_tool.set(Some(self.number)),
+            Request::SetPlaying(true) => {
+                // Play after a tool's Stop leaves the game's own suspension as it was.
+                if library.0.suspended_by_tool.take().is_none() {
+                    library.set_suspended(false);
                 }
+                library.set_playing(true);
             }
-            Request::Reset => drop(self.library.restore_with(&WiringState::default(), context)),
+            Request::Reset => drop(library.restore_with(&WiringState::default(), context)),
         }
         Ok(())
     }
 
-    // These avoid the game's own lookups, which the catalogue records as its needs.
-    fn signal(&self, name: &str) -> Result<AnySignal<C>, Error> {
-        self.library.any_signal(name).ok_or_else(|| {
-            let all = self.library.signals();
-            Names::new(all.iter().map(AnySignal::name)).not_found(Kind::Signal, name)
-        })
-    }
-
-    fn listeners(&self, id: &AssetId) -> Result<Vec<SignalListener<C>>, Error> {
-        let mut all = self.library.listeners();
-        all.retain(|it| is_meant(id, it.name(), it.is_authored(), &it.signal()));
-        if all.is_empty() { Err(gone(id)) } else { Ok(all) }
-    }
-
     fn emitter(&self, id: &AssetId) -> Result<SignalEmitter<C>, Error> {
-        let mut all = self.library.emitters().into_iter();
-        all.find(|it| is_meant(id, it.name(), it.is_authored(), &it.signal()))
-            .ok_or_else(|| gone(id))
+        let is_meant = |it: &SignalEmitter<C>| {
+            *id.name == *it.name()
+                && id.coded_on.as_deref() == Some(it.signal().name()).filter(|_| !it.is_authored())
+        };
+        let found = self.library.emitters().into_iter().find(is_meant);
+        found.ok_or_else(|| Names::new([]).not_found(Kind::Emitter, &id.name))
     }
-}
-
-fn is_meant<C: Context + ?Sized>(
-    id: &AssetId,
-    name: &str,
-    is_authored: bool,
-    signal: &AnySignal<C>,
-) -> bool {
-    *id.name == *name && id.coded_on.as_deref() == (!is_authored).then(|| signal.name())
-}
-
-fn gone(id: &AssetId) -> Error {
-    Names::new([]).not_found(id.kind, &id.name)
 }
 
 fn news<T: Clone + PartialEq>(told: &mut Option<T>, now: T) -> Option<T> {
@@ -195,9 +156,7 @@ fn news<T: Clone + PartialEq>(told: &mut Option<T>, now: T) -> Option<T> {
 
 impl<C: Context + ?Sized> Drop for Probe<C> {
     fn drop(&mut self) {
-        if self.has_suspended {
-            self.library.set_suspended(false);
-        }
+        self.library.0.suspended_by_tool.update(|tool| tool.filter(|it| *it != self.number));
     }
 }
 

@@ -1,34 +1,34 @@
 //! Hot reload.
 
-mod scout;
 mod targets;
 
 use std::{
-    fmt,
+    fmt, io, mem,
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    sync::mpsc::{self, Receiver},
+    time::Duration,
 };
 
-use notify_debouncer_mini::notify::RecommendedWatcher;
-
-use self::scout::{Found, Scout};
 use callback_core::Context;
+use notify_debouncer_mini::{
+    Config, DebounceEventResult, DebouncedEventBatch, DebouncedEventKind, Debouncer,
+    new_debouncer_opt,
+    notify::{self, EventKindMask, RecommendedWatcher},
+};
 
-use crate::{Code, Diagnostic, Documents, Error, Report, SignalLibrary, files::folder::Listing};
+use self::targets::Targets;
+use crate::{Code, Diagnostic, Documents, Error, Report, SignalLibrary};
 
-/// How long an editor may take to fill a file that it has emptied, or to put back one that it has
-/// deleted. Either is valid wiring, so nothing else tells them from a save in progress.
-const GRACE: Duration = Duration::from_secs(1);
+/// How long a file must be left alone before it is read, so that an editor has finished saving it.
+const QUIET: Duration = Duration::from_millis(200);
 
 /// Reloads a library when its folder changes. Made by [`SignalLibrary::watch`].
 #[must_use = "nothing reloads unless the watcher is polled"]
 pub struct Watcher<C: Context + ?Sized + 'static = ()> {
     library: SignalLibrary<C>,
     folder: PathBuf,
-    scout: Scout,
+    watch: Watch,
     was_polled: bool,
-    /// What was found with a file missing, and when to take it at its word.
-    held_back: Option<(Found, Instant)>,
     /// Why the folder could not be read last time.
     failure: Option<Report>,
 }
@@ -48,58 +48,40 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// ```
     ///
     /// # Errors
-    /// If the system refuses to watch it. A later refusal is reported by `poll`, once, and the
-    /// folder is then read every second until it can be watched again.
+    /// If the system refuses to watch it.
     pub fn watch(&self, folder: impl AsRef<Path>) -> Result<Watcher<C>, Error> {
-        let folder = folder.as_ref().to_owned();
-        let scout = Scout::start::<RecommendedWatcher>(&folder)?;
-        let library = self.clone();
-        Ok(Watcher { library, folder, scout, was_polled: false, held_back: None, failure: None })
+        let (library, folder) = (self.clone(), folder.as_ref().to_owned());
+        Ok(Watcher {
+            library,
+            watch: Watch::new(&folder)?,
+            folder,
+            was_polled: false,
+            failure: None,
+        })
     }
 }
 
 impl<C: Context + ?Sized> Watcher<C> {
     /// Loads the folder if its signal files have changed, and returns what
-    /// [`load_dir`](SignalLibrary::load_dir) would. Call it every frame. After the first call it
-    /// never touches the disk, which another thread reads.
+    /// [`load_dir`](SignalLibrary::load_dir) would. Call it every frame.
     pub fn poll(&mut self) -> Option<Result<Report, Report>> {
-        if !std::mem::replace(&mut self.was_polled, true) {
-            let found = scout::read(&self.folder);
-            self.scout.report_from_now();
-            return self.consider(found);
+        if !self.watch.has_news() {
+            return if mem::replace(&mut self.was_polled, true) { None } else { self.reload() };
         }
-        match self.scout.news() {
-            Some(Ok(found)) => self.consider(found),
-            Some(Err(error)) => {
-                let problem = Diagnostic::error(Code::Unreadable, format!("cannot watch {error}"));
-                Some(Err(Report::new(None, vec![problem])))
-            }
-            None => {
-                let (found, _) = self.held_back.take_if(|(_, end)| Instant::now() >= *end)?;
-                self.load(found)
-            }
-        }
+        // The folder may have been replaced, or its links may lead elsewhere.
+        let refusal = Watch::new(&self.folder).map(|watch| self.watch = watch).err();
+        let outcome = self.reload();
+        let Some(refusal) = refusal else { return outcome };
+        let message = format!("further changes may be missed: cannot watch {refusal}");
+        let mut problems = vec![Diagnostic::error(Code::Unreadable, message)];
+        problems.extend(outcome.iter().flat_map(|(Ok(it) | Err(it))| it.diagnostics().to_vec()));
+        Some(Err(Report::new(Some(&self.folder), problems)))
     }
 
-    fn consider(&mut self, found: Found) -> Option<Result<Report, Report>> {
-        let known = self.library.documents();
-        let may_be_mid_save = known.root() == Some(&self.folder)
-            && found.as_ref().map_or(true, |found| has_lost_file(found, &known));
-        let end = self.held_back.take().map_or_else(|| Instant::now() + GRACE, |(_, end)| end);
-        if may_be_mid_save {
-            self.held_back = Some((found, end));
-            return None;
-        }
-        self.load(found)
-    }
-
-    fn load(&mut self, found: Found) -> Option<Result<Report, Report>> {
+    fn reload(&mut self) -> Option<Result<Report, Report>> {
         let (known, previous_failure) = (self.library.documents(), self.failure.take());
-        let is_loaded = |found| known.root() == Some(&self.folder) && was_read_as(found, &known);
-        if previous_failure.is_none() && found.as_ref().is_ok_and(is_loaded) {
-            return None;
-        }
-        match Documents::expecting_files(&self.folder, found) {
+        match Documents::read(&self.folder) {
+            Ok(found) if previous_failure.is_none() && are_same(&found, &known) => None,
             Ok(found) => Some(self.library.load(&found)),
             Err(report) => {
                 self.failure = Some(report.clone());
@@ -109,19 +91,53 @@ impl<C: Context + ?Sized> Watcher<C> {
     }
 }
 
-fn was_read_as(found: &Listing, known: &Documents) -> bool {
-    let sources = known.as_read();
-    found.problems == known.folder_problems() && found.sources.iter().eq(sources)
-}
-
-/// Whether a file that had text is now empty or gone.
-fn has_lost_file(found: &Listing, known: &Documents) -> bool {
-    let is_lost = |path| found.sources.get(path).is_none_or(|it| it.text.is_empty());
-    known.as_read().any(|(path, source)| !source.text.is_empty() && is_lost(path))
+/// An editor may have loaded unsaved edits, which are no reason to read the folder over them.
+fn are_same(found: &Documents, known: &Documents) -> bool {
+    found.root() == known.root()
+        && found.folder_problems() == known.folder_problems()
+        && found.as_read().eq(known.as_read())
 }
 
 impl<C: Context + ?Sized> fmt::Debug for Watcher<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Watcher").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}
+
+/// The system's watch on a folder as that was at one time.
+struct Watch {
+    targets: Targets,
+    events: Receiver<DebounceEventResult>,
+    _debouncer: Debouncer<RecommendedWatcher>,
+}
+
+impl Watch {
+    fn new(folder: &Path) -> Result<Self, Error> {
+        let refused = |error| Error::Io(folder.to_owned(), io::Error::other(error));
+        // Only some systems would follow links, so none is left to.
+        let system = notify::Config::default().with_follow_symlinks(false);
+        let system = system.with_event_kinds(EventKindMask::CORE);
+        let config = Config::default().with_timeout(QUIET).with_notify_config(system);
+        let (targets, (sender, events)) = (Targets::of(folder), mpsc::channel());
+        let mut debouncer: Debouncer<RecommendedWatcher> =
+            new_debouncer_opt(config, sender).map_err(refused)?;
+        for (path, mode) in targets.folders() {
+            // One that has just gone is no refusal.
+            let outcome = debouncer.watcher().watch(path, mode);
+            outcome.or_else(|error| if path.exists() { Err(refused(error)) } else { Ok(()) })?;
+        }
+        Ok(Self { targets, events, _debouncer: debouncer })
+    }
+
+    fn has_news(&self) -> bool {
+        let matters = |batch| match batch {
+            // A file that is still being written gets a final `Any` later.
+            Ok(DebouncedEventBatch::Events(events)) => events.iter().any(|it| {
+                it.kind == DebouncedEventKind::Any && self.targets.is_affected_by(&it.path)
+            }),
+            // Events were lost.
+            _ => true,
+        };
+        self.events.try_iter().map(matters).filter(|matters| *matters).count() > 0
     }
 }

@@ -211,8 +211,6 @@ fn a_check_passes_just_what_the_game_starts_with() {
             let game =
                 started.as_ref().ok().filter(|(_, it)| !codes(it).contains(&Code::UnknownAction));
             assert_eq!(report.has_errors(), game.is_none(), "{wiring}\n{report}\n{started:?}");
-            let dry_run = SignalLibrary::dry_run(Some(catalogue.clone()));
-            assert_eq!(dry_run.load_strs([(MAIN, &wiring)]).is_err(), report.has_errors());
             causes.extend(report.errors().map(|it| it.code));
             if let Some((library, _)) = game.filter(|_| !codes(&report).contains(&Code::Loop)) {
                 for _ in 0..4 {

@@ -84,68 +84,52 @@ fn a_delay_outlasts_its_listeners_switch_but_not_its_group() {
     level.library.listener("trap").unwrap().set_enabled(false);
     assert_eq!(level.wait(2000), "1");
 
-    let restarted = level.library.enable_group("cave");
+    level.library.reset_group("cave");
     level.dispatch("hp", 2);
     assert_eq!(level.clock.pending_delays(), 1);
-    drop((cave, restarted));
+    drop(cave);
     let _cave = level.library.enable_group("cave");
     assert_eq!((level.clock.pending_delays(), level.wait(2000)), (0, String::new()));
 }
 
 #[test]
-fn a_reload_keeps_what_is_pending_also_while_its_response_is_absent() {
+fn a_pending_response_runs_as_it_was_when_it_started() {
     let listener =
         |responses: &str| format!(r#"(name: "trap", signal: "hp", responses: [{responses}])"#);
-    let [a, b] = ["a", "b"].map(|it| format!(r#"(action: "string", with: "{it}", delay: 2),"#));
-    let int = r#"(action: "int", delay: 2),"#;
-    for (after, expected, on_return) in [
-        (format!("{int}{b}{a}"), r#""a" "b" 7"#, ""),
-        (b.clone(), r#""b""#, r#""a" 7"#),
-        (format!("{b}{}", a.replace(r#""a""#, r#""c""#)), r#""c" "b""#, "7"),
-        (format!("{a}{b}{int}").replace("string", "strnig"), "7", r#""a" "b""#),
-        (r#"(action: "int")"#.into(), "", r#""a" "b" 7"#),
-    ] {
-        let level = Level::new(&listener(&format!("{a}{b}{int}")));
+    let before = r#"(action: "string", with: "a", delay: 2), (action: "int", delay: 2),
+        (action: "nnoe", delay: 2)"#;
+    let edits = [(", delay: 2", ""), ("nnoe", "none"), (r#""a""#, r#""b""#), (before, "")];
+    for (old, new) in edits {
+        let [level, restored] = [(); 2].map(|()| Level::new(&listener(before)));
         level.dispatch("hp", 7);
         level.wait(1000);
-        level.reload(&listener(&after));
-        assert_eq!([level.wait(999), level.wait(1)], ["", expected]);
-        assert!(
-            level.library.restore_with(&level.library.state().unwrap(), &mut vec![]).is_empty()
-        );
-        level.reload(&listener(&format!("{a}{b}{int}")));
-        assert_eq!((&*level.wait(0), level.clock.pending_delays()), (on_return, 0));
+        [&level, &restored].iter().for_each(|it| it.reload(&listener(&before.replace(old, new))));
+        let state = level.library.state().unwrap();
+        assert!(restored.library.restore_with(&state, &mut vec![]).is_empty());
+        for level in [level, restored] {
+            assert_eq!([level.wait(999), level.wait(1)], ["", r#""a" 7"#]);
+            assert_eq!(level.library.state().unwrap(), Default::default());
+        }
     }
 }
 
 #[test]
-fn a_shortened_delay_overtakes_and_a_retyped_payload_is_dropped() {
+fn a_shortened_delay_overtakes() {
     let level = Level::new(TRAP);
     level.dispatch("hp", 1);
     level.reload(&TRAP.replace('2', "1"));
     level.dispatch("hp", 2);
     assert_eq!([level.wait(1000), level.wait(1000)], ["2", "1"]);
-
-    let relay = r#"(name: "r", signal: "hp", responses: [(action: "carrot.forward", with: "low", delay: 1)])"#;
-    level.reload(relay);
-    level.dispatch("hp", 3);
-    level.reload(&relay.replace("hp", "heat").replace("low", "heat"));
-    assert_eq!(level.clock.pending_delays(), 0);
 }
 
 #[test]
-fn a_listener_that_is_absent_for_a_while_goes_on_where_it_was() {
-    let listeners = format!(
-        r#"{TRAP}, (name: "once", signal: "hp", once: true, responses: [(action: "none")]),
-        (name: "old", signal: "hp", responses: [(action: "none"), (action: "carrot.disable", with: "old")]),
-        (name: "slow", signal: "hp", cooldown: 9, responses: [(action: "none")])"#
-    );
-    let level = Level::new(&listeners);
-    assert_eq!(level.dispatch("hp", 1), "() () ()");
-    level.load("").unwrap();
-    assert_eq!(level.wait(3000), "");
-    level.reload(&listeners);
-    assert_eq!([level.wait(0), level.dispatch("hp", 2)], ["1", ""]);
+fn a_reload_keeps_as_much_of_once_and_cooldown_as_the_file_allows() {
+    let listeners = r#"(name: "once", signal: "hp", once: true, responses: [(action: "none")]),
+        (name: "slow", signal: "hp", cooldown: 9, responses: [(action: "none")])"#;
+    let level = Level::new(listeners);
+    assert_eq!(level.dispatch("hp", 1), "() ()");
+    level.reload(listeners);
+    assert_eq!(level.dispatch("hp", 2), "");
 
     level.reload(&listeners.replace("once: true,", "").replace("cooldown: 9", "cooldown: 1"));
     assert_eq!(
@@ -173,23 +157,6 @@ fn past_the_limit_one_fault_a_frame_names_the_listener() {
 #[test]
 fn a_game_without_the_clock_refuses_files_that_need_it() {
     assert_says(Game::empty().load(&wiring(TRAP)).unwrap_err(), "clock");
-}
-
-#[test]
-fn an_absent_response_waits_only_for_itself_and_only_until_its_group_goes_off() {
-    let says = |word: &str| {
-        let response = format!(r#"(action: "string", with: "{word}", delay: 1)"#);
-        let response = if word.is_empty() { "" } else { &response };
-        format!(r#"(name: "a", signal: "go", group: "cave", responses: [{response}])"#)
-    };
-    let level = Level::new(&says("old"));
-    let cave = level.library.enable_group("cave");
-    level.go();
-    level.reload(&says(""));
-    level.reload(&says("new"));
-    assert_eq!((&*level.wait(1000), level.clock.pending_delays()), ("", 1));
-    drop(cave);
-    assert_eq!(level.clock.pending_delays(), 0);
 }
 
 #[test]

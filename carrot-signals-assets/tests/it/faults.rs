@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use carrot_signals_assets::{Code, Signal, Trace};
+use carrot_signals_assets::{Code, Signal, log::Event};
 
 use crate::{
     level::Level,
@@ -92,9 +92,9 @@ fn the_trace_blames_no_dispatch_that_has_ended_or_panicked() {
     let level = with_a_bomb(r#"(name: "a", signal: "hp", responses: [(action: "bomb")])"#);
     let causes = Rc::<RefCell<Vec<_>>>::default();
     let shared = causes.clone();
-    let _observer = level.library.observe(move |trace| {
-        if let Trace::Dispatch { parent, listener, .. } = trace {
-            shared.borrow_mut().push((*parent, listener.cloned()));
+    let _observer = level.library.observe(move |line| {
+        if let Event::Dispatch(cause) = &line.event {
+            shared.borrow_mut().push((cause.during.clone(), cause.listener.clone()));
         }
     });
     let (go, unrelated) = (level.library.signal::<()>("go").unwrap(), Signal::new());

@@ -192,3 +192,47 @@ fn an_action_that_removes_itself_is_not_called_again_and_is_dropped() {
         .unwrap();
     assert_eq!((game.dispatch("tick", 1), Rc::strong_count(&guard)), ("1 2 1".into(), 1));
 }
+
+#[test]
+fn listeners_keep_the_files_order_however_they_are_switched() {
+    let listener = |n, terms| {
+        format!(
+            r#"(name: "{n}", signal: "healed", {terms} responses: [(action: "int", with: {n})]),"#
+        )
+    };
+    let [first, second, third] =
+        [listener(1, r#"group: "g","#), listener(2, "enabled: false,"), listener(3, "")];
+    let game = Game::new(&with_listeners(&format!("{first}{second}{third}")));
+    let healed = game.library.signal::<i32>("healed").unwrap();
+    let _code = healed.add_with(|_, log| log.push("code".into()));
+    let assert_in_order = || assert_eq!(game.dispatch("healed", 0), "1 2 3 code");
+    let two = game.library.listener("2").unwrap();
+    two.set_enabled(true);
+    let _group = game.library.enable_group("g");
+    assert_in_order();
+    game.library.restore_with(&game.library.state().unwrap(), &mut vec![]);
+    assert_in_order();
+    [false, true].into_iter().for_each(|is_enabled| two.set_enabled(is_enabled));
+    assert_in_order();
+    for signal in ["damage", "healed"] {
+        two.set_signal(&game.library.any_signal(signal).unwrap()).unwrap();
+    }
+    assert_in_order();
+    for cut_and_pasted in ["", &first] {
+        game.load(&with_listeners(&format!("{cut_and_pasted}{second}{third}"))).unwrap();
+    }
+    assert_in_order();
+    assert_eq!(healed.signal().listener_count(), 2);
+}
+
+#[test]
+fn a_listener_that_is_switched_on_during_a_dispatch_misses_it() {
+    let game = Game::new(&with_listeners(
+        r#"(name: "a", signal: "healed", when: [(is: 2)], responses: [
+            (action: "carrot.enable", with: "off"), (action: "carrot.enable", with: "spent"),
+        ]),
+        (name: "off", signal: "healed", enabled: false, responses: [(action: "int")]),
+        (name: "spent", signal: "healed", once: true, responses: [(action: "none")])"#,
+    ));
+    assert_eq!([1, 2, 3].map(|it| game.dispatch("healed", it)), ["()", "", "3 ()"]);
+}

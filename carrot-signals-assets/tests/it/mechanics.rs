@@ -1,6 +1,8 @@
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
-use carrot_signals_assets::{Code, Error, Payload, SignalLibrary, Trace};
+use carrot_signals_assets::{
+    Code, Error, Payload, Response, SignalLibrary, SignalListener, log::Event,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -110,12 +112,10 @@ fn a_listener_is_spent_before_its_responses_can_set_it_off_again() {
 fn the_trace_says_why_a_listener_stayed_silent() {
     let (level, log) = (Level::new(WARN), Rc::<RefCell<Log>>::default());
     let shared = log.clone();
-    let _observer = level.library.observe(move |trace| match trace {
-        Trace::Silent { listener, reason, .. } => {
-            shared.borrow_mut().push(format!("{listener}: {reason}"));
-        }
-        Trace::Delayed { listener, action, delay, .. } => {
-            shared.borrow_mut().push(format!("{listener}: {action} in {delay:?}"));
+    let _observer = level.library.observe(move |line| match &line.event {
+        Event::Silent => shared.borrow_mut().push(format!("{}: {}", line.name, line.value)),
+        Event::Delayed { listener, delay } => {
+            shared.borrow_mut().push(format!("{listener}: {} in {delay:?}", line.name));
         }
         _ => {}
     });
@@ -178,7 +178,6 @@ fn a_remembered_value_outlasts_reloads_and_an_untouched_one_follows_its_file() {
     let level = Level::new("");
     let value = |name| level.library.any_signal(name).unwrap().value_text().unwrap();
     level.emit("up");
-    level.load("").unwrap();
     level.load(&wiring("").replace("initial: 0", "initial: 7")).unwrap();
     assert_eq!([value("count"), value("heat")], ["1", "7.5"]);
     level.library.unload();
@@ -247,7 +246,30 @@ fn observers_hear_each_change_in_order_before_the_listeners_and_across_reloads()
     assert_eq!(log, ["bar=1"]);
     level.reload(listener);
     assert_eq!([1, 2].map(|it| level.dispatch("count", it)), ["1", "bar=2 2"]);
-    assert_eq!((level.dispatch("count", 9), count.get()), ("5 bar=9 bar=5 9".into(), 5));
+}
+
+#[test]
+fn listeners_end_on_the_value_that_is_remembered() {
+    let show = r#"(name: "bar", signal: "count", responses: [(action: "int")])"#;
+    let level = Level::new(show);
+    let count = level.library.property::<i32>("count").unwrap();
+    let coded = SignalListener::new("coded", count.signal(), [Response::action("int")]).unwrap();
+    let capped = count.clone();
+    let cap = move |it: &i32, log: &mut Log| capped.set_with(*it.min(&100), log);
+    let observer = count.observe_with(&mut Log::new(), cap.clone());
+    assert_eq!((level.dispatch("count", 150), count.get()), ("100 100".into(), 100));
+
+    drop((observer, coded));
+    let _action = level.library.register_action_with("cap", cap);
+    level.reload(&show.replace("[(action", r#"[(action: "cap"), (action"#));
+    assert_eq!(level.dispatch("count", 150), "100 100");
+}
+
+#[test]
+fn nan_after_nan_is_heard_once_and_is_no_change() {
+    let level = Level::new(r#"(name: "f", signal: "heat", responses: [(action: "float")])"#);
+    let heat = level.library.property::<f32>("heat").unwrap();
+    assert_eq!([(); 2].map(|()| logged(|log| heat.set_with(f32::NAN, log))), ["NaN", ""]);
 }
 
 #[test]

@@ -93,6 +93,7 @@ impl Meddler {
             20 => {
                 listener()?.set_signal(&library.any_signal(["hp", "low"][self.below(2)])?).ok()?
             }
+            21 if self.below(2) == 0 => library.reset_group("g"),
             21 => library.set_suspended(self.below(4) == 0),
             22 => library.set_playing(self.below(4) > 0),
             23 if self.below(4) == 0 => {

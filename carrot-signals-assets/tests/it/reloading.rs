@@ -151,7 +151,7 @@ fn reloads_and_detached_listeners_leave_no_memory_behind() {
 }
 
 #[test]
-fn a_reload_gives_the_order_among_code_that_a_fresh_start_would() {
+fn a_reload_keeps_the_listeners_ahead_of_the_games_handlers() {
     let file = |order: &str| {
         let listener = |name: &str| {
             let group = if name.starts_with('g') { r#"group: "g","# } else { "" };
@@ -167,10 +167,10 @@ fn a_reload_gives_the_order_among_code_that_a_fresh_start_would() {
         let code = |name: &'static str| signal.add_with(move |(), log| log.push(name.into()));
         let _guards = [code("CODE"), game.library.enable_group("g"), code("LAST")];
         for (order, expected) in [
-            ("n a b g1", "n a b CODE g1 LAST"),
-            ("g2 b g1 a z", "b a z CODE g2 g1 LAST"),
+            ("n a b g1", "n a b g1 CODE LAST"),
+            ("g2 b g1 a z", "g2 b g1 a z CODE LAST"),
             ("", "CODE LAST"),
-            ("g3 x", "x CODE g3 LAST"),
+            ("g3 x", "g3 x CODE LAST"),
         ] {
             game.load(&file(order)).unwrap();
             assert_eq!(game.dispatch("s", ()).replace('"', ""), expected);

@@ -1,25 +1,26 @@
-//! Renaming assets while the game runs.
-
-use carrot_signals_assets::{Code, Report, Severity};
+//! State goes by name, and by the old names in `was`.
 
 use crate::{
     level::{Level, wiring},
-    support::assert_says,
+    support::{assert_says, logged},
 };
 
 const BONUS: &str = r#"(name: "bonus", signal: "count", once: true, responses: [
     (action: "int"), (action: "int", delay: 1), (action: "carrot.enable", with: "bonus", delay: 5),
 ]),"#;
 
-fn renames(report: &Report) -> Vec<Severity> {
-    let found = report.diagnostics().iter().filter(|it| it.code == Code::Renamed);
-    found.map(|it| it.severity).collect()
+/// The file of [`BONUS`], with the listener and its signal under other names.
+fn renamed([listener, signal]: [&str; 2], was: [&str; 2]) -> String {
+    let mut file = wiring(BONUS).replace("bonus", listener).replace("count", signal);
+    for (name, was) in [listener, signal].into_iter().zip(was) {
+        file = file.replace(&format!("name: {name:?}"), &format!("name: {name:?}, was: [{was:?}]"));
+    }
+    file
 }
 
 /// Leaves no handle and no lookup behind.
-fn fire(level: &Level, emitter: &str) -> String {
-    let emitter = level.library.any_emitter(emitter).unwrap();
-    crate::support::logged(|log| emitter.dispatch_with(log))
+fn count_up(level: &Level) -> String {
+    logged(|log| level.library.any_emitter("up").unwrap().dispatch_with(log))
 }
 
 fn value(level: &Level, signal: &str) -> String {
@@ -27,50 +28,52 @@ fn value(level: &Level, signal: &str) -> String {
 }
 
 #[test]
-fn state_follows_a_rename_there_and_back() {
-    let (old, level) = (wiring(BONUS), Level::new(BONUS));
-    let _held = level.library.listener("bonus").unwrap();
-    assert_eq!(fire(&level, "up"), "1");
+fn live_state_follows_was_there_and_back() {
+    let level = Level::new(BONUS);
+    let _held = (level.library.listener("bonus").unwrap(), level.library.property::<i32>("count"));
+    assert_eq!(count_up(&level), "1");
     level.load("(").unwrap_err();
 
-    let report = level.load(&old.replace("bonus", "prize").replace("count", "score")).unwrap();
-    assert_eq!(renames(&report), [Severity::Note; 2]);
-    assert_says(report, "`bonus` is taken to be renamed `prize`");
-    assert_eq!([fire(&level, "up"), value(&level, "score"), level.wait(1000)], ["", "2", "1"]);
-
-    level.load(&old).unwrap();
-    assert_eq!([fire(&level, "up"), level.wait(4000), fire(&level, "up")], ["", "", "4"]);
-    let state = level.library.state().unwrap();
-    assert_eq!((state.values.len(), state.listeners.len()), (1, 1));
-}
-
-#[test]
-fn a_value_that_the_game_reads_stays_under_its_old_name_too() {
-    let level = Level::new("");
-    let count = level.library.property::<i32>("count").unwrap();
-    fire(&level, "up");
-    level.load(&wiring("").replace("count", "score")).unwrap();
-    assert_eq!((count.get(), &*value(&level, "score")), (1, "1"));
-}
-
-#[test]
-fn a_doubtful_rename_is_a_warning_and_can_be_undone() {
-    let named = |name| BONUS.replace("bonus", name);
-    for (after, paid) in [(named("x") + &named("y"), "2 2"), (named("x").replace('5', "6"), "2")] {
-        let level = Level::new(BONUS);
-        fire(&level, "up");
-        let report = level.load(&wiring(&after)).unwrap();
-        assert_eq!((renames(&report), &*fire(&level, "up")), (vec![Severity::Warning], paid));
-        level.reload(BONUS);
-        assert_eq!([fire(&level, "up"), level.wait(1000)], ["", "1"]);
+    for _ in 0..2 {
+        level.load(&renamed(["prize", "score"], ["bonus", "count"])).unwrap();
     }
+    assert_eq!([count_up(&level), value(&level, "score"), level.wait(1000)], ["", "2", "1"]);
+    level.load(&renamed(["bonus", "count"], ["prize", "score"])).unwrap();
+    assert_eq!([count_up(&level), level.wait(4000), count_up(&level)], ["", "", "4"]);
 }
 
 #[test]
-fn a_twin_in_another_file_is_no_rename() {
+fn an_older_save_follows_was_and_without_that_says_what_is_lost() {
+    let [before, after, unmarked] = [(); 3].map(|()| Level::new(BONUS));
+    count_up(&before);
+    let state = before.library.state().unwrap();
+
+    after.load(&renamed(["prize", "score"], ["bonus", "count"])).unwrap();
+    assert_eq!(after.library.restore_with(&state, &mut vec![]).to_string(), "");
+    assert_eq!([count_up(&after), after.wait(5000), count_up(&after)], ["", "1", "3"]);
+
+    unmarked.load(&renamed(["prize", "score"], ["x", "y"])).unwrap();
+    let report = unmarked.library.restore_with(&state, &mut vec![]);
+    assert_eq!(report.diagnostics().len(), 2);
+    assert_says(report, "list the old name in its `was`");
+}
+
+#[test]
+fn a_name_that_is_declared_keeps_its_own_state() {
+    let level = Level::new("");
+    count_up(&level);
+    let twin = r#"signals: [(name: "twin", was: ["count"], payload: "int", initial: 0),"#;
+    level.load(&wiring("").replace("signals: [", twin)).unwrap();
+    level.library.restore_with(&level.library.state().unwrap(), &mut vec![]);
+    assert_eq!([value(&level, "count"), value(&level, "twin")], ["1", "0"]);
+}
+
+#[test]
+fn a_new_asset_inherits_nothing_from_one_that_has_gone() {
     let level = Level::new(BONUS);
-    fire(&level, "up");
-    let next = wiring(BONUS).replace("bonus", "prize").replace("count", "score");
-    let report = level.library.load_strs([("next.signals.ron", next)]).unwrap();
-    assert_eq!((renames(&report), &*fire(&level, "up")), (vec![], "1"));
+    (0..7).for_each(|_| drop(count_up(&level)));
+    level.load(&wiring(BONUS).replace("bonus", "chest").replace("count", "keys")).unwrap();
+    assert_eq!((&*value(&level, "keys"), level.clock.pending_delays()), ("0", 0));
+    assert_eq!(level.library.state().unwrap(), Default::default());
+    assert_eq!(count_up(&level), "1");
 }

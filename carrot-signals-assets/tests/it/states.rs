@@ -81,10 +81,8 @@ fn a_state_is_restored_after_the_files_have_changed_and_says_what_no_longer_fits
     let report = restore(&patched, &state);
     let mut found = codes(&report);
     found.retain(|code| *code != Code::Missing);
-    assert_eq!((report.diagnostics().len(), found), (4, vec![Code::WrongType]), "{report}");
-    for name in
-        ["signal `heat`", "signal `quiet`", "listener `door`", "no response that delays `string`"]
-    {
+    assert_eq!((report.diagnostics().len(), found), (3, vec![Code::WrongType]), "{report}");
+    for name in ["signal `heat`", "signal `quiet`", "listener `door`"] {
         assert_says(&report, name);
     }
     let value = |name| patched.library.property::<i32>(name).unwrap().get();
@@ -95,7 +93,7 @@ fn a_state_is_restored_after_the_files_have_changed_and_says_what_no_longer_fits
         patched.dispatch("hp", 2),
         patched.wait(300),
     ];
-    assert_eq!(heard, ["", "", "2", "7"]);
+    assert_eq!(heard, ["", "", "2", r#"7 "hello""#]);
 }
 
 #[test]
@@ -105,9 +103,10 @@ fn a_state_may_be_restored_before_its_group_is_enabled() {
     let _cave = before.library.enable_group("cave");
     before.dispatch("hp", 1);
     restore(&after, &before.library.state().unwrap());
+    after.wait(5000);
     let _cave = after.library.enable_group("cave");
     after.dispatch("hp", 2);
-    assert_eq!(after.wait(1000), "1");
+    assert_eq!([after.wait(999), after.wait(1)], ["", "1"]);
 
     restore(&after, &WiringState::default());
     after.dispatch("hp", 3);
@@ -135,25 +134,6 @@ fn a_delay_is_kept_while_its_scene_has_yet_to_register_the_action() {
 }
 
 #[test]
-fn a_state_holds_what_the_files_lack_for_now() {
-    let listener =
-        r#"(name: "a", signal: "hp", once: true, responses: [(action: "int", delay: 1)])"#;
-    let [level, fresh] = [(); 2].map(|()| Level::new(listener));
-    level.dispatch("hp", 7);
-    level.emit("up");
-    level.load("").unwrap();
-    let state = level.library.state().unwrap();
-
-    assert!(restore(&level, &state).is_empty());
-    level.reload(listener);
-    assert!(restore(&fresh, &state).is_empty());
-    for level in [level, fresh] {
-        assert_eq!([level.dispatch("hp", 8), level.wait(1000)], ["", "7"]);
-        assert_eq!(level.library.property::<i32>("count").unwrap().get(), 1);
-    }
-}
-
-#[test]
 fn a_response_can_restore_a_checkpoint_and_reload_the_files() {
     for delay in ["", ", delay: 0.5"] {
         let listeners = format!(
@@ -177,18 +157,57 @@ fn a_response_can_restore_a_checkpoint_and_reload_the_files() {
 }
 
 #[test]
-fn enabling_a_group_that_is_on_starts_it_afresh_so_restore_comes_last() {
+fn enabling_a_group_after_a_restore_keeps_what_was_restored() {
     let level = Level::new(
         r#"(name: "a", signal: "hp", group: "cave", once: true, responses: [(action: "int", delay: 1)])"#,
     );
     let _first = level.library.enable_group("cave");
     level.dispatch("hp", 1);
-    let state = level.library.state().unwrap();
+    restore(&level, &level.library.state().unwrap());
     let _second = level.library.enable_group("cave");
-    restore(&level, &state);
     assert_eq!([level.dispatch("hp", 2), level.wait(1000)], ["", "1"]);
+}
 
-    restore(&level, &state);
-    let _third = level.library.enable_group("cave");
-    assert_eq!([level.dispatch("hp", 3), level.wait(1000)], ["", "3"]);
+#[test]
+fn a_move_to_another_signal_is_saved_and_is_undone_by_an_earlier_state() {
+    let listener = r#"(name: "a", signal: "hp", responses: [(action: "int")])"#;
+    let [level, other] = [(); 2].map(|()| Level::new(listener));
+    let heard = |level: &Level| [level.dispatch("hp", 1), level.dispatch("low", 2)];
+    let earlier = level.library.state().unwrap();
+    let low = level.library.any_signal("low").unwrap();
+    level.library.listener("a").unwrap().set_signal(&low).unwrap();
+
+    let save = postcard::to_stdvec(&level.library.state().unwrap()).unwrap();
+    assert!(restore(&other, &postcard::from_bytes(&save).unwrap()).is_empty());
+    assert_eq!(heard(&other), ["", "2"]);
+    restore(&level, &earlier);
+    assert_eq!(heard(&level), ["1", ""]);
+}
+
+#[test]
+fn the_save_and_the_game_agree_after_an_initial_has_changed() {
+    for (is_observed, expected) in [(false, 7), (true, 0)] {
+        let [level, later] = [(); 2].map(|()| Level::new(""));
+        let count = |level: &Level| level.library.property::<i32>("count").unwrap();
+        let _bar = is_observed.then(|| count(&level).observe_with(&mut vec![], |_, _| {}));
+        for level in [&level, &later] {
+            level.load(&wiring("").replace("initial: 0", "initial: 7")).unwrap();
+        }
+        restore(&later, &level.library.state().unwrap());
+        assert_eq!([count(&level).get(), count(&later).get()], [expected; 2]);
+    }
+}
+
+#[test]
+fn a_pending_value_is_read_with_the_extensions_of_its_file() {
+    #[derive(Debug, serde::Deserialize)]
+    struct Metres(u8);
+    let level = Level::empty();
+    let _walk =
+        level.library.register_action_with("walk", |it: &Metres, log| log.push(it.0.to_string()));
+    let listener = r#"(name: "a", signal: "go", responses: [(action: "walk", with: 3, delay: 1)])"#;
+    level.load(&format!("#![enable(unwrap_newtypes)]\n{}", wiring(listener))).unwrap();
+    level.go();
+    assert!(restore(&level, &level.library.state().unwrap()).is_empty());
+    assert_eq!(level.wait(1000), "3");
 }

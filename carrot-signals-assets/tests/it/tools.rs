@@ -1,8 +1,10 @@
 use std::{cell::RefCell, rc::Rc};
 
-use carrot_signals_assets::{Catalogue, SignalLibrary, Subscription, Trace};
+use carrot_signals_assets::{Catalogue, SignalLibrary, Subscription, log::Event};
+#[cfg(feature = "probe")]
+use carrot_signals_assets::{Documents, DryRun};
 
-use crate::support::{Game, Log, WIRING, assert_says, logged};
+use crate::support::{Game, Log, WIRING, logged};
 
 const CHAIN: &str = r#"(
     signals: [(name: "hit", payload: "hit"), (name: "over")],
@@ -13,16 +15,12 @@ const CHAIN: &str = r#"(
 fn record<C>(library: &SignalLibrary<C>) -> (Rc<RefCell<Log>>, Subscription) {
     let log = Rc::<RefCell<Log>>::default();
     let shared = log.clone();
-    let observer = library.observe(move |trace| {
-        shared.borrow_mut().push(match *trace {
-            Trace::Dispatch { id, parent, signal, emitter, listener, .. } => {
-                format!("{id} in {parent:?}: {signal} by {emitter:?} for {listener:?}")
-            }
-            Trace::Action { dispatch, listener, action, value, called, .. } => {
-                format!("{dispatch:?}: {listener} {action} {value:?} {called}")
-            }
-            _ => return,
-        });
+    let observer = library.observe(move |line| {
+        let mut line = line.clone();
+        if let Event::Dispatch(cause) = &mut line.event {
+            cause.place = None;
+        }
+        shared.borrow_mut().push(format!("{}{line}", "  ".repeat(line.depth)));
     });
     (log, observer)
 }
@@ -38,51 +36,64 @@ fn an_observer_sees_each_dispatch_with_its_cause() {
     game.emit("frost");
     game.dispatch("over", ());
     let expected = [
-        r#"1 in None: hit by Some("frost") for None"#,
-        r#"Some(1): doom carrot.emit "bell" true"#,
-        r#"2 in Some(1): over by Some("bell") for Some("doom")"#,
-        "Some(1): doom hit Hit { element: Ice, source: None } true",
-        "3 in Some(1): over by None for None",
-        "4 in None: over by None for None",
+        "hit(Hit { element: Ice, source: None }) from code, through emitter frost",
+        r#"  carrot.emit("bell") called by doom"#,
+        "  over() from listener doom, through emitter bell, during hit",
+        "  hit(Hit { element: Ice, source: None }) called by doom",
+        "  over() from code, during hit",
+        "over() from code",
     ];
     assert_eq!(log.take(), expected);
 }
 
 #[test]
-fn taps_are_uncounted_outlast_play_mode_and_go_with_the_last_observer() {
+fn an_observer_outlasts_play_mode_and_hears_a_plain_signal() {
     let game = Game::new(WIRING);
     let healed = game.library.signal::<i32>("healed").unwrap();
     let ((log, first), (_, second)) = (record(&game.library), record(&game.library));
     drop(second);
     [false, true].into_iter().for_each(|is_playing| game.library.set_playing(is_playing));
-    game.dispatch("healed", 1);
-    assert_eq!((log.take().len(), healed.listener_count()), (1, 0));
+    healed.signal().dispatch_with(&1, &mut Log::new());
+    assert_eq!((log.take(), healed.listener_count()), (vec!["healed(1) from code".into()], 0));
     drop(first);
-    assert_eq!(healed.signal().listener_count(), 0);
+    game.dispatch("healed", 2);
+    assert!(log.take().is_empty());
 }
 
+#[cfg(feature = "probe")]
 #[test]
-fn a_dry_run_carries_unknown_types_and_calls_nothing() {
-    let library = SignalLibrary::dry_run(None);
-    library.load_strs([("a", CHAIN)]).unwrap();
-    let (log, _observer) = record(&library);
-    library.emitter("frost").unwrap().dispatch();
-    assert_eq!(log.take().last().unwrap(), "Some(1): doom hit (element: Ice) false");
+fn a_dry_run_carries_unknown_types_as_text() {
+    let run = DryRun::new(None);
+    run.load(&Documents::from_strs([("a", CHAIN)])).unwrap();
+    let (log, _observer) = record(run.library());
+    run.library().emitter("frost").unwrap().dispatch();
+    assert_eq!(log.take().last().unwrap(), "  hit((element: Ice)) called by doom");
 }
 
+#[cfg(feature = "probe")]
 #[test]
-fn a_dry_run_knows_what_the_catalogue_does() {
+fn a_dry_run_knows_what_its_catalogue_does() {
     let game = Game::empty();
     game.library.create_signal::<i32>("wind", "").unwrap();
-    let catalogue = Catalogue::from_ron(&game.library.catalogue().to_ron()).unwrap();
-    let library = SignalLibrary::dry_run(Some(catalogue));
-    assert_eq!(library.catalogue(), game.library.catalogue());
+    let mut run = DryRun::new(Some(game.library.catalogue()));
+    let wiring = r#"(listeners: [(name: "flag", signal: "wind", responses: [(action: "none")])])"#;
+    let files = |wiring: &str| Documents::from_strs([("a", wiring)]);
+    run.load(&files(wiring)).unwrap();
+    let (log, _observer) = record(run.library());
+    run.library().any_signal("wind").unwrap().dispatch_text("3", &mut ()).unwrap();
+    assert_eq!(log.take(), ["wind(3) from a tool", "  none() called by flag"]);
+    let misspelt = run.load(&files(&wiring.replace("none", "nome")));
+    crate::support::assert_says(misspelt.unwrap_err(), "`none`?");
 
-    let wiring = r#"(listeners: [(name: "flag", signal: "wind", responses: [(action: "int")])])"#;
-    library.load_strs([("a", wiring)]).unwrap();
-    assert_eq!(library.any_signal("wind").unwrap().listener_count(), 1);
-    assert_says(library.load_strs([("a", wiring.replace("int", "imt"))]).unwrap_err(), "`int`?");
-    assert_says(Catalogue::from_ron("(version: 99, more: [])").unwrap_err(), "newer release");
+    run.catalogue = Some(Catalogue::default());
+    run.load(&files("()")).unwrap();
+    assert!(run.library().signals().is_empty());
+}
+
+#[test]
+fn a_newer_catalogue_is_refused_by_name() {
+    let refusal = Catalogue::from_ron("(version: 99, more: [])").unwrap_err();
+    assert!(refusal.to_string().contains("newer release"));
 }
 
 #[test]
@@ -123,10 +134,10 @@ fn the_trace_says_where_the_game_dispatched() {
     let game = Game::new(&WIRING.replace(r#"(action: "int")"#, relay));
     let (lines, log) = (Rc::<RefCell<Vec<_>>>::default(), &mut Log::new());
     let shared = lines.clone();
-    let _observer = game.library.observe(move |trace| {
-        if let Trace::Dispatch { location, .. } = trace {
-            assert!(location.is_none_or(|it| it.file() == file!()));
-            shared.borrow_mut().push(location.map(|it| it.line()));
+    let _observer = game.library.observe(move |line| {
+        if let Event::Dispatch(cause) = &line.event {
+            assert!(cause.place.as_ref().is_none_or(|it| it.file == file!()));
+            shared.borrow_mut().push(cause.place.as_ref().map(|it| it.line));
         }
     });
     let healed = game.library.signal::<i32>("healed").unwrap();

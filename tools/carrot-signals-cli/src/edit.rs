@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use carrot_signals_assets::{Catalogue, SignalLibrary, printable};
+use carrot_signals_assets::printable;
 use carrot_signals_inspector::Inspector;
 use eframe::egui::{Context, Panel, Ui, ViewportCommand};
 
@@ -28,10 +28,7 @@ pub fn run(folder: &Folder) -> Result<ExitCode> {
 struct Editor<'a> {
     folder: &'a Folder,
     interrupt: Interrupt,
-    /// Checks the edits, and runs them while no game is attached.
-    library: SignalLibrary,
     inspector: Inspector,
-    catalogue: Option<Catalogue>,
     catalogue_problem: Option<String>,
     last_disk_check: Instant,
     last_frame: Instant,
@@ -39,17 +36,13 @@ struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     fn open(folder: &'a Folder, interrupt: Interrupt) -> Result<Self> {
-        let catalogue = folder.catalogue()?;
-        let library = SignalLibrary::dry_run(catalogue.clone());
-        library.set_playing(false);
-        let mut inspector = Inspector::for_folder(&library, &folder.dir)?;
+        let mut inspector = Inspector::dry_run(&folder.dir, folder.catalogue()?)?;
+        inspector.library().set_playing(false);
         inspector.attach(&folder.dir)?;
         Ok(Self {
             folder,
             interrupt,
             inspector,
-            library,
-            catalogue,
             catalogue_problem: None,
             last_disk_check: Instant::now(),
             last_frame: Instant::now(),
@@ -62,14 +55,9 @@ impl<'a> Editor<'a> {
         let found = self.folder.catalogue();
         let describe = |error| format!("The last good catalogue stays in use. {error}");
         self.catalogue_problem = found.as_ref().err().map(describe);
-        let found = found.map(|file| file.or_else(|| self.inspector.attached_catalogue().cloned()));
-        if let Ok(catalogue) = found
-            && catalogue != self.catalogue
-        {
-            let library = SignalLibrary::dry_run(catalogue.clone());
-            library.set_playing(self.library.is_playing());
-            self.inspector.move_to(&library);
-            (self.library, self.catalogue) = (library, catalogue);
+        if let Ok(file) = found {
+            let catalogue = file.or_else(|| self.inspector.attached_catalogue().cloned());
+            self.inspector.set_catalogue(catalogue);
         }
     }
 
@@ -78,8 +66,8 @@ impl<'a> Editor<'a> {
         if self.inspector.is_attached() {
             return true;
         }
-        self.library.clock().advance(delta);
-        self.library.is_playing() && !self.library.is_suspended()
+        self.inspector.library().clock().advance(delta);
+        self.inspector.library().is_playing() && !self.inspector.library().is_suspended()
     }
 }
 
@@ -111,6 +99,7 @@ impl eframe::App for Editor<'_> {
 mod tests {
     use std::{fs, path::Path};
 
+    use carrot_signals_assets::Catalogue;
     use clap::{Args, FromArgMatches};
 
     use super::*;
@@ -134,11 +123,14 @@ mod tests {
         let folder = folder(dir.path());
         let mut editor = Editor::open(&folder, Interrupt::default()).unwrap();
         assert!(!editor.advance(Duration::ZERO));
-        editor.library.set_playing(true);
-        editor.library.any_signal("plate").unwrap().dispatch_text("", &mut ()).unwrap();
+        editor.inspector.library().set_playing(true);
+        editor.inspector.library().any_signal("plate").unwrap().dispatch_text("", &mut ()).unwrap();
         for expected in ["0", "1"] {
             assert!(editor.advance(Duration::from_secs(1)));
-            assert_eq!(editor.library.any_signal("shots").unwrap().value_text().unwrap(), expected);
+            assert_eq!(
+                editor.inspector.library().any_signal("shots").unwrap().value_text().unwrap(),
+                expected
+            );
         }
     }
 
@@ -149,13 +141,16 @@ mod tests {
         write("a.signals.ron", r#"(listeners: [(name: "fanfare", signal: "won")])"#);
         let folder = folder(dir.path());
         let mut editor = Editor::open(&folder, Interrupt::default()).unwrap();
-        assert!(editor.library.listener("fanfare").is_err());
+        assert!(editor.inspector.library().listener("fanfare").is_err());
 
         let good = r#"(signals: [(name: "won", payload: "none")])"#;
         for (text, is_broken) in [(good, false), ("(oops", true), (good, false)] {
             write(Catalogue::FILE_NAME, text);
             editor.check_disk();
-            assert!(editor.library.listener("fanfare").is_ok() && !editor.library.is_playing());
+            assert!(
+                editor.inspector.library().listener("fanfare").is_ok()
+                    && !editor.inspector.library().is_playing()
+            );
             assert_eq!(editor.catalogue_problem.is_some(), is_broken);
         }
     }

@@ -59,10 +59,6 @@ impl<C: Context + ?Sized> Connection<C> {
         true
     }
 
-    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
-        self.probe.move_to(library);
-    }
-
     #[cfg(feature = "link")]
     pub fn attach(&mut self, mut attachment: Attachment) {
         attachment.remote.watch(self.watch.clone());

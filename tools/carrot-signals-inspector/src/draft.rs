@@ -3,10 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use carrot_signals_assets::{
-    Catalogue, Code, Conflict, Context, Diagnostic, Documents, Error, Report, Severity,
-    SignalLibrary, Snapshot,
+    Catalogue, Code, Conflict, Context, Diagnostic, Documents, Error, Report, Severity, Snapshot,
 };
 
+use crate::host::Host;
 use crate::index::AssetId;
 
 const UNDO_STEPS: usize = 100;
@@ -35,7 +35,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     /// Notices what the game did to the library: a reload, or a newly registered action.
-    pub fn follow<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>, is_unsaved: bool) {
+    pub fn follow<C: Context + ?Sized>(&mut self, library: &Host<C>, is_unsaved: bool) {
         if self.library_revision.replace(library.revision()) == Some(library.revision()) {
             return;
         }
@@ -64,11 +64,6 @@ impl Draft {
         }
     }
 
-    pub fn move_to<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) {
-        self.library_revision = None;
-        self.apply(library);
-    }
-
     /// Changes with the documents and with the catalogue.
     pub fn revision(&self) -> (u64, u64) {
         (self.documents.revision(), self.catalogue_revision)
@@ -77,7 +72,7 @@ impl Draft {
     /// Returns whether anything was taken up.
     pub fn merge_from_disk<C: Context + ?Sized>(
         &mut self,
-        library: &SignalLibrary<C>,
+        library: &Host<C>,
     ) -> Result<bool, Error> {
         self.is_behind_disk = false;
         self.conflicts.clear();
@@ -94,7 +89,7 @@ impl Draft {
         Ok(has_changed)
     }
 
-    pub fn reload<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) -> Result<(), Error> {
+    pub fn reload<C: Context + ?Sized>(&mut self, library: &Host<C>) -> Result<(), Error> {
         let documents = match self.documents.root() {
             Some(folder) => Documents::open(folder)?,
             None => self.original.clone(),
@@ -104,17 +99,13 @@ impl Draft {
     }
 
     /// Drops the edits even if the folder can no longer be read.
-    pub fn discard<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) {
+    pub fn discard<C: Context + ?Sized>(&mut self, library: &Host<C>) {
         if self.reload(library).is_err() {
             self.replace(self.original.clone(), library);
         }
     }
 
-    pub fn replace<C: Context + ?Sized>(
-        &mut self,
-        documents: Documents,
-        library: &SignalLibrary<C>,
-    ) {
+    pub fn replace<C: Context + ?Sized>(&mut self, documents: Documents, library: &Host<C>) {
         self.adopt(documents);
         self.apply(library);
     }
@@ -124,7 +115,7 @@ impl Draft {
         &mut self,
         edited: Documents,
         selection: Option<AssetId>,
-        library: &SignalLibrary<C>,
+        library: &Host<C>,
     ) {
         let is_step = !self.has_same_text(&edited);
         let before = std::mem::replace(&mut self.documents, edited);
@@ -155,7 +146,7 @@ impl Draft {
     }
 
     /// Rewires the library, which keeps its last good wiring if the documents have errors.
-    pub fn apply<C: Context + ?Sized>(&mut self, library: &SignalLibrary<C>) {
+    pub fn apply<C: Context + ?Sized>(&mut self, library: &Host<C>) {
         // An edit or an undo may have settled one.
         self.is_behind_disk |= !self.conflicts.is_empty();
         let outcome = library.load(&self.documents);

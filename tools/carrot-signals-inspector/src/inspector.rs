@@ -1,12 +1,14 @@
 use std::fmt;
 use std::path::Path;
+use std::rc::Rc;
 
 use carrot_signals_assets::probe::Watch;
-use carrot_signals_assets::{Context, Documents, Error, Kind, SignalLibrary};
+use carrot_signals_assets::{Catalogue, Context, Documents, DryRun, Error, Kind, SignalLibrary};
 use egui::{Ui, ViewportCommand};
 
 use crate::connection::Connection;
 use crate::draft::Draft;
+use crate::host::Host;
 use crate::index::{AssetId, Index};
 use crate::panels::{self, Panels};
 use crate::recorder::Recorder;
@@ -19,7 +21,7 @@ use crate::value::Value;
 /// test values, the history and any unsaved edits.
 pub struct Inspector<C: Context + ?Sized + 'static = ()> {
     /// Checks and loads the draft. All else goes through the connection.
-    pub(crate) library: SignalLibrary<C>,
+    pub(crate) library: Rc<Host<C>>,
     pub(crate) connection: Connection<C>,
     pub(crate) draft: Draft,
     pub(crate) recorder: Recorder,
@@ -28,11 +30,36 @@ pub struct Inspector<C: Context + ?Sized + 'static = ()> {
     is_open: bool,
 }
 
+impl Inspector {
+    /// A closed inspector that tries out `folder` on a [`DryRun`], with no game. Advance the clock
+    /// of its [`library`](Self::library) for delays and cooldowns to pass.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be listed.
+    pub fn dry_run(folder: impl AsRef<Path>, catalogue: Option<Catalogue>) -> Result<Self, Error> {
+        let run = DryRun::new(catalogue);
+        let mut inspector = Self::new(run.library());
+        inspector.library = Host::new(&run.library().clone(), Some(run));
+        inspector.draft.replace(Documents::open(folder.as_ref())?, &inspector.library);
+        Ok(inspector)
+    }
+
+    /// Has a dry run go by another catalogue. The edits and the state of the wiring stay.
+    pub fn set_catalogue(&mut self, catalogue: Option<Catalogue>) {
+        let run = Rc::get_mut(&mut self.library).and_then(|host| host.dry_run.as_mut());
+        if let Some(run) = run.filter(|it| it.catalogue != catalogue) {
+            run.catalogue = catalogue;
+            self.draft.apply(&self.library);
+        }
+    }
+}
+
 impl<C: Context + ?Sized> Inspector<C> {
     /// A closed inspector that edits whichever files `library` has loaded, now or later.
     pub fn new(library: &SignalLibrary<C>) -> Self {
         Self {
-            library: library.clone(),
+            library: Host::new(library, None),
             connection: Connection::new(library),
             draft: Draft::default(),
             recorder: Recorder::default(),
@@ -51,7 +78,7 @@ impl<C: Context + ?Sized> Inspector<C> {
     /// If the folder cannot be listed.
     pub fn for_folder(library: &SignalLibrary<C>, folder: impl AsRef<Path>) -> Result<Self, Error> {
         let mut inspector = Self::new(library);
-        inspector.draft.replace(Documents::open(folder.as_ref())?, library);
+        inspector.draft.replace(Documents::open(folder.as_ref())?, &inspector.library);
         Ok(inspector)
     }
 
@@ -110,7 +137,7 @@ impl<C: Context + ?Sized> Inspector<C> {
     pub fn ui(&mut self, ui: &mut Ui, context: &mut C::Of<'_>) {
         self.guard_exit(ui.ctx());
         self.follow_library();
-        self.recorder.begin_frame(&self.library, ui.ctx().cumulative_frame_nr());
+        self.recorder.begin_frame(&self.library.library, ui.ctx().cumulative_frame_nr());
 
         let mut commands = Vec::new();
         let recording = self.recorder.recording();
@@ -165,14 +192,9 @@ impl<C: Context + ?Sized> Inspector<C> {
         self.draft.is_behind_disk = self.draft.documents.root().is_some();
     }
 
-    /// Loads the files as edited into `library`, and inspects that from now on. The selection, the
-    /// undo history, the test values and the log stay.
-    pub fn move_to(&mut self, library: &SignalLibrary<C>) {
-        self.recorder.stop();
-        self.library = library.clone();
-        self.index = Index::default();
-        self.draft.move_to(library);
-        self.connection.move_to(library);
+    /// The library that it loads the files into.
+    pub fn library(&self) -> &SignalLibrary<C> {
+        &self.library.library
     }
 
     fn follow_library(&mut self) {

@@ -9,6 +9,7 @@ mod command;
 mod connection;
 mod draft;
 mod game;
+mod host;
 mod index;
 mod inspector;
 mod panels;

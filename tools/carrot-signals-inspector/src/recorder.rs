@@ -35,7 +35,7 @@ impl Recorder {
         recording.unseen = 0;
         if recording.observer.is_none() {
             let weak = Rc::downgrade(&self.recording);
-            recording.observer = Some(library.observe_lines(move |line| {
+            recording.observer = Some(library.observe(move |line| {
                 let Some(recording) = weak.upgrade() else { return };
                 let recording = &mut *recording.borrow_mut();
                 recording.record(recording.frame, line);

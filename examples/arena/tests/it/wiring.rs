@@ -1,7 +1,7 @@
 use std::{cell::RefCell, fs, rc::Rc};
 
 use arena::{Arena, SIGNALS_FOLDER, script};
-use corekit_game::assets::{Catalogue, Documents, Trace};
+use corekit_game::assets::{Catalogue, Documents, log::Event};
 use tempfile::TempDir;
 
 use crate::{idle, new_game};
@@ -68,9 +68,9 @@ fn broken_wiring_is_refused_with_its_place() {
 fn hits_sound_only_now_and_then_and_low_health_is_announced() {
     let (mut arena, calls) = (new_game(), Rc::<RefCell<Vec<String>>>::default());
     let shared = calls.clone();
-    let _observer = arena.signals().observe(move |trace| {
-        if let Trace::Action { listener, action, .. } = trace {
-            shared.borrow_mut().push(format!("{listener} {action}"));
+    let _observer = arena.signals().observe(move |line| {
+        if let Event::Action { listener, .. } = &line.event {
+            shared.borrow_mut().push(format!("{listener} {}", line.name));
         }
     });
     let count = |call: &str| calls.borrow().iter().filter(|it| *it == call).count();

@@ -110,7 +110,7 @@ pub fn is_near_miss(name: &OsStr) -> bool {
 }
 
 /// Dot files, and the locks and backups whose names editors start with `~` or `#`.
-fn is_hidden(name: &OsStr) -> bool {
+pub fn is_hidden(name: &OsStr) -> bool {
     match name.as_encoded_bytes() {
         [b'.' | b'~', ..] => true,
         name => name.starts_with(b"#") && name.ends_with(b"#"),

@@ -1,19 +1,21 @@
 //! A listener's page.
 
 use carrot_signals_assets::probe::{ListenerStatus, Request};
-use carrot_signals_assets::{Field, NO_PAYLOAD};
+use carrot_signals_assets::{Field, Kind, NO_PAYLOAD};
 use egui::Ui;
 
 use super::Panels;
 use super::widgets::row;
-use crate::index::Asset;
+use crate::index::{Asset, AssetId};
 use crate::value::Value;
 
 impl Panels<'_> {
     pub(super) fn listener_fields(&mut self, ui: &mut Ui, asset: &Asset) {
         let live = self.game.listener(&asset.id);
         if !asset.is_authored() {
-            return self.coded_listener_fields(ui, asset, live);
+            let signal = AssetId::new(Kind::Signal, asset.target.clone());
+            row(ui, "Signal", |ui| self.link(ui, &signal));
+            return live.into_iter().for_each(|live| self.live_status(ui, live));
         }
         let plain = asset.responses.iter().filter(|response| response.with.is_none());
         let needed = plain.filter_map(|response| self.payload_taken_by(&response.action));
@@ -43,27 +45,17 @@ impl Panels<'_> {
             }
         });
         if let Some(live) = live.filter(|_| self.game.is_playing()) {
-            self.live_switch(ui, live);
+            self.live_status(ui, live);
         }
         self.conditions(ui, asset);
         self.responses(ui, asset);
     }
 
-    fn coded_listener_fields(&mut self, ui: &mut Ui, asset: &Asset, live: Option<&ListenerStatus>) {
-        let current = self.index.payload_of(&asset.target);
-        let fits = |payload: &str| current.is_some_and(|current| **current == *payload);
-        let chosen = row(ui, "Signal", |ui| self.pick_signal(ui, "Signal", &asset.target, fits));
-        live.into_iter().for_each(|live| self.live_switch(ui, live));
-        if let Some(signal) = chosen {
-            self.request(Request::Retarget(asset.id.clone(), signal));
-        }
-    }
-
-    fn live_switch(&mut self, ui: &mut Ui, live: &ListenerStatus) {
+    fn live_status(&mut self, ui: &mut Ui, live: &ListenerStatus) {
         row(ui, "Live", |ui| {
             let mut is_enabled = live.is_enabled;
-            if ui.checkbox(&mut is_enabled, "Enabled now").changed() {
-                self.request(Request::SetEnabled(live.id.clone(), is_enabled));
+            if live.id.coded_on.is_none() && ui.checkbox(&mut is_enabled, "Enabled now").changed() {
+                self.request(Request::SetEnabled(live.id.name.clone(), is_enabled));
             }
             ui.weak(match (live.connected, live.count) {
                 (0, 1) => "not connected".into(),

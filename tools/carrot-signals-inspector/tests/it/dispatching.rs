@@ -1,4 +1,4 @@
-use carrot_signals_assets::{EntityId, Payload, Vec2, Vec3};
+use carrot_signals_assets::{Catalogue, EntityId, Payload, Vec2, Vec3};
 
 use crate::rig::{Hit, Rig, WIRING, library, record};
 
@@ -11,6 +11,8 @@ fn signal_of<T: Payload>(payload: &str) -> Rig {
             listeners: [(name: "l", signal: "s", responses: [(action: "got")])])"#
     );
     let mut rig = Rig::with_library(library, &wiring);
+    rig.library.catalogue().save(rig.folder.path().join(Catalogue::FILE_NAME)).unwrap();
+    rig.library.load_dir(&rig.folder).unwrap();
     rig.open("signal", "s");
     rig
 }

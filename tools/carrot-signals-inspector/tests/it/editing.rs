@@ -282,27 +282,6 @@ fn an_action_in_place_of_a_built_in_one_gets_the_signals_value() {
 }
 
 #[test]
-fn edits_undo_and_groups_move_to_another_library() {
-    let mut rig = Rig::new(WIRING);
-    rig.open("listener", "health_bar");
-    rig.enter("Group", "hud");
-    rig.click("Groups");
-    rig.click("hud");
-    rig.press(Modifiers::NONE, Key::Escape);
-
-    let library = crate::rig::library();
-    rig.inspector().move_to(&library);
-    rig.library = library;
-    rig.window.run();
-    rig.dispatch("damage", 1);
-    rig.window.run();
-    rig.assert_shows("hud.show(1)");
-    assert!(rig.inspector().has_unsaved_edits());
-    rig.click("Undo");
-    assert!(!rig.inspector().has_unsaved_edits());
-}
-
-#[test]
 fn an_action_that_can_take_the_signals_value_gets_that_in_place_of_another_types() {
     let mut rig = Rig::new(&WIRING.replace(r#""hud.show""#, r#""audio.play", with: "pop""#));
     rig.open("listener", "health_bar");

@@ -51,9 +51,10 @@ fn wired(response: &str) -> String {
 
 /// As `carrot edit` runs: with the catalogue, and without the game.
 fn editor(catalogue: Catalogue, wiring: &str) -> Rig<()> {
-    let (library, folder) = (SignalLibrary::dry_run(Some(catalogue)), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("main.signals.ron"), wiring).unwrap();
-    let inspector = Inspector::for_folder(&library, folder.path()).unwrap();
+    let inspector = Inspector::dry_run(&folder, Some(catalogue)).unwrap();
+    let library = inspector.library().clone();
     let mut rig = Rig::with_inspector(inspector, library, folder);
     rig.open("listener", "health_bar");
     rig

@@ -257,7 +257,10 @@ fn the_panels_fall_back_to_their_own_library_and_pick_up_the_next_game() {
 
     session.start_link();
     session.sees("1 listener");
-    assert_eq!(session.rig.inspector().attached_catalogue(), Some(&session.game.catalogue()));
+    assert_eq!(
+        session.rig.inspector().attached_catalogue(),
+        Some(&session.game.catalogue_without_shapes())
+    );
 }
 
 struct Frame<'a> {

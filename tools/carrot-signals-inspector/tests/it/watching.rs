@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::fmt;
 
-use carrot_signals_assets::{Kind, Response, SignalEmitter, SignalLibrary, SignalListener};
+use carrot_signals_assets::{Kind, Response, SignalEmitter, SignalListener};
 use carrot_signals_inspector::Inspector;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -150,20 +150,15 @@ fn a_group_can_be_switched_on() {
 }
 
 #[test]
-fn a_listener_made_in_code_is_toggled_and_retargeted_but_not_kept_alive() {
+fn a_listener_made_in_code_is_shown_but_not_kept_alive() {
     let mut rig = Rig::new(WIRING);
     let damage = rig.library.signal::<i32>("damage").unwrap();
     let door = SignalListener::new("door", &damage, [Response::action("hud.show")]).unwrap();
     rig.open("listener", "door");
-    rig.choose("Signal", "healed");
-    rig.dispatch("healed", 1);
-    rig.click("Enabled now");
-    rig.dispatch("healed", 2);
-    rig.click("Enabled now");
+    rig.assert_shows("connected");
+    assert!(!rig.shows("Enabled now"));
     drop(door);
-    rig.dispatch("healed", 3);
     rig.window.run();
-    assert_eq!(rig.take_calls(), ["hud.show 1"]);
     assert!(!rig.shows("listener door") && !rig.inspector().has_unsaved_edits());
 }
 
@@ -177,10 +172,6 @@ fn listeners_made_in_code_are_one_line_for_each_label_and_signal() {
     rig.open("listener", "health_bar");
     rig.assert_shows("Listeners 3");
     rig.assert_shows("2 of 2 connected");
-    rig.click("Enabled now");
-    rig.dispatch("healed", 1);
-    rig.dispatch("damage", 2);
-    assert_eq!(rig.take_calls(), ["hud.show 2"; 2]);
 }
 
 #[test]
@@ -197,14 +188,13 @@ fn a_dry_run_logs_what_would_be_called_with_any_payload() {
     let folder = tempfile::tempdir().unwrap();
     let wiring = WIRING.replace(r#""int""#, r#""hit""#).replace("25", "(amount: 7)");
     std::fs::write(folder.path().join("main.signals.ron"), wiring).unwrap();
-    let mut inspector =
-        Inspector::for_folder(&SignalLibrary::dry_run(None), folder.path()).unwrap();
+    let mut inspector = Inspector::dry_run(&folder, None).unwrap();
     inspector.select(Kind::Emitter, "spikes");
     let builder = Harness::builder().with_max_steps(30);
     let mut window = builder.build_ui(|ui| inspector.ui(ui, &mut ()));
     window.get_by_label("Dispatch").click();
     window.run();
-    for text in ["hud.show((amount: 7))", "would be called by health_bar", "Problems 0"] {
+    for text in ["hud.show((amount: 7))", "called by health_bar", "Problems 0"] {
         window.get_by_label(text);
     }
 }

@@ -1,8 +1,8 @@
-//! The causal log: each trace as a line that outlives the dispatch.
+//! One line of the log.
 
 use std::{
     borrow::Cow,
-    fmt::{self, Display},
+    fmt::{self, Display, Write},
     panic::Location,
     rc::Rc,
     time::Duration,
@@ -11,6 +11,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::printable;
+
+const VALUE_BYTES: usize = 120;
 
 /// One thing that happened. It displays as one line that is safe to write to a terminal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +52,25 @@ impl Line {
     }
 }
 
+/// Makes `text` the start of `value`.
+pub(crate) fn write_clipped(text: &mut String, value: impl Display) {
+    text.clear();
+    if write!(Clipped(text), "{value}").is_err() {
+        text.push('…');
+    }
+}
+
+/// Fails once full, which stops the formatting of a huge payload early.
+struct Clipped<'a>(&'a mut String);
+
+impl Write for Clipped<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let end = text.floor_char_boundary(VALUE_BYTES.saturating_sub(self.0.len()));
+        self.0.push_str(&text[..end]);
+        if end == text.len() { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
 impl Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(format!("{} {}", self.subject(), self.event).trim_end()))
@@ -65,7 +86,7 @@ pub enum Event {
     Action {
         /// The listener's name.
         listener: Rc<str>,
-        /// False if the game has no action that fits, as in a dry run.
+        /// False if the game has no action that fits, so that it is skipped.
         was_called: bool,
     },
     /// A listener came to a response with a delay. An `Action` follows when that is over.
@@ -108,7 +129,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub(super) fn of(location: &'static Location<'static>) -> Self {
+    pub(crate) fn of(location: &'static Location<'static>) -> Self {
         Self { file: location.file().into(), line: location.line() }
     }
 }
@@ -124,7 +145,9 @@ impl Display for Event {
         match self {
             Self::Dispatch(cause) => Display::fmt(cause, f),
             Self::Action { listener, was_called: true } => write!(f, "called by {listener}"),
-            Self::Action { listener, .. } => write!(f, "would be called by {listener}"),
+            Self::Action { listener, .. } => {
+                write!(f, "skipped by {listener}: the game has no such action now")
+            }
             Self::Delayed { listener, delay } => {
                 write!(f, "will be called by {listener} in {} s", delay.as_secs_f32())
             }
