@@ -27,10 +27,8 @@ enum Task {
     Wasm,
     /// Run the examples for other engines and attach to them, or only the named ones
     Engines { engines: Vec<engines::Engine> },
-    /// Compare our speed with other libraries'; takes a filter
+    /// Compare our speed and build cost with other libraries'; takes filters
     Bench(Forwarded),
-    /// Measure build time, code size and debug speed
-    Costs(Forwarded),
     /// Run random operations across all modules against their models
     Soak(Forwarded),
     /// Publish the crates whose version is new; a dry run without --execute
@@ -63,10 +61,9 @@ fn run(task: Task) -> Result<()> {
         Task::Engines { engines } => return engines::run(&workspace, &engines),
         Task::Release(options) => return release::run(&workspace, &options),
         Task::Bench(args) => {
-            (cmd!(sh, "cargo bench --manifest-path bench/Cargo.toml --bench suite"), args)
-        }
-        Task::Costs(args) => {
-            (cmd!(sh, "cargo run --release --manifest-path bench/Cargo.toml --bin costs"), args)
+            // The suite runs a second program, which `cargo run` would not build.
+            cmd!(sh, "cargo build --release --manifest-path bench/Cargo.toml").run()?;
+            (cmd!(sh, "cargo run --quiet --release --manifest-path bench/Cargo.toml"), args)
         }
         Task::Soak(args) => (cmd!(sh, "cargo run --release -p soak"), args),
     };

@@ -2,18 +2,18 @@
 
 use std::hint::black_box;
 
-use harness::{Case, Peer, report};
 use serde::Deserialize;
+
+use crate::{Case, Peer, report};
 
 /// Only parses, into structs that borrow the text.
 pub const RON: Peer<u64> = ("ron, parse only", parse);
 
-/// A file of `count` signals named `signal_N`, and `count` listeners to the signals named
-/// `{heard}_N`, which call the action `count`.
-pub fn file(count: u64, heard: &str) -> String {
+/// A file of `count` signals named `signal_N`, each with a listener that calls the action `count`.
+pub fn file(count: u64) -> String {
     let signal = |n| format!("(name: \"signal_{n}\", payload: \"int\"),\n");
     let listener = |n| {
-        format!("(name: \"ear_{n}\", signal: \"{heard}_{n}\", responses: [(action: \"count\")]),\n")
+        format!("(name: \"ear_{n}\", signal: \"signal_{n}\", responses: [(action: \"count\")]),\n")
     };
     let signals: String = (0..count).map(signal).collect();
     let listeners: String = (0..count).map(listener).collect();
@@ -51,7 +51,7 @@ struct Response<'a> {
 }
 
 fn parse(count: u64) -> Case {
-    Case::new(count, file(count, "signal"), |text| {
+    Case::new(count, file(count), |text| {
         let file: File = ron::from_str(text).unwrap();
         report(black_box(&file).listeners.len() as u64);
     })

@@ -1,137 +1,137 @@
-//! Who is in a list: the same callbacks in the same order for every implementation.
+//! A frame of many small services, which each count in a field of their own.
 
-use fastrand::Rng;
+use std::hint::black_box;
 
-/// The seeded source of every random choice.
-pub fn rng() -> Rng {
-    Rng::with_seed(0x5EED)
-}
+use crate::{
+    Case, Counter, Peer,
+    common::{FRAME, amount, rng},
+};
 
-/// The callbacks' types. Unless named, there is one, which captures its counter by value.
-/// [`by_shape!`](crate::by_shape) has the types.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    Uniform,
-    Shuffled,
-    Context,
-    ShuffledContext,
-    Physics,
-    Opaque,
-}
+/// `Vec<(bool, Box<dyn FnMut>)>`.
+pub const PLAIN: Peer<Crowd> = ("plain loop", plain);
+/// Services say when they are done, and `retain_mut` ticks and drops them in one pass.
+pub const RETAIN: Peer<Crowd> = ("plain loop with retain", retain);
 
-/// A list of callbacks.
+/// Services of up to 8 types, in the same shuffled order for every implementation.
 #[derive(Clone, Copy)]
 pub struct Crowd {
     pub size: usize,
-    pub shape: Shape,
-    /// The share of them, picked at random, that is locked or blocked.
-    pub locked_percent: usize,
-}
-
-/// One callback of a [`Crowd`].
-#[derive(Clone, Copy)]
-pub struct Member {
-    pub kind: u64,
-    pub is_locked: bool,
+    pub types: u64,
 }
 
 impl Crowd {
-    /// A crowd with nobody locked.
-    pub fn new(size: usize, shape: Shape) -> Self {
-        Self { size, shape, locked_percent: 0 }
+    /// Each member's type, in the order that they join.
+    pub fn kinds(self) -> Vec<u64> {
+        let mut kinds: Vec<_> = (0..self.size as u64).map(|index| index % self.types).collect();
+        rng().shuffle(&mut kinds);
+        kinds
     }
 
-    /// The same with `locked_percent` locked.
-    pub fn locked(self, locked_percent: usize) -> Self {
-        Self { locked_percent, ..self }
-    }
-
-    /// Its members, in the order that they join.
-    pub fn members(self) -> Vec<Member> {
-        let is_shuffled = matches!(self.shape, Shape::Shuffled | Shape::ShuffledContext);
-        let member = |index| Member {
-            kind: if is_shuffled { index as u64 % 8 } else { 0 },
-            is_locked: index * 100 < self.size * self.locked_percent,
-        };
-        let mut members: Vec<_> = (0..self.size).map(member).collect();
-        rng().shuffle(&mut members);
-        members
-    }
-
-    /// What one pass adds to the counters, when each open member is given `amount`.
-    pub fn work(self, amount: u64) -> u64 {
-        self.members().iter().filter(|it| !it.is_locked).map(|it| amount + it.kind).sum()
-    }
-
-    /// A row's name, such as "bus, 1,024 handlers, context".
-    pub fn name(self, subject: &str, noun: &str) -> String {
-        let size = match self.size {
-            1 => format!("1 {noun}"),
-            size @ ..1000 => format!("{size} {noun}s"),
-            size => format!("{},{:03} {noun}s", size / 1000, size % 1000),
-        };
-        let shape = match self.shape {
-            Shape::Uniform => "",
-            Shape::Shuffled => ", 8 types shuffled",
-            Shape::Context => ", context",
-            Shape::ShuffledContext => ", 8 types shuffled, context",
-            Shape::Physics => ", physics body",
-            Shape::Opaque => ", body not inlined",
-        };
-        match self.locked_percent {
-            0 => format!("{subject}, {size}{shape}"),
-            percent => format!("{subject}, {size}{shape}, {percent}% locked"),
-        }
+    /// What a frame adds to the counters.
+    pub fn work(self) -> u64 {
+        self.kinds().iter().map(|kind| amount(FRAME.as_secs_f32()) + kind).sum()
     }
 }
 
-/// Makes a `fn(Crowd) -> Case` of `build::<Body, IS_SHUFFLED>`.
-#[macro_export]
-macro_rules! by_shape {
-    ($build:ident) => {
-        |crowd: $crate::crowd::Crowd| {
-            use ::harness::Counter;
-            use $crate::{body::*, crowd::Shape};
-            match crowd.shape {
-                Shape::Uniform => $build::<Counter, false>(crowd),
-                Shape::Shuffled => $build::<Counter, true>(crowd),
-                Shape::Context => $build::<InWorld, false>(crowd),
-                Shape::ShuffledContext => $build::<InWorld, true>(crowd),
-                Shape::Physics => $build::<Physics, false>(crowd),
-                Shape::Opaque => $build::<Opaque, false>(crowd),
-            }
-        }
-    };
-}
-
-/// Evaluates `$body` with the constant `$name` set to `$kind`, which gives each kind its own
-/// types. Unless `$is_shuffled`, only the first kind is compiled.
+/// Evaluates `$body` with the constant `$name` set to `$kind`, which gives each kind its own types.
 #[macro_export]
 macro_rules! by_kind {
-    ($is_shuffled:expr, $kind:expr, $name:ident => $body:expr) => {
-        $crate::by_kind!($is_shuffled, $kind, $name => $body; 1 2 3 4 5 6 7)
+    ($kind:expr, $name:ident => $body:expr) => {
+        $crate::by_kind!($kind, $name => $body; 0 1 2 3 4 5 6 7)
     };
-    ($is_shuffled:expr, $kind:expr, $name:ident => $body:expr; $($other:literal)*) => {
-        $(if const { $is_shuffled } && $kind == $other {
-            const $name: u64 = $other;
-            $body
-        } else)* {
-            const $name: u64 = 0;
-            $body
+    ($kind:expr, $name:ident => $body:expr; $($each:literal)*) => {
+        match $kind {
+            $($each => {
+                const $name: u64 = $each;
+                $body
+            })*
+            _ => unreachable!("a crowd has at most 8 types"),
         }
     };
 }
 
-/// Evaluates `$body` 16 times, with the constant `$name` set to each of 0 to 15.
-#[macro_export]
-macro_rules! sixteen_times {
-    ($name:ident => $body:expr) => {
-        $crate::sixteen_times!($name => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+/// A service. Kinds add different amounts, or the compiler would merge their code.
+#[inline]
+pub fn service<const KIND: u64>() -> impl FnMut(f32) {
+    let counter = Counter::default();
+    move |delta_secs| counter.add(amount(delta_secs) + KIND)
+}
+
+/// A service that ticks `frames` times, and says each time whether it lives on.
+#[inline]
+pub fn mortal<const KIND: u64>(mut frames: u32) -> impl FnMut(f32) -> bool {
+    let mut tick = service::<KIND>();
+    move |delta_secs| {
+        tick(delta_secs);
+        frames -= 1;
+        frames > 0
+    }
+}
+
+/// Each service is beside a flag that would pause it.
+type Services<R> = Vec<(bool, Box<dyn FnMut(f32) -> R>)>;
+
+fn plain(crowd: Crowd) -> Case {
+    let mut services = Services::new();
+    for kind in crowd.kinds() {
+        by_kind!(kind, K => services.push((false, Box::new(service::<K>()))));
+    }
+    Case::new(crowd.work(), services, |services| {
+        let delta_secs = black_box(FRAME.as_secs_f32());
+        for (is_locked, service) in services {
+            if !*is_locked {
+                service(delta_secs);
+            }
+        }
+    })
+}
+
+/// A case in which `spawn` is given a kind and a lifetime for 1% of the crowd each frame. The
+/// lifetimes give every service a 1% chance to despawn in each frame.
+pub fn expiring<L: 'static>(
+    crowd: Crowd,
+    mut list: L,
+    spawn: impl Fn(&mut L, u64, u32) + 'static,
+    tick: impl Fn(&mut L) + 'static,
+) -> Case {
+    let mut rng = rng();
+    let mut lifetime = || 1 + (1.0 - rng.f64()).log(0.99) as u32;
+    let births: Vec<_> = crowd.kinds().into_iter().map(|kind| (kind, lifetime())).collect();
+    births.iter().for_each(|&(kind, frames)| spawn(&mut list, kind, frames));
+    let born_in = move |frame: u64| {
+        let start = frame as usize % 100 * (crowd.size / 100);
+        start..start + crowd.size / 100
     };
-    ($name:ident => $body:expr; $($kind:literal)*) => {
-        $({
-            const $name: u64 = $kind;
-            $body;
-        })*
-    };
+    Case::expecting(
+        (list, births, 0),
+        move |(list, births, frame)| {
+            births[born_in(*frame)].iter().for_each(|&(kind, frames)| spawn(list, kind, frames));
+            tick(list);
+            *frame += 1;
+        },
+        move |(_, births, _), frames| {
+            let work = |births: &[(u64, u32)], frames: u64| -> u64 {
+                let each = amount(FRAME.as_secs_f32());
+                births.iter().map(|&(kind, life)| (each + kind) * frames.min(life.into())).sum()
+            };
+            let later = (0..frames).map(|frame| work(&births[born_in(frame)], frames - frame));
+            later.fold(work(births, frames), u64::wrapping_add)
+        },
+    )
+    // Enough for most of the first services to have been replaced.
+    .warmed(150)
+}
+
+fn retain(crowd: Crowd) -> Case {
+    expiring(
+        crowd,
+        Services::new(),
+        |services, kind, frames| {
+            by_kind!(kind, K => services.push((false, Box::new(mortal::<K>(frames)))));
+        },
+        |services| {
+            let delta_secs = black_box(FRAME.as_secs_f32());
+            services.retain_mut(|(is_locked, service)| *is_locked || service(delta_secs));
+        },
+    )
 }

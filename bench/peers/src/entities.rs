@@ -5,11 +5,10 @@ use std::{cell::RefCell, rc::Rc};
 use ahash::AHashMap;
 use bevy_ecs::prelude as bevy;
 use evenio::prelude as ev;
-use harness::{Case, Peer};
 
 use crate::{
-    crowd::rng,
-    unlike::{Handler, SafeList, Snapshot, Stats, bevy_world, evenio_world},
+    Case, Peer,
+    common::{Handler, SafeList, Snapshot, Stats, bevy_world, evenio_world, rng},
 };
 
 /// Each entity holds its list.

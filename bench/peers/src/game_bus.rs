@@ -4,11 +4,11 @@ use std::{cell::RefCell, hint::black_box, rc::Rc};
 
 use bevy_ecs::prelude as bevy;
 use evenio::prelude as ev;
-use harness::{Case, Peer};
 
 use crate::{
-    crowd::rng,
-    unlike::{Handler, Snapshot, Stats, bevy_world, evenio_world, forty},
+    Case, Peer,
+    common::{Handler, Snapshot, Stats, bevy_world, evenio_world, rng},
+    forty,
 };
 
 pub const SAFE: Peer<Order> = ("safe list in anymap3", |order| firing(order, SafeBus::default()));

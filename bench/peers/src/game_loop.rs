@@ -2,12 +2,10 @@
 
 use std::{hint::black_box, time::Duration};
 
-use harness::{Case, Peer};
-
 use crate::{
-    crowd::rng,
-    tick::{FRAME, amount},
-    unlike::{Stats, forty},
+    Case, Peer,
+    common::{FRAME, Stats, amount, rng},
+    forty,
 };
 
 /// `Vec<(bool, Box<dyn FnMut>)>`, sorted by priority.

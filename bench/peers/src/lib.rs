@@ -4,20 +4,18 @@
 //! libraries neither recompiles the peers nor changes their code.
 
 pub mod assets;
-pub mod body;
-pub mod churn;
+mod case;
+pub mod common;
 pub mod crowd;
-pub mod dispatch;
 pub mod entities;
 pub mod game_bus;
 pub mod game_loop;
-pub mod handlers;
-pub mod locking;
 pub mod lookup;
 pub mod property;
 pub mod queue;
 pub mod scripts;
+pub mod short_list;
 pub mod subscribe;
-pub mod tick;
-pub mod time;
-pub mod unlike;
+pub mod timers;
+
+pub use case::{Case, Counter, Peer, report};

@@ -5,17 +5,14 @@ use std::{
     collections::VecDeque,
 };
 
-use harness::{Case, Peer};
-
 use crate::{
+    Case, Peer,
+    common::{SafeList, Stats},
     entities::safe_list,
-    unlike::{SafeList, Stats},
 };
 
-/// A value beside a safe list. If an observer sets it, later observers end on the stale value.
-pub const NAIVE: Peer<()> = ("value and safe list", |()| by_hand(Observed::set_naively));
-/// The same with a queue, so that observers hear nested changes in order.
-pub const QUEUED: Peer<()> = ("value, queue and safe list", |()| by_hand(Observed::set));
+/// A value beside a safe list, with a queue so that an observer may set it.
+pub const QUEUED: Peer<()> = ("value, queue and safe list", by_hand);
 
 /// A case that gives `set` the values from 1 on. The observers are `hurt(0)` and `flash(0)`.
 pub fn counting_up<P: 'static>(property: P, set: impl Fn(&P, u64, &mut Stats) + 'static) -> Case {
@@ -38,12 +35,6 @@ struct Observed {
 }
 
 impl Observed {
-    fn set_naively(&self, value: u64, stats: &mut Stats) {
-        if self.value.replace(value) != value {
-            self.observers.dispatch(&value, stats);
-        }
-    }
-
     fn set(&self, value: u64, stats: &mut Stats) {
         if self.value.replace(value) == value {
             return;
@@ -60,6 +51,6 @@ impl Observed {
     }
 }
 
-fn by_hand(set: impl Fn(&Observed, u64, &mut Stats) + 'static) -> Case {
-    counting_up(Observed { observers: safe_list(0), ..Observed::default() }, set)
+fn by_hand((): ()) -> Case {
+    counting_up(Observed { observers: safe_list(0), ..Observed::default() }, Observed::set)
 }

@@ -1,18 +1,16 @@
 //! One handler of a list, picked at random, leaves, and a new one joins.
 
 use bevy_ecs::prelude as bevy;
-use evenio::prelude as ev;
-use harness::{Case, Peer};
 
 use crate::{
-    body::{Payload, counting},
-    crowd::rng,
-    dispatch::{Eventd, Hit, SyncCounter},
+    Case, Peer,
+    common::{SyncCounter, rng},
 };
 
 pub const BEVY: Peer<usize> = ("bevy observers", bevy_observers);
-pub const EVENIO: Peer<usize> = ("evenio", evenio_handlers);
-pub const EVENTD: Peer<usize> = ("eventd", eventd_handlers);
+
+#[derive(bevy::Event)]
+struct Hit(u64);
 
 /// A case that replaces one of `size` handlers a step. Each handler starts with a count of 1, and
 /// a last, untimed `fire` must add 1 to each that is left.
@@ -44,36 +42,9 @@ fn bevy_observers(size: usize) -> Case {
         bevy::World::new(),
         |world| {
             let counter = SyncCounter(1.into());
-            world.add_observer(move |hit: bevy::On<Hit>| counter.add(hit.0.amount())).id()
+            world.add_observer(move |hit: bevy::On<Hit>| counter.add(hit.0)).id()
         },
         |world, observer| assert!(world.despawn(observer)),
-        |world| world.trigger(Hit(Payload::ONE)),
-    )
-}
-
-fn evenio_handlers(size: usize) -> Case {
-    replacing(
-        size,
-        ev::World::new(),
-        |world| {
-            let count = counting(1);
-            let handler = move |hit: ev::Receiver<Hit>| count(&hit.event.0);
-            world.add_handler(ev::IntoHandler::no_type_id(handler))
-        },
-        |world, handler| assert!(world.remove_handler(handler).is_some()),
-        |world| world.send(Hit(Payload::ONE)),
-    )
-}
-
-fn eventd_handlers(size: usize) -> Case {
-    replacing(
-        size,
-        Eventd::default(),
-        |event| {
-            let count = counting(1);
-            event.subscribe(move |payload| count(&payload))
-        },
-        |event, subscription| event.unsubscribe(subscription).unwrap(),
-        |event| event.emit(Payload::ONE),
+        |world| world.trigger(Hit(1)),
     )
 }

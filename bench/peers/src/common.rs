@@ -1,8 +1,54 @@
-//! What the game-shaped workloads share: a lent context, and callbacks that each have their own code.
+//! What the workloads share.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
 
-use harness::report;
+use crate::{Counter, report};
+
+/// A 64th of a second, which is exact in an `f32`.
+pub const FRAME: Duration = Duration::from_micros(15_625);
+
+/// What a service counts for a delta: it must read the delta, and pay no more for that.
+#[inline]
+pub fn amount(delta_secs: f32) -> u64 {
+    delta_secs.to_bits().into()
+}
+
+/// The seeded source of every random choice.
+pub fn rng() -> fastrand::Rng {
+    fastrand::Rng::with_seed(0x5EED)
+}
+
+/// A handler that needs no context, and counts its payloads on from `count`.
+#[inline]
+pub fn counting(count: u64) -> impl Fn(&u64) + 'static {
+    let counter = Counter::at(count);
+    move |amount| counter.add(*amount)
+}
+
+/// A counter for bevy, which needs `Sync`. It compiles to the same plain loads and stores.
+#[derive(Default)]
+pub(crate) struct SyncCounter(pub AtomicU64);
+
+impl SyncCounter {
+    pub fn get_mut(&mut self) -> &mut u64 {
+        self.0.get_mut()
+    }
+
+    pub fn add(&self, amount: u64) {
+        self.0.store(self.0.load(Relaxed).wrapping_add(amount), Relaxed);
+    }
+}
+
+impl Drop for SyncCounter {
+    fn drop(&mut self) {
+        report(*self.0.get_mut());
+    }
+}
 
 const TOTALS: usize = 64;
 
@@ -77,9 +123,10 @@ pub(crate) fn evenio_world() -> evenio::world::World {
 }
 
 /// An array of `$body`, with the constant `$name` set to each of 0 to 39.
+#[macro_export]
 macro_rules! forty {
     ($name:ident => $body:expr) => {
-        forty!($name => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25
+        $crate::forty!($name => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25
             26 27 28 29 30 31 32 33 34 35 36 37 38 39)
     };
     ($name:ident => $body:expr; $($kind:literal)*) => {
@@ -89,4 +136,3 @@ macro_rules! forty {
         }),*]
     };
 }
-pub(crate) use forty;

@@ -2,7 +2,8 @@
 
 use std::{cell::Cell, hint::black_box};
 
-use anyhow::{Result, ensure};
+/// A peer's name, and how it sets up a workload described by `S`.
+pub type Peer<S> = (&'static str, fn(S) -> Case);
 
 thread_local!(static TOTAL: Cell<u64> = const { Cell::new(0) });
 
@@ -65,16 +66,17 @@ impl Case {
         self
     }
 
-    pub(crate) fn run(&mut self, steps: u64) {
+    /// Makes `steps` steps.
+    pub fn run(&mut self, steps: u64) {
         self.steps += steps;
         self.body.run(steps);
     }
 
-    pub(crate) fn check(self) -> Result<()> {
+    /// Panics unless the steps so far did the work that they should.
+    pub fn check(self) {
         let expected = self.body.finish(self.steps);
         let counted = TOTAL.take();
-        ensure!(counted == expected, "counted {counted} in {} steps, not {expected}", self.steps);
-        Ok(())
+        assert!(counted == expected, "counted {counted} in {} steps, not {expected}", self.steps);
     }
 }
 
@@ -105,13 +107,9 @@ impl<S, F: FnMut(&mut S), T: FnOnce(&mut S, u64) -> u64> Steps for Parts<S, F, T
 mod tests {
     use super::*;
 
-    fn counting(claimed: u64) -> Case {
-        Case::new(claimed, Counter::default(), |counter| counter.add(2)).warmed(3)
-    }
-
     #[test]
-    fn a_case_passes_only_if_it_did_the_work_that_it_claims() {
-        assert!(counting(2).check().is_ok());
-        assert_eq!(counting(3).check().unwrap_err().to_string(), "counted 6 in 3 steps, not 9");
+    #[should_panic = "counted 6 in 3 steps, not 9"]
+    fn a_case_fails_unless_it_did_the_work_that_it_claims() {
+        Case::new(3, Counter::default(), |counter| counter.add(2)).warmed(3).check();
     }
 }
