@@ -7,9 +7,6 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use crate::entry::Entry;
-use crate::family::Family;
-use crate::registry::Tagged;
 use crate::{Service, ServiceError, ServiceProvider};
 
 impl ServiceProvider {
@@ -33,17 +30,9 @@ impl ServiceProvider {
     /// }
     /// # Ok::<(), ServiceError>(())
     /// ```
-    #[inline]
     pub fn all_tagged<T: Service + ?Sized>(&self) -> AllTagged<'_, T> {
-        let family = &*self.scope.family;
-        let serials = 0..family.last_serial() + 1;
-        AllTagged { provider: self, family, serials, stretch: None, service: PhantomData }
-    }
-
-    /// Whether a scope nearer than `owner` has `entry`'s key.
-    fn shadows(&self, owner: &Self, entry: &Entry) -> bool {
-        let query = entry.key.query();
-        self.scopes().take_while(|nearer| !nearer.ptr_eq(owner)).any(|it| it.scope.has(query))
+        let serials = 0..self.scope.family.last_serial() + 1;
+        AllTagged { provider: self, serials, service: PhantomData }
     }
 }
 
@@ -51,82 +40,29 @@ impl ServiceProvider {
 #[must_use = "iterators are lazy"]
 pub struct AllTagged<'a, T: ?Sized> {
     provider: &'a ServiceProvider,
-    family: &'a Family,
     /// The registrations that are still to come.
     serials: Range<u64>,
-    stretch: Option<Stretch<'a>>,
     service: PhantomData<Rc<T>>,
-}
-
-/// A part of the walk that stays in one scope.
-struct Stretch<'a> {
-    owner: &'a ServiceProvider,
-    entries: Tagged,
-    index: usize,
-    /// The serial of the next entry in any other scope, or else the end of the walk.
-    end: u64,
-    /// Nothing can shadow an entry before the family reaches this serial. It is 0 if a nearer
-    /// scope has had tags of this type, and otherwise the first that the walk leaves out.
-    shadowed_from: u64,
-}
-
-impl<'a> Stretch<'a> {
-    /// The one that starts at the oldest entry among `serials`.
-    #[inline(always)]
-    fn first(provider: &'a ServiceProvider, type_id: TypeId, serials: Range<u64>) -> Option<Self> {
-        let (mut first, mut start, mut shadowed_from) = (None::<Self>, serials.end, serials.end);
-        for owner in provider.scopes() {
-            let registry = owner.scope.registry.borrow();
-            let Some(entries) = registry.tagged(type_id) else { continue };
-            if let Some((entry, _)) = entries.borrow().first_from(serials.start, 0) {
-                if entry.serial < start {
-                    let entries = entries.clone();
-                    first = Some(Self { owner, entries, index: 0, end: start, shadowed_from });
-                    start = entry.serial;
-                } else if let Some(first) = &mut first {
-                    first.end = first.end.min(entry.serial);
-                }
-            }
-            shadowed_from = 0;
-        }
-        first
-    }
 }
 
 impl<T: Service + ?Sized> Iterator for AllTagged<'_, T> {
     type Item = Result<(Rc<str>, Rc<T>), ServiceError>;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let Self { provider, family, serials, stretch: current, .. } = self;
         loop {
-            let Some(stretch) = current else {
-                *current = Some(Stretch::first(provider, TypeId::of::<T>(), serials.clone())?);
-                continue;
-            };
-            let entries = stretch.entries.borrow();
-            let found = entries.first_from(serials.start, stretch.index);
-            let Some((entry, index)) = found.filter(|(entry, _)| entry.serial < stretch.end) else {
-                drop(entries);
-                (serials.start, *current) = (stretch.end, None);
-                if serials.is_empty() {
-                    return None;
-                }
-                continue;
-            };
-            (serials.start, stretch.index) = (entry.serial + 1, index);
-            if family.last_serial() >= stretch.shadowed_from
-                && provider.shadows(stretch.owner, entry)
-            {
-                continue;
+            let firsts = self.provider.scopes().filter_map(|owner| {
+                Some((owner, owner.scope.first_tagged(TypeId::of::<T>(), &self.serials)?))
+            });
+            let (owner, entry) = firsts.min_by_key(|(_, entry)| entry.serial)?;
+            self.serials.start = entry.serial + 1;
+
+            let mut nearer = self.provider.scopes().take_while(|it| !it.ptr_eq(owner));
+            let is_shadowed = nearer.any(|it| it.scope.get(entry.key()).is_some());
+            if !is_shadowed {
+                let tag = entry.tag.clone()?;
+                let service = entry.service().map_or_else(|| owner.build(&entry), Ok);
+                return Some(service.map(|service| (tag, service)));
             }
-            let tag = entry.key.tag.clone()?;
-            if let Some(service) = entry.service() {
-                return Some(Ok((tag, service)));
-            }
-            let entry = entry.clone();
-            drop(entries);
-            return Some(stretch.owner.build(&entry).map(|service| (tag, service)));
         }
     }
 }

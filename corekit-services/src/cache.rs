@@ -2,14 +2,14 @@
 //!
 //! A type's cell is at an offset known at compile time, and is never given to another type. So it
 //! is reached through `&self` without a probe, which no hash map offers. A type whose cell was
-//! taken first by another is found in the registry instead.
+//! taken first by another is found in the scope's map instead.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use core::any::Any;
 use core::cell::{OnceCell, RefCell};
 
-use crate::key::Query;
+use crate::key::Key;
 
 const CELLS: usize = 256;
 
@@ -39,6 +39,6 @@ impl Cache {
 
     #[inline(always)]
     fn cell<T: ?Sized + 'static>(&self) -> &OnceCell<Box<dyn Any>> {
-        &self.0[Query::of::<T>(None).hash as usize % CELLS]
+        &self.0[Key::of::<T>(None).hash as usize % CELLS]
     }
 }

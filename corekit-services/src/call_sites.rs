@@ -26,8 +26,7 @@ impl ServiceProvider {
     /// This scope's registrations, oldest first. Needs the `call-sites` feature.
     #[must_use]
     pub fn call_sites(&self) -> Vec<CallSite> {
-        let registry = self.scope.registry.borrow();
-        let entries = registry.entries().into_iter();
-        entries.map(|entry| CallSite { key: entry.key.name(), location: entry.location }).collect()
+        let entries = self.scope.entries().into_iter();
+        entries.map(|entry| CallSite { key: entry.name(), location: entry.location }).collect()
     }
 }

@@ -1,13 +1,13 @@
 //! Tearing a scope down.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::Any;
-use core::cell::Cell;
 
+use crate::disposal_queue::Disposing;
 use crate::entry::Entry;
-use crate::key::Map;
 use crate::{DisposeFailure, ServiceProvider};
 
 impl ServiceProvider {
@@ -65,7 +65,7 @@ impl Drop for ServiceProvider {
 struct Teardown {
     only_drops: bool,
     /// By address, since a `dispose` may register an object again that has had its turn.
-    disposed: Map<usize, Box<dyn Any>>,
+    disposed: BTreeMap<usize, Box<dyn Any>>,
     failures: Vec<DisposeFailure>,
 }
 
@@ -77,10 +77,7 @@ impl Teardown {
 
     fn empty(&mut self, provider: &ServiceProvider) {
         let scope = &*provider.scope;
-        if scope.is_disposing.replace(true) {
-            return;
-        }
-        let _disposing = ClearOnDrop(&scope.is_disposing);
+        let Some(disposing) = Disposing::start(scope) else { return };
         let mut children_emptied_at = None;
         loop {
             // Any `dispose` may have added to a child, which then goes first again.
@@ -88,16 +85,15 @@ impl Teardown {
                 children_emptied_at = Some(scope.family.last_serial());
                 scope.children().for_each(|child| self.empty(&child));
             }
-            let entries = scope.remove_latest();
-            let Some(oldest) = entries.first() else { return };
-            let is_held = oldest.address().is_some_and(|address| scope.family.is_held(address));
+            let Some(entries) = disposing.remove_next() else { return };
+            let is_held = entries[0].address().is_some_and(|address| scope.family.is_held(address));
             self.finish(entries, is_held);
         }
     }
 
     /// Disposes the object behind `entries`, unless another scope still holds it, and drops them.
     fn finish(&mut self, entries: Vec<Rc<Entry>>, is_held: bool) {
-        let key = entries[0].key.clone();
+        let key = entries[0].name();
         let mut failure = None;
         if let Some(object) = entries[0].object.get()
             && !(is_held || self.only_drops)
@@ -109,18 +105,10 @@ impl Teardown {
     }
 }
 
-struct ClearOnDrop<'a>(&'a Cell<bool>);
-
-impl Drop for ClearOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.set(false);
-    }
-}
-
 #[cfg(not(feature = "std"))]
 impl DisposeFailure {
     /// Without `std` nothing can be caught.
-    fn catch(_: &crate::key::Key, run: impl FnOnce()) -> Option<Self> {
+    fn catch(_: &crate::ServiceKey, run: impl FnOnce()) -> Option<Self> {
         run();
         None
     }

@@ -2,17 +2,24 @@
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
-use core::any::Any;
+use core::any::{Any, TypeId, type_name};
 use core::cell::{Cell, OnceCell};
 
-use crate::Service;
 use crate::cache::Cache;
 use crate::key::Key;
+use crate::{Service, ServiceKey};
+
+/// The turn of factories that never ran, which go after every service.
+pub(crate) const UNBUILT: u64 = 0;
 
 pub(crate) struct Entry {
-    pub key: Key,
+    pub type_id: TypeId,
+    type_name: &'static str,
+    pub tag: Option<Rc<str>>,
     /// Registration order, counted across a provider and all its scopes.
     pub serial: u64,
+    /// Higher turns are disposed first. A scope's keys for one object share a turn.
+    pub turn: Cell<u64>,
     /// Empty until a lazy service is built.
     pub object: OnceCell<Box<dyn Object>>,
     /// A lazy service's `Factory<T>`. It is taken out while it runs.
@@ -22,8 +29,37 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// An entry with neither an object nor a factory yet.
+    #[cfg_attr(feature = "call-sites", track_caller)]
+    pub fn new<T: Service + ?Sized>(tag: Option<&str>, serial: u64) -> Self {
+        Self {
+            type_id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
+            tag: tag.map(Rc::from),
+            serial,
+            turn: Cell::new(UNBUILT),
+            object: OnceCell::new(),
+            factory: Cell::new(None),
+            #[cfg(feature = "call-sites")]
+            location: core::panic::Location::caller(),
+        }
+    }
+
+    pub fn key(&self) -> Key<'_> {
+        Key::new(self.type_id, self.tag.as_deref())
+    }
+
+    #[inline]
+    pub fn matches(&self, key: Key<'_>) -> bool {
+        self.type_id == key.type_id && self.tag.as_deref() == key.tag
+    }
+
+    pub fn name(&self) -> ServiceKey {
+        ServiceKey::new(self.type_name, self.tag.as_deref())
+    }
+
     /// The service, if it is built and is a `T`.
-    #[inline(always)]
+    #[inline]
     pub fn service<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
         let object: &dyn Any = &**self.object.get()?;
         object.downcast_ref().cloned()

@@ -3,10 +3,8 @@
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use core::any::Any;
-use core::cell::Cell;
 
 use crate::entry::Entry;
-use crate::key::Key;
 use crate::{FactoryError, Service, ServiceError, ServiceProvider};
 
 type Factory<T> = Box<dyn FnMut(&ServiceProvider) -> Result<Rc<T>, FactoryError>>;
@@ -56,8 +54,9 @@ impl ServiceProvider {
         tag: Option<&str>,
         factory: Factory<T>,
     ) -> Result<(), ServiceError> {
-        let factory: Box<dyn Any> = Box::new(factory);
-        self.add(Entry { factory: Cell::new(Some(factory)), ..self.entry(Key::of::<T>(tag)) })
+        let entry = Entry::new::<T>(tag, self.scope.family.next_serial());
+        entry.factory.set(Some(Box::new(factory)));
+        self.add(entry)
     }
 
     /// Runs the factory of an unbuilt entry of this scope.
@@ -86,7 +85,7 @@ impl<'a> Build<'a> {
         let mut building = provider.scope.family.building.borrow_mut();
         let Some(factory) = entry.factory.take() else {
             let path = building.iter().skip_while(|other| !Rc::ptr_eq(other, entry)).chain([entry]);
-            return Err(ServiceError::Cycle(path.map(|entry| entry.key.name()).collect()));
+            return Err(ServiceError::Cycle(path.map(|entry| entry.name()).collect()));
         };
         building.push(entry.clone());
         Ok(Self { provider, entry, factory: Some(factory) })
@@ -96,7 +95,7 @@ impl<'a> Build<'a> {
         match cause.downcast_ref() {
             // The path already names every factory on the cycle.
             Some(ServiceError::Cycle(path)) => ServiceError::Cycle(path.clone()),
-            _ => ServiceError::Factory { key: self.entry.key.name(), cause },
+            _ => ServiceError::Factory { key: self.entry.name(), cause },
         }
     }
 }

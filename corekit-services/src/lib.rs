@@ -11,6 +11,7 @@ mod all_tagged;
 mod cache;
 #[cfg(feature = "call-sites")]
 mod call_sites;
+mod disposal_queue;
 mod dispose;
 mod entry;
 mod error;
@@ -24,9 +25,7 @@ mod lookup;
 mod panics;
 mod provider;
 mod register;
-mod registry;
 mod scope;
-mod sequence;
 
 pub use all_tagged::AllTagged;
 #[cfg(feature = "call-sites")]

@@ -3,7 +3,8 @@
 use alloc::rc::Rc;
 use core::any::type_name;
 
-use crate::key::Query;
+use crate::cache::Cache;
+use crate::key::Key;
 use crate::{Service, ServiceError, ServiceKey, ServiceProvider};
 
 impl ServiceProvider {
@@ -27,13 +28,13 @@ impl ServiceProvider {
     /// [`ServiceError::Cycle`].
     #[inline(always)]
     pub fn get<T: Service + ?Sized>(&self) -> Result<Rc<T>, ServiceError> {
-        self.require(None)
+        self.find(None)?.ok_or_else(|| missing(type_name::<T>(), None))
     }
 
     /// Like [`get`](Self::get), under `tag`. It never falls back to another tag or to none.
     #[inline(always)]
     pub fn get_tagged<T: Service + ?Sized>(&self, tag: &str) -> Result<Rc<T>, ServiceError> {
-        self.require(Some(tag))
+        self.find(Some(tag))?.ok_or_else(|| missing(type_name::<T>(), Some(tag)))
     }
 
     /// Like [`get`](Self::get), for a service that may well be absent: a miss does not allocate.
@@ -52,72 +53,52 @@ impl ServiceProvider {
     #[must_use]
     #[inline(always)]
     pub fn try_get<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
-        self.ready(None)?.or_else(|| self.search(None)?.ok())
+        self.find(None).ok()?
     }
 
     /// Like [`try_get`](Self::try_get), under `tag`.
     #[must_use]
     #[inline(always)]
     pub fn try_get_tagged<T: Service + ?Sized>(&self, tag: &str) -> Option<Rc<T>> {
-        self.ready(Some(tag))?.or_else(|| self.search(Some(tag))?.ok())
+        self.find(Some(tag)).ok()?
     }
 
     /// Whether this scope or an outer one has an untagged `T`. Builds nothing.
     #[must_use]
     pub fn contains<T: Service + ?Sized>(&self) -> bool {
-        self.can_find(Query::of::<T>(None))
+        self.can_find(Key::of::<T>(None))
     }
 
     /// Like [`contains`](Self::contains), under `tag`.
     #[must_use]
     pub fn contains_tagged<T: Service + ?Sized>(&self, tag: &str) -> bool {
-        self.can_find(Query::of::<T>(Some(tag)))
+        self.can_find(Key::of::<T>(Some(tag)))
     }
 
+    /// `None` if no scope has the key.
     #[inline(always)]
-    fn require<T: Service + ?Sized>(&self, tag: Option<&str>) -> Result<Rc<T>, ServiceError> {
-        match self.ready(tag).flatten() {
-            Some(service) => Ok(service),
-            // Unwrapped and wrapped again so that a hit's result can stay in registers.
-            None => Ok(self.search(tag).unwrap_or_else(|| Err(missing(type_name::<T>(), tag)))?),
-        }
-    }
-
-    /// The fast path: a service that is already built, or `None` if no scope can have one. On
-    /// `Some(None)`, `search` has the last word.
-    #[inline(always)]
-    fn ready<T: Service + ?Sized>(&self, tag: Option<&str>) -> Option<Option<Rc<T>>> {
-        let query = Query::of::<T>(tag);
-        let mut scope = &*self.scope;
-        loop {
+    fn find<T: Service + ?Sized>(&self, tag: Option<&str>) -> Result<Option<Rc<T>>, ServiceError> {
+        let key = Key::of::<T>(tag);
+        for owner in self.scopes() {
             if tag.is_none()
-                && let Some(service) = scope.cache.as_deref().and_then(|cache| cache.get())
+                && let Some(service) = owner.scope.cache.as_deref().and_then(Cache::get)
             {
-                return Some(Some(service));
+                return Ok(Some(service));
             }
-            if let Some(entry) = scope.registry.borrow().get_of_any_type(query) {
-                return Some(entry.service());
+            let Some(found) = owner.scope.get(key) else { continue };
+            if let Some(service) = found.service() {
+                return Ok(Some(service));
             }
-            core::hint::cold_path();
-            scope = &scope.parent.as_ref()?.scope;
+            // The factory may change the scope, which `found` borrows.
+            let entry = found.clone();
+            drop(found);
+            return Ok(Some(owner.build(&entry)?));
         }
+        Ok(None)
     }
 
-    #[cold]
-    #[inline(never)]
-    fn search<T: Service + ?Sized>(
-        &self,
-        tag: Option<&str>,
-    ) -> Option<Result<Rc<T>, ServiceError>> {
-        let query = Query::of::<T>(tag);
-        self.scopes().find_map(|provider| {
-            let entry = provider.scope.registry.borrow().get(query)?.clone();
-            Some(entry.service().map_or_else(|| provider.build(&entry), Ok))
-        })
-    }
-
-    fn can_find(&self, query: Query<'_>) -> bool {
-        self.scopes().any(|provider| provider.scope.has(query))
+    fn can_find(&self, key: Key<'_>) -> bool {
+        self.scopes().any(|provider| provider.scope.get(key).is_some())
     }
 }
 

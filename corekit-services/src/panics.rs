@@ -11,8 +11,7 @@ use std::io::Write;
 use std::panic::{catch_unwind, resume_unwind};
 use std::sync::Mutex;
 
-use crate::key::Key;
-use crate::{DisposeFailure, ServiceProvider};
+use crate::{DisposeFailure, ServiceKey, ServiceProvider};
 
 pub(crate) type Hook = Rc<dyn Fn(DisposeFailure)>;
 
@@ -21,11 +20,11 @@ pub(crate) type SharedPanic = Arc<Mutex<Option<Box<dyn Any + Send>>>>;
 
 impl DisposeFailure {
     /// Runs user code on behalf of the service under `key`.
-    pub(crate) fn catch(key: &Key, run: impl FnOnce()) -> Option<Self> {
+    pub(crate) fn catch(key: &ServiceKey, run: impl FnOnce()) -> Option<Self> {
         let panic = catch_unwind(AssertUnwindSafe(run)).err()?;
         let formatted = panic.downcast_ref::<String>().map(String::as_str);
         let message = formatted.or(panic.downcast_ref().copied()).unwrap_or("(no message)").into();
-        Some(Self { key: key.name(), message, panic: Arc::new(Mutex::new(Some(panic))) })
+        Some(Self { key: key.clone(), message, panic: Arc::new(Mutex::new(Some(panic))) })
     }
 
     /// The panic's payload, or the message if a clone has taken that. Needs the `std` feature.

@@ -46,7 +46,7 @@ impl ServiceProvider {
     /// ```
     #[must_use]
     pub fn child(&self) -> Self {
-        Self { scope: Scope::child_of(self.clone()) }
+        Self { scope: Scope::child_of(self) }
     }
 
     /// The provider that this scope falls back to, through which a shadowed service is reached.
@@ -58,7 +58,7 @@ impl ServiceProvider {
     /// The number of keys in this scope, not counting outer ones.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.scope.registry.borrow().len()
+        self.scope.len()
     }
 
     /// Whether this scope has no keys of its own.
@@ -105,8 +105,7 @@ impl ServiceProvider {
 
 impl fmt::Debug for ServiceProvider {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let keys: Vec<_> =
-            self.scope.registry.borrow().entries().iter().map(|entry| entry.key.name()).collect();
+        let keys: Vec<_> = self.scope.entries().iter().map(|entry| entry.name()).collect();
         f.debug_struct("ServiceProvider")
             .field("keys", &keys)
             .field("parent", &self.scope.parent)

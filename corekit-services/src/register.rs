@@ -2,10 +2,9 @@
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
-use core::cell::{Cell, OnceCell};
 
-use crate::entry::{Entry, Object};
-use crate::key::{Key, Query};
+use crate::entry::Entry;
+use crate::key::Key;
 use crate::{Service, ServiceError, ServiceProvider};
 
 impl ServiceProvider {
@@ -95,44 +94,32 @@ impl ServiceProvider {
     /// # Ok::<(), ServiceError>(())
     /// ```
     pub fn unregister<T: Service + ?Sized>(&self) -> Option<Rc<T>> {
-        self.scope.remove(Query::of::<T>(None))?.service()
+        self.scope.remove(Key::of::<T>(None))?.service()
     }
 
     /// Like [`unregister`](Self::unregister), under `tag`.
     pub fn unregister_tagged<T: Service + ?Sized>(&self, tag: &str) -> Option<Rc<T>> {
-        self.scope.remove(Query::of::<T>(Some(tag)))?.service()
+        self.scope.remove(Key::of::<T>(Some(tag)))?.service()
     }
 
     pub(crate) fn add(&self, entry: Entry) -> Result<(), ServiceError> {
-        if self.scope.has(entry.key.query()) {
-            return Err(ServiceError::Duplicate(entry.key.name()));
+        if self.scope.get(entry.key()).is_some() {
+            return Err(ServiceError::Duplicate(entry.name()));
         }
         self.scope.insert(entry);
         Ok(())
     }
 
     fn swap_in(&self, entry: Entry) -> Option<Rc<Entry>> {
-        let old = self.scope.remove(entry.key.query());
+        let old = self.scope.remove(entry.key());
         self.scope.insert(entry);
         old
     }
 
-    /// An entry with neither an object nor a factory yet.
-    #[cfg_attr(feature = "call-sites", track_caller)]
-    pub(crate) fn entry(&self, key: Key) -> Entry {
-        Entry {
-            key,
-            serial: self.scope.family.next_serial(),
-            object: OnceCell::new(),
-            factory: Cell::new(None),
-            #[cfg(feature = "call-sites")]
-            location: core::panic::Location::caller(),
-        }
-    }
-
     #[cfg_attr(feature = "call-sites", track_caller)]
     fn instance_entry<T: Service + ?Sized>(&self, tag: Option<&str>, service: Rc<T>) -> Entry {
-        let object: Box<dyn Object> = Box::new(service);
-        Entry { object: object.into(), ..self.entry(Key::of::<T>(tag)) }
+        let entry = Entry::new::<T>(tag, self.scope.family.next_serial());
+        entry.object.get_or_init(|| Box::new(service));
+        entry
     }
 }
