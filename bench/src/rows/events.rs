@@ -17,12 +17,12 @@ type GameBus = Lending<EventBus<Stats>>;
 pub fn rows(rows: &mut Vec<Row>) {
     let game = |order| game_bus::firing(order, GameBus::default());
     Row::new("bus, 40 event types at random", Order::Random, game)
-        .target(0.85, game_bus::SAFE)
+        .target(0.77, game_bus::SAFE)
         .target(3.0, game_bus::BEVY)
         .peer(game_bus::EVENIO)
         .add_to(rows);
     Row::new("bus, 40 event types in turn", Order::InTurn, game)
-        .target(0.7, game_bus::SAFE)
+        .target(0.64, game_bus::SAFE)
         .target(3.0, game_bus::BEVY)
         .target(2.0, game_bus::EVENIO)
         .add_to(rows);
