@@ -1,59 +1,62 @@
 //! How a signal's list behaves.
 
-use alloc::rc::Rc;
-use core::{
-    any::{Any, type_name},
-    cell::OnceCell,
-    marker::PhantomData,
-};
+use alloc::{boxed::Box, rc::Rc};
+use core::{any::Any, cell::OnceCell, marker::PhantomData};
 
 use callback_core::Context;
-use callback_list::{List, Rules, Serials, Signature};
+use callback_list::{Handler, List, Rules, Site, trace};
 
-pub(crate) type Handlers<T, C> = List<SignalRules<T, C>>;
+pub(crate) const IS_TRACED: bool = cfg!(feature = "tracing");
 
-/// Handlers are given a `&T`, and lent a `C`.
-pub(crate) struct Given<T: ?Sized, C: ?Sized>(PhantomData<fn(&T, &C)>);
+pub(crate) type Handlers<C> = List<SignalRules<C>>;
 
-impl<T: ?Sized + 'static, C: Context + ?Sized> Signature for Given<T, C> {
-    type Value<'a> = T;
-    type Context<'a> = C::Of<'a>;
-
-    const IS_TRACED: bool = cfg!(feature = "tracing");
-
-    fn type_name() -> &'static str {
-        type_name::<T>()
-    }
+pub(crate) struct SignalRules<C: ?Sized> {
+    /// A function is half the size of the name that it gives.
+    payload: fn() -> &'static str,
+    extra: OnceCell<Box<Extra>>,
+    context: PhantomData<fn(&C)>,
 }
 
-pub(crate) struct SignalRules<T: ?Sized, C: ?Sized>(Serials, PhantomData<Given<T, C>>);
-
+/// What few signals need.
 #[derive(Default)]
 pub(crate) struct Extra {
     pub name: OnceCell<Rc<str>>,
-    /// A `Mailboxes<T>`, which cannot be named here since `T` may be unsized.
+    /// The `Mailboxes` of its payload's type.
     pub mailboxes: OnceCell<Rc<dyn Any>>,
 }
 
-impl<T: ?Sized + 'static, C: Context + ?Sized> Rules for SignalRules<T, C> {
-    type Signature = Given<T, C>;
-    type Data = ();
-    type Extra = Extra;
+impl<C: Context + ?Sized> SignalRules<C> {
+    /// The list in `cell`, which is made when it is first needed.
+    pub fn list<'a>(
+        cell: &'a OnceCell<Rc<Handlers<C>>>,
+        payload: fn() -> &'static str,
+    ) -> &'a Rc<Handlers<C>> {
+        cell.get_or_init(|| {
+            List::new(Self { payload, extra: OnceCell::new(), context: PhantomData })
+        })
+    }
+
+    pub fn extra(&self) -> &Extra {
+        self.extra.get_or_init(Box::default)
+    }
+}
+
+impl<C: Context + ?Sized> Rules for SignalRules<C> {
+    type Item = Handler<C>;
 
     const CATCHES_PANICS: bool = false;
     const CALLS_REMOVED: bool = true;
 
-    #[inline]
-    fn serials(&self) -> &Serials {
-        &self.0
+    #[inline(always)]
+    fn span(site: Site) -> trace::Span {
+        trace::handler(IS_TRACED, site)
     }
 
-    fn name(extra: &Extra) -> Option<&str> {
-        extra.name.get().map(|name| &**name)
+    fn type_name(&self) -> &'static str {
+        (self.payload)()
     }
-}
 
-#[inline(never)]
-pub(crate) fn new_list<T: ?Sized + 'static, C: Context + ?Sized>() -> Rc<Handlers<T, C>> {
-    Rc::new(List::new(SignalRules(Serials::default(), PhantomData)))
+    fn name(&self) -> Option<&str> {
+        self.extra.get()?.name.get().map(|name| &**name)
+    }
 }

@@ -1,9 +1,6 @@
-use alloc::{
-    collections::VecDeque,
-    rc::{Rc, Weak},
-};
+use alloc::rc::{Rc, Weak};
 use core::{
-    any::type_name,
+    any::{TypeId, type_name},
     cell::{Cell, RefCell},
     fmt,
     marker::PhantomData,
@@ -13,9 +10,12 @@ use callback_core::{
     Context, Fault, FaultKind, NoContext, Scope, Subscription,
     unwind::{self, Finally},
 };
-use callback_list::{List, Rules, Serials, Signature, Site, Which, handler, trace::Cause};
+use callback_list::{
+    AnyRef, Callback, Handler, List, Outcome, Rules, Site, Which, handler,
+    trace::{self, Cause},
+};
 
-use crate::handlers::Given;
+use crate::handlers::IS_TRACED;
 
 /// How many changes observers may make in answer to one, before that counts as endless.
 const MAX_KNOCK_ON: usize = 65_536;
@@ -34,7 +34,7 @@ const MAX_KNOCK_ON: usize = 65_536;
 /// ```
 ///
 /// A clone is another handle to the same property.
-pub struct Property<T: 'static, C: Context + ?Sized + 'static = ()>(Rc<List<State<T, C>>>);
+pub struct Property<T: 'static, C: Context + ?Sized + 'static = ()>(Rc<State<T, C>>);
 
 /// A value, numbered so that an observer can skip those from before it was added.
 struct Change<T> {
@@ -42,36 +42,35 @@ struct Change<T> {
     value: T,
 }
 
-struct State<T, C: ?Sized> {
+struct State<T, C: Context + ?Sized> {
+    observers: Rc<List<Observers<C>>>,
     value: RefCell<T>,
     /// The number of the change that made `value`.
     latest: Cell<u64>,
-    /// Changes that observers made, which wait until all have heard the one before.
-    untold: RefCell<VecDeque<Change<T>>>,
     is_telling: Cell<bool>,
-    serials: Serials,
-    context: PhantomData<fn(&C)>,
 }
 
-impl<T: 'static, C: Context + ?Sized> Signature for State<T, C> {
-    type Value<'a> = Change<T>;
-    type Context<'a> = C::Of<'a>;
+/// Holds the name of the property's type.
+struct Observers<C: ?Sized>(&'static str, PhantomData<fn(&C)>);
 
-    const IS_TRACED: bool = Given::<T, C>::IS_TRACED;
+impl<C: Context + ?Sized> Rules for Observers<C> {
+    type Item = Handler<C>;
 
-    fn type_name() -> &'static str {
-        type_name::<Property<T, C>>()
+    #[inline(always)]
+    fn span(site: Site) -> trace::Span {
+        trace::handler(IS_TRACED, site)
+    }
+
+    fn type_name(&self) -> &'static str {
+        self.0
     }
 }
 
-impl<T: 'static, C: Context + ?Sized> Rules for State<T, C> {
-    type Signature = Self;
-    type Data = ();
-    type Extra = ();
-
-    fn serials(&self) -> &Serials {
-        &self.serials
-    }
+/// Whether `value` is NaN, or holds one.
+#[inline]
+#[expect(clippy::eq_op, reason = "the only test that needs no more than `PartialEq`")]
+fn has_nan<T: PartialEq>(value: &T) -> bool {
+    value != value
 }
 
 impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
@@ -86,10 +85,11 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
     /// A clone of the value. While observers are being called, it is the last that was set.
     #[inline]
     pub fn get(&self) -> T {
-        self.0.rules.value.borrow().clone()
+        self.0.value.borrow().clone()
     }
 
-    /// Changes the value and calls the observers, unless it is equal to the present one.
+    /// Changes the value and calls the observers, unless it is equal to the present one. NaN after NaN
+    /// is no change either.
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn set(&self, value: T)
@@ -101,25 +101,29 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
 
     /// [`set`](Self::set), lending each observer `context`.
     ///
-    /// If an observer sets it, every observer still hears the values in order and ends on the last.
+    /// Observers only ever hear the current value. If one sets another, the rest skip the stale one,
+    /// and then all hear the new.
     ///
     /// # Panics
     /// If an observer does, once the others have run, or if observers never stop changing it.
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn set_with(&self, value: T, context: &mut C::Of<'_>) {
-        let state = &self.0.rules;
+        let state = &*self.0;
         if *state.value.borrow() == value {
             return;
         }
-        let _span = Cause::here().dispatch::<Given<T, C>>();
-        let _old = state.value.replace(value.clone());
+        let _span = Cause::here().dispatch(IS_TRACED, type_name::<T>());
+        let old = state.value.replace(value.clone());
+        // Two structs that hold NaN may differ elsewhere, so only an observer's echo is left untold.
+        let is_float = [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>());
+        if (is_float || state.is_telling.get()) && has_nan(&value) && has_nan(&old) {
+            return;
+        }
         state.latest.update(|number| number + 1);
-        let change = Change { number: state.latest.get(), value };
-        if state.is_telling.get() {
-            state.untold.borrow_mut().push_back(change);
-        } else {
-            self.tell(context, |context| _ = self.0.dispatch(&change, context));
+        if !state.is_telling.get() {
+            let change = Change { number: state.latest.get(), value };
+            self.tell(context, |context| self.call_observers(&change, context));
         }
     }
 
@@ -149,29 +153,39 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
         context: &mut C::Of<'_>,
         observer: impl Fn(&T, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
-        let (value, heard) = (self.get(), self.0.rules.latest.get());
+        let (value, heard) = (self.get(), self.0.latest.get());
         self.tell(context, |context| {
             observer(&value, context);
-            self.0.subscribe(handler::every::<State<T, C>, _>(site, move |change, context| {
+            let observer = handler::every::<Change<T>, C, _>(move |change, context| {
                 if change.number > heard {
                     observer(&change.value, context);
                 }
-            }))
+            });
+            self.0.observers.add(observer, site)
         })
     }
 
-    /// Runs `first`, and then passes on the changes that observers made meanwhile, unless an
-    /// enclosing call is going to.
+    /// Stops as soon as `change` is stale.
+    #[inline]
+    fn call_observers(&self, change: &Change<T>, context: &mut C::Of<'_>) {
+        self.0.observers.dispatch(|observer| match self.0.latest.get() == change.number {
+            true => observer.call(AnyRef::new(&change), context),
+            false => Outcome::Consumed,
+        });
+    }
+
+    /// Runs `first`, and then tells of what observers set meanwhile, unless an enclosing call is
+    /// going to.
     #[inline]
     fn tell<R>(&self, context: &mut C::Of<'_>, first: impl FnOnce(&mut C::Of<'_>) -> R) -> R {
-        let state = &self.0.rules;
+        let (state, told) = (&*self.0, self.0.latest.get());
         if state.is_telling.replace(true) {
             return first(context);
         }
         let ends = (Finally(|| state.is_telling.set(false)), Scope::new(None));
         let result = unwind::catch(|| first(context));
-        if !state.untold.borrow().is_empty() {
-            self.tell_the_rest(context);
+        if state.latest.get() != told {
+            self.tell_until_settled(context);
         }
         // Here, since a value that is being returned would be leaked by the scope's panic.
         drop(ends);
@@ -179,26 +193,26 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
     }
 
     #[cold]
-    fn tell_the_rest(&self, context: &mut C::Of<'_>) {
-        let untold = &self.0.rules.untold;
-        for change in core::iter::from_fn(|| untold.borrow_mut().pop_front()).take(MAX_KNOCK_ON) {
-            self.0.dispatch(&change, context);
+    fn tell_until_settled(&self, context: &mut C::Of<'_>) {
+        for _ in 0..MAX_KNOCK_ON {
+            let change = Change { number: self.0.latest.get(), value: self.get() };
+            self.call_observers(&change, context);
+            if self.0.latest.get() == change.number {
+                return;
+            }
         }
-        if !untold.borrow().is_empty() {
-            untold.take();
-            self.0.raise(Fault::new(FaultKind::Endless, type_name::<Self>()));
-        }
+        self.0.observers.raise(Fault::new(FaultKind::Endless, type_name::<Self>()));
     }
 
     /// Removes every observer, which also frees a property that its own observers hold.
     pub fn clear_observers(&self) {
-        self.0.remove_all(Which::All);
+        self.0.observers.remove_all(Which::All);
     }
 
     /// Where each observer was added, in the order that they run.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> alloc::vec::Vec<crate::CallSite> {
-        self.0.call_sites().into_iter().map(|(_, site)| site).collect()
+        self.0.observers.call_sites().into_iter().map(|(_, site)| site).collect()
     }
 
     /// A handle that does not keep the property alive, for its own observers to hold.
@@ -209,10 +223,9 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
 
 impl<T, C: Context + ?Sized> From<T> for Property<T, C> {
     fn from(value: T) -> Self {
-        let (latest, untold, is_telling, serials, context) = Default::default();
-        let state =
-            State { value: RefCell::new(value), latest, untold, is_telling, serials, context };
-        Self(Rc::new(List::new(state)))
+        let observers = List::new(Observers(type_name::<Self>(), PhantomData));
+        let (latest, is_telling) = Default::default();
+        Self(Rc::new(State { observers, value: RefCell::new(value), latest, is_telling }))
     }
 }
 
@@ -230,12 +243,12 @@ impl<T, C: Context + ?Sized> Clone for Property<T, C> {
 
 impl<T: fmt::Debug, C: Context + ?Sized> fmt::Debug for Property<T, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Property").field(&*self.0.rules.value.borrow()).finish()
+        f.debug_tuple("Property").field(&*self.0.value.borrow()).finish()
     }
 }
 
 /// A handle that does not keep its [`Property`] alive.
-pub struct WeakProperty<T: 'static, C: Context + ?Sized + 'static = ()>(Weak<List<State<T, C>>>);
+pub struct WeakProperty<T: 'static, C: Context + ?Sized + 'static = ()>(Weak<State<T, C>>);
 
 impl<T, C: Context + ?Sized> WeakProperty<T, C> {
     /// The property, unless its last strong handle is gone.

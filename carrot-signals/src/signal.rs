@@ -1,12 +1,12 @@
 use alloc::rc::{Rc, Weak};
-use core::{cell::OnceCell, fmt, ops::Deref};
+use core::{any::type_name, cell::OnceCell, fmt, marker::PhantomData, ops::Deref};
 
 use callback_core::{Context, NoContext};
-use callback_list::{Which, trace::Cause};
+use callback_list::{AnyRef, Which, trace::Cause};
 
 use crate::{
     SignalView,
-    handlers::{Given, Handlers},
+    handlers::{Handlers, IS_TRACED},
 };
 
 /// A list of handlers for values of type `T`, each of which can also be lent a `&mut C`.
@@ -24,13 +24,13 @@ impl<T: ?Sized, C: Context + ?Sized> Signal<T, C> {
     where
         (): NoContext<C>,
     {
-        Self(SignalView { handlers: OnceCell::new() })
+        Self(SignalView::of(OnceCell::new()))
     }
 
     /// A signal that faults call by `name`, and not by its payload's type.
     pub fn named(name: impl Into<Rc<str>>) -> Self {
         let (signal, name) = (Self::default(), name.into());
-        signal.list().with_extra(|extra| _ = extra.name.set(name));
+        _ = signal.list().rules.extra().name.set(name);
         signal
     }
 
@@ -42,10 +42,6 @@ impl<T: ?Sized, C: Context + ?Sized> Signal<T, C> {
         (): NoContext<C>,
     {
         self.dispatch_with(value, &mut <()>::nothing());
-    }
-
-    fn from_list(list: Rc<Handlers<T, C>>) -> Self {
-        Self(SignalView { handlers: list.into() })
     }
 
     /// Calls the handlers with `value`, lending each one `context`.
@@ -66,9 +62,9 @@ impl<T: ?Sized, C: Context + ?Sized> Signal<T, C> {
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn dispatch_with(&self, value: &T, context: &mut C::Of<'_>) {
-        let _span = Cause::here().dispatch::<Given<T, C>>();
+        let _span = Cause::here().dispatch(IS_TRACED, type_name::<T>());
         if let Some(list) = self.0.handlers.get() {
-            list.dispatch(value, context);
+            list.offer(AnyRef::new(&value), context);
         }
     }
 
@@ -86,7 +82,7 @@ impl<T: ?Sized, C: Context + ?Sized> Signal<T, C> {
 
     /// A handle that does not keep the signal alive, for its own handlers to hold.
     pub fn downgrade(&self) -> WeakSignal<T, C> {
-        WeakSignal(Rc::downgrade(self.list()))
+        WeakSignal(Rc::downgrade(self.list()), PhantomData)
     }
 
     /// How many strong handles and views this signal has, this one included.
@@ -121,7 +117,7 @@ impl<T: ?Sized, C> Signal<T, C> {
     pub fn dispatch_in(context: &mut C, find: impl FnOnce(&C) -> &Self, value: &T) {
         // Unlike `clone`, this leaves an unused signal unallocated.
         let handlers = find(context).0.handlers.clone();
-        Self(SignalView { handlers }).dispatch_with(value, context);
+        Self(SignalView::of(handlers)).dispatch_with(value, context);
     }
 }
 
@@ -136,7 +132,7 @@ impl<T: ?Sized, C: Context + ?Sized> Deref for Signal<T, C> {
 
 impl<T: ?Sized, C: Context + ?Sized> Default for Signal<T, C> {
     fn default() -> Self {
-        Self(SignalView { handlers: OnceCell::new() })
+        Self(SignalView::of(OnceCell::new()))
     }
 }
 
@@ -154,20 +150,21 @@ impl<T: ?Sized, C: Context + ?Sized> fmt::Debug for Signal<T, C> {
 
 /// A handle that does not keep its [`Signal`] alive.
 pub struct WeakSignal<T: ?Sized + 'static = (), C: Context + ?Sized + 'static = ()>(
-    Weak<Handlers<T, C>>,
+    Weak<Handlers<C>>,
+    PhantomData<fn(&T) -> &T>,
 );
 
 impl<T: ?Sized, C: Context + ?Sized> WeakSignal<T, C> {
     /// The signal, unless its last strong handle is gone.
     #[inline]
     pub fn upgrade(&self) -> Option<Signal<T, C>> {
-        self.0.upgrade().map(Signal::from_list)
+        Some(Signal(SignalView::of(self.0.upgrade()?.into())))
     }
 }
 
 impl<T: ?Sized, C: Context + ?Sized> Clone for WeakSignal<T, C> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(self.0.clone(), PhantomData)
     }
 }
 

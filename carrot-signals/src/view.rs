@@ -1,10 +1,10 @@
 use alloc::rc::Rc;
-use core::{cell::OnceCell, fmt};
+use core::{any::type_name, cell::OnceCell, fmt, marker::PhantomData};
 
 use callback_core::{Context, Subscription};
 use callback_list::{Mailboxes, Site, Which, handler};
 
-use crate::handlers::{Given, Handlers, new_list};
+use crate::handlers::{Handlers, SignalRules};
 
 /// The half of a [`Signal`](crate::Signal) that can subscribe, but not dispatch or clear.
 ///
@@ -31,13 +31,19 @@ use crate::handlers::{Given, Handlers, new_list};
 ///
 /// A dispatch calls the handlers that were there when it began.
 pub struct SignalView<T: ?Sized + 'static = (), C: Context + ?Sized + 'static = ()> {
-    pub(crate) handlers: OnceCell<Rc<Handlers<T, C>>>,
+    pub(crate) handlers: OnceCell<Rc<Handlers<C>>>,
+    /// Invariant, since the handlers know the payload by its exact type.
+    payload: PhantomData<fn(&T) -> &T>,
 }
 
 impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
-    #[inline(never)]
-    pub(crate) fn list(&self) -> &Rc<Handlers<T, C>> {
-        self.handlers.get_or_init(new_list)
+    pub(crate) const fn of(handlers: OnceCell<Rc<Handlers<C>>>) -> Self {
+        Self { handlers, payload: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn list(&self) -> &Rc<Handlers<C>> {
+        SignalRules::list(&self.handlers, type_name::<T>)
     }
 
     /// Calls `handler` on every dispatch, until the guard is dropped.
@@ -52,27 +58,28 @@ impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn add(&self, handler: impl Fn(&T) + 'static) -> Subscription {
         let site = Site::of(&handler);
-        self.list()
-            .subscribe(handler::every::<Given<T, C>, _>(site, move |value, _| handler(value)))
+        self.list().add(handler::every::<T, C, _>(move |value, _| handler(value)), site)
     }
 
     /// [`add`](Self::add), for a handler that takes the lent context.
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn add_with(&self, handler: impl Fn(&T, &mut C::Of<'_>) + 'static) -> Subscription {
-        self.list().subscribe(handler::every::<Given<T, C>, _>(Site::of(&handler), handler))
+        let site = Site::of(&handler);
+        self.list().add(handler::every::<T, C, _>(handler), site)
     }
 
     /// Calls `handler` on the next dispatch only, however dispatches nest.
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn once(&self, handler: impl FnOnce(&T) + 'static) -> Subscription {
         let site = Site::of(&handler);
-        self.list().subscribe(handler::once::<Given<T, C>, _>(site, move |value, _| handler(value)))
+        self.list().add_once(handler::once::<T, C, _>(move |value, _| handler(value)), site)
     }
 
     /// [`once`](Self::once), for a handler that takes the lent context.
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn once_with(&self, handler: impl FnOnce(&T, &mut C::Of<'_>) + 'static) -> Subscription {
-        self.list().subscribe(handler::once::<Given<T, C>, _>(Site::of(&handler), handler))
+        let site = Site::of(&handler);
+        self.list().add_once(handler::once::<T, C, _>(handler), site)
     }
 
     /// Calls `handler` with `owner`, which it does not keep alive, for as long as that lives.
@@ -95,11 +102,9 @@ impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
         handler: impl Fn(&O, &T) + 'static,
     ) -> Subscription {
         let site = Site::of(&handler);
-        self.list().subscribe(handler::bound::<Given<T, C>, _, _>(
-            site,
-            owner,
-            move |owner, value, _| handler(owner, value),
-        ))
+        let bound =
+            handler::bound::<T, C, O, _>(owner, move |owner, value, _| handler(owner, value));
+        self.list().add(bound, site)
     }
 
     /// [`add_bound`](Self::add_bound), for a handler that takes the lent context.
@@ -109,11 +114,8 @@ impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
         owner: &Rc<O>,
         handler: impl Fn(&O, &T, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
-        self.list().subscribe(handler::bound::<Given<T, C>, _, _>(
-            Site::of(&handler),
-            owner,
-            handler,
-        ))
+        let site = Site::of(&handler);
+        self.list().add(handler::bound::<T, C, O, _>(owner, handler), site)
     }
 
     /// A future for a clone of the next value, or for `None` once the signal is cleared or gone.
@@ -133,7 +135,7 @@ impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
         T: Clone,
     {
         let new = || Rc::new(Mailboxes::<T>::default()) as _;
-        let mailboxes = self.list().with_extra(|extra| extra.mailboxes.get_or_init(new).clone());
+        let mailboxes = self.list().rules.extra().mailboxes.get_or_init(new).clone();
         let (sender, next) = mailboxes.downcast::<Mailboxes<T>>().expect("made for `T`").open();
         next.guarded_by(self.once(|value| sender.send(value.clone())))
     }
@@ -172,7 +174,7 @@ impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
 /// Another view of the same signal.
 impl<T: ?Sized, C: Context + ?Sized> Clone for SignalView<T, C> {
     fn clone(&self) -> Self {
-        Self { handlers: self.list().clone().into() }
+        Self::of(self.list().clone().into())
     }
 }
 

@@ -1,10 +1,10 @@
 use alloc::rc::{Rc, Weak};
-use core::{fmt, ops::Deref};
+use core::{any::type_name, fmt, ops::Deref};
 
 use callback_core::{Context, Fault, NoContext};
 use callback_list::trace::Cause;
 
-use crate::{Event, Flow, Handlers, lists::Handle, shared::Shared};
+use crate::{Event, Flow, Handlers, lists::IS_TRACED, shared::Shared};
 
 /// Delivers events to the handlers of their type, each of which can also be lent a `&mut C`.
 ///
@@ -92,9 +92,9 @@ impl<C: Context + ?Sized> EventBus<C> {
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn offer_with<E: Event>(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
         let cause = Cause::here();
-        match self.bus.find(&mut None) {
+        match self.bus.find::<E>() {
             Some(topic) => topic.fire(event, context, cause),
-            None => unheard::<E, C>(cause),
+            None => unheard::<E>(cause),
         }
     }
 
@@ -111,22 +111,23 @@ impl<C: Context + ?Sized> EventBus<C> {
 
     /// Calls the modifiers of `E` by priority, then its handlers, lending each one `context`.
     ///
-    /// The target is read again for the handlers, so a modifier can redirect the event. Returns
-    /// `Consumed` if a modifier cancelled it or a handler consumed it.
+    /// A modifier can redirect the event: the targeted modifiers that remain, and the handlers, are
+    /// then the new target's. Returns `Consumed` if a modifier cancelled it or a handler consumed it.
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn propose_with<E: Event>(&self, event: &mut E, context: &mut C::Of<'_>) -> Flow {
         let cause = Cause::here();
-        match self.bus.find(&mut None) {
+        match self.bus.find::<E>() {
             Some(topic) => topic.propose(event, context, cause),
-            None => unheard::<E, C>(cause),
+            None => unheard::<E>(cause),
         }
     }
 
     /// How many handlers, modifiers and queued events there are, of all types and targets together.
     pub fn len(&self) -> usize {
         let topics = self.bus.topics.borrow();
-        self.queue_len() + topics.iter().flat_map(|it| it.lists()).map(|it| it.len()).sum::<usize>()
+        let lists = topics.iter().flat_map(|topic| topic.lists());
+        self.queue_len() + lists.map(|it| it.general.len() + it.targets.len()).sum::<usize>()
     }
 
     /// Whether there are no handlers, modifiers or queued events.
@@ -151,7 +152,7 @@ impl<C: Context + ?Sized> EventBus<C> {
     ///
     /// The hook outlasts [`clear`](Self::clear), so give it a weak handle if it needs the bus.
     pub fn set_fault_hook(&self, hook: impl Fn(Fault) + 'static) {
-        self.bus.hook.set(hook);
+        self.bus.common.hook.set(hook);
     }
 
     /// A handle that does not keep the bus alive, for handlers and services to hold.
@@ -163,20 +164,19 @@ impl<C: Context + ?Sized> EventBus<C> {
     /// handlers, and the general ones before each target's, all in the order that they run.
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> alloc::vec::Vec<(&'static str, crate::CallSite)> {
-        let mut sites = alloc::vec::Vec::new();
-        for topic in self.bus.topics.borrow().iter() {
-            let mut lists = alloc::vec::Vec::new();
-            topic.lists().for_each(|it| it.collect(None, &mut lists));
-            let found = lists.iter().flat_map(|(_, list)| list.call_sites());
-            sites.extend(found.map(|(_, site)| (topic.type_name(), site)));
+        let (mut lists, mut sites) = (alloc::vec::Vec::new(), alloc::vec::Vec::new());
+        self.bus.collect(None, callback_list::Which::All, &mut lists);
+        for list in lists {
+            let event = callback_list::Rules::type_name(&list.rules);
+            sites.extend(list.call_sites().into_iter().map(|(_, site)| (event, site)));
         }
         sites
     }
 }
 
 #[inline(always)]
-fn unheard<E: Event, C: Context + ?Sized>(cause: Cause) -> Flow {
-    let _span = cause.fire::<Handle<E, C>>();
+fn unheard<E: Event>(cause: Cause) -> Flow {
+    let _span = cause.fire(IS_TRACED, type_name::<E>());
     Flow::Continue
 }
 

@@ -10,14 +10,15 @@ use crate::{Event, EventBus, Flow, QueueFull, WeakEventBus, topic::Topic};
 ///
 /// Each method does what the [`EventBus`] method of the same name does. It keeps the bus alive.
 pub struct Channel<E: Event, C: Context + ?Sized + 'static = ()> {
-    topic: Rc<Topic<E, C>>,
+    topic: Rc<Topic<C>>,
     bus: EventBus<C>,
+    event: PhantomData<fn(E) -> E>,
 }
 
 impl<C: Context + ?Sized> EventBus<C> {
     /// A handle for `E` alone, for code that fires it often.
     pub fn channel<E: Event>(&self) -> Channel<E, C> {
-        Channel { topic: self.bus.topic(), bus: self.clone() }
+        Channel { topic: self.bus.topic::<E>().clone(), bus: self.clone(), event: PhantomData }
     }
 }
 
@@ -101,7 +102,7 @@ impl<E: Event, C: Context + ?Sized> Channel<E, C> {
 
 impl<E: Event, C: Context + ?Sized> Clone for Channel<E, C> {
     fn clone(&self) -> Self {
-        Self { topic: self.topic.clone(), bus: self.bus.clone() }
+        Self { topic: self.topic.clone(), bus: self.bus.clone(), event: PhantomData }
     }
 }
 

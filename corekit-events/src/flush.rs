@@ -39,10 +39,7 @@ impl<C: Context + ?Sized> EventBus<C> {
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn enqueue<E: Event>(&self, event: E) -> Result<(), QueueFull<E>> {
         let (queue, cause) = (&self.bus.queue, Cause::here());
-        match self.bus.find(&mut None) {
-            Some(topic) => topic.enqueue(queue, event, cause),
-            None => self.bus.topic().enqueue(queue, event, cause),
-        }
+        self.bus.find::<E>().unwrap_or_else(|| self.bus.topic::<E>()).enqueue(queue, event, cause)
     }
 
     /// Delivers the queued events. See [`flush_with`](Self::flush_with).
@@ -78,9 +75,9 @@ impl<C: Context + ?Sized> EventBus<C> {
             while self.deliver_queued(context) && queue.len() > 0 {
                 chain += queue.len();
                 if chain > MAX_CHAIN {
-                    let name = self.bus.topics.borrow()[queue.last_topic()].type_name();
+                    let name = self.bus.topics.borrow()[queue.last_topic()].name;
                     let fault = Fault::new(FaultKind::Endless, name);
-                    return FaultHook::raise(Some(&self.bus.hook), fault);
+                    return FaultHook::raise(Some(&self.bus.common.hook), fault);
                 }
             }
         });
@@ -88,7 +85,7 @@ impl<C: Context + ?Sized> EventBus<C> {
 
     #[inline]
     fn flushing(&self, body: impl FnOnce()) {
-        let (_scope, queue) = (Scope::new(Some(&self.bus.hook)), &self.bus.queue);
+        let (_scope, queue) = (Scope::new(Some(&self.bus.common.hook)), &self.bus.queue);
         unwind::unless_nested(&queue.is_flushing, || {
             // Interrupted flushes would otherwise let senders fill the queue without bound.
             if queue.len() <= queue.capacity.get() {
@@ -105,7 +102,7 @@ impl<C: Context + ?Sized> EventBus<C> {
         queue.begin_flush();
         core::iter::from_fn(|| queue.next_topic()).all(|index| {
             let topic = self.bus.topics.borrow()[index].clone();
-            topic.flush(queue, context)
+            topic.waiting.get().is_some_and(|waiting| waiting.flush(&topic, queue, context))
         })
     }
 
@@ -118,7 +115,9 @@ impl<C: Context + ?Sized> EventBus<C> {
     pub(crate) fn take_queued(&self) -> impl Sized {
         self.bus.receive_sent();
         self.bus.queue.clear();
-        Vec::from_iter(self.bus.topics.borrow().iter().filter_map(|topic| topic.take_queued()))
+        Vec::from_iter(
+            self.bus.topics.borrow().iter().filter_map(|topic| topic.waiting.get()?.take_queued()),
+        )
     }
 
     /// How many events are queued, not counting those still on their way from senders.

@@ -4,12 +4,13 @@ use alloc::rc::Rc;
 use core::fmt;
 
 use callback_core::{Context, Subscription};
-use callback_list::{Callback, Site, Which, handler};
+use callback_list::{Handler, Mailboxes, Outcome, Site, Which, handler};
 
 use crate::{
     Event, Flow,
-    lists::{BusList, Handle, Modify},
+    lists::{BusList, Lists},
     shared::Shared,
+    topic::Topic,
 };
 
 /// Where to subscribe: to a bus's events about one target, from [`at`](crate::EventBus::at), or to
@@ -22,14 +23,42 @@ pub struct Handlers<C: Context + ?Sized + 'static = ()> {
 }
 
 impl<C: Context + ?Sized> Handlers<C> {
-    #[inline(never)]
-    fn list<E: Event>(&self) -> Rc<BusList<Handle<E, C>>> {
-        self.bus.topic_at::<E>(self.target).handlers.list(self.target)
+    fn list(&self, topic: &Rc<Topic<C>>, lists: &Lists<C>) -> Rc<BusList<C>> {
+        if self.target.is_some() {
+            self.bus.note_targeted(topic);
+        }
+        lists.list(self.target)
     }
 
-    #[inline(always)]
-    fn add<E: Event>(&self, callback: impl Callback<Handle<E, C>>) -> Subscription {
-        self.list().subscribe(callback)
+    #[inline(never)]
+    fn add(&self, topic: &Rc<Topic<C>>, handler: Handler<C>, site: Site) -> Subscription {
+        self.list(topic, &topic.handlers).add(handler, site)
+    }
+
+    #[inline(never)]
+    fn add_once(&self, topic: &Rc<Topic<C>>, handler: Handler<C>, site: Site) -> Subscription {
+        self.list(topic, &topic.handlers).add_once(handler, site)
+    }
+
+    #[inline(never)]
+    fn add_modifier(&self, topic: &Rc<Topic<C>>, modifier: Handler<C>, site: Site) -> Subscription {
+        let lists = topic.modifiers.get_or_init(|| Lists::new(self.bus.common.clone(), topic.name));
+        self.list(topic, lists).add(modifier, site)
+    }
+
+    #[inline(never)]
+    fn add_bound(
+        &self,
+        topic: &Rc<Topic<C>>,
+        handler: Handler<C>,
+        site: Site,
+        owner: usize,
+    ) -> Subscription {
+        let list = self.list(topic, &topic.handlers);
+        let key = list.insert(handler, site, 0, false);
+        let guard = list.guard(key);
+        self.bus.note_bound(owner, &list, key);
+        guard
     }
 
     /// Calls `handler` for every `E`, until the guard is dropped.
@@ -48,7 +77,11 @@ impl<C: Context + ?Sized> Handlers<C> {
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn subscribe<E: Event>(&self, handler: impl Fn(&E) + 'static) -> Subscription {
         let site = Site::of(&handler);
-        self.add(handler::every::<Handle<E, C>, _>(site, move |event, _| handler(event)))
+        self.add(
+            self.bus.topic::<E>(),
+            handler::every::<E, C, _>(move |event, _| handler(event)),
+            site,
+        )
     }
 
     /// [`subscribe`](Self::subscribe), for a handler that takes the lent context.
@@ -57,14 +90,16 @@ impl<C: Context + ?Sized> Handlers<C> {
         &self,
         handler: impl Fn(&E, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
-        self.add(handler::every::<Handle<E, C>, _>(Site::of(&handler), handler))
+        let site = Site::of(&handler);
+        self.add(self.bus.topic::<E>(), handler::every::<E, C, _>(handler), site)
     }
 
     /// Calls `handler` for the next `E` only, however fires nest.
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn once<E: Event>(&self, handler: impl FnOnce(&E) + 'static) -> Subscription {
         let site = Site::of(&handler);
-        self.add(handler::once::<Handle<E, C>, _>(site, move |event, _| handler(event)))
+        let once = handler::once::<E, C, _>(move |event, _| handler(event));
+        self.add_once(self.bus.topic::<E>(), once, site)
     }
 
     /// [`once`](Self::once), for a handler that takes the lent context.
@@ -73,7 +108,8 @@ impl<C: Context + ?Sized> Handlers<C> {
         &self,
         handler: impl FnOnce(&E, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
-        self.add(handler::once::<Handle<E, C>, _>(Site::of(&handler), handler))
+        let site = Site::of(&handler);
+        self.add_once(self.bus.topic::<E>(), handler::once::<E, C, _>(handler), site)
     }
 
     /// A future for a clone of the next `E`, or for `None` once its target or the bus is cleared,
@@ -93,8 +129,9 @@ impl<C: Context + ?Sized> Handlers<C> {
     /// ```
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn next<E: Event + Clone>(&self) -> impl Future<Output = Option<E>> + Unpin + use<E, C> {
-        let mailboxes = self.bus.topic::<E>().mailboxes.get_or_init(Rc::default).clone();
-        let (sender, next) = mailboxes.open();
+        let new = || Rc::new(Mailboxes::<E>::default()) as _;
+        let mailboxes = self.bus.topic::<E>().mailboxes.get_or_init(new).clone();
+        let (sender, next) = mailboxes.downcast::<Mailboxes<E>>().expect("made for `E`").open();
         next.guarded_by(self.once(|event: &E| sender.send(event.clone())))
     }
 
@@ -111,7 +148,8 @@ impl<C: Context + ?Sized> Handlers<C> {
     /// ```
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn intercept<E: Event>(&self, handler: impl Fn(&E) -> Flow + 'static) -> Subscription {
-        self.add_interceptor(Site::of(&handler), move |event, _| handler(event))
+        let site = Site::of(&handler);
+        self.add(self.bus.topic::<E>(), interceptor::<E, C>(move |event, _| handler(event)), site)
     }
 
     /// [`intercept`](Self::intercept), for a handler that takes the lent context.
@@ -120,17 +158,8 @@ impl<C: Context + ?Sized> Handlers<C> {
         &self,
         handler: impl Fn(&E, &mut C::Of<'_>) -> Flow + 'static,
     ) -> Subscription {
-        self.add_interceptor(Site::of(&handler), handler)
-    }
-
-    fn add_interceptor<E: Event>(
-        &self,
-        site: Site,
-        handler: impl Fn(&E, &mut C::Of<'_>) -> Flow + 'static,
-    ) -> Subscription {
-        self.add(handler::intercept::<Handle<E, C>, _>(site, move |event, context| {
-            handler(event, context).is_consumed()
-        }))
+        let site = Site::of(&handler);
+        self.add(self.bus.topic::<E>(), interceptor::<E, C>(handler), site)
     }
 
     /// Lets `modifier` change each `E` that is proposed or flushed, before any handler sees it.
@@ -151,7 +180,12 @@ impl<C: Context + ?Sized> Handlers<C> {
     /// ```
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn modify<E: Event>(&self, modifier: impl Fn(&mut E) -> Flow + 'static) -> Subscription {
-        self.add_modifier(Site::of(&modifier), move |event, _| modifier(event))
+        let site = Site::of(&modifier);
+        self.add_modifier(
+            self.bus.topic::<E>(),
+            modifying::<E, C>(move |event, _| modifier(event)),
+            site,
+        )
     }
 
     /// [`modify`](Self::modify), for a modifier that takes the lent context.
@@ -160,19 +194,8 @@ impl<C: Context + ?Sized> Handlers<C> {
         &self,
         modifier: impl Fn(&mut E, &mut C::Of<'_>) -> Flow + 'static,
     ) -> Subscription {
-        self.add_modifier(Site::of(&modifier), modifier)
-    }
-
-    fn add_modifier<E: Event>(
-        &self,
-        site: Site,
-        modifier: impl Fn(&mut E, &mut C::Of<'_>) -> Flow + 'static,
-    ) -> Subscription {
-        let list =
-            self.bus.topic_at::<E>(self.target).modifier_lists(&self.bus.hook).list(self.target);
-        list.subscribe(handler::intercept::<Modify<E, C>, _>(site, move |event, context| {
-            modifier(&mut event.borrow_mut(), context).is_consumed()
-        }))
+        let site = Site::of(&modifier);
+        self.add_modifier(self.bus.topic::<E>(), modifying::<E, C>(modifier), site)
     }
 
     /// Calls `handler` with `owner`, which it does not keep alive, for as long as that lives.
@@ -185,7 +208,10 @@ impl<C: Context + ?Sized> Handlers<C> {
         owner: &Rc<O>,
         handler: impl Fn(&O, &E) + 'static,
     ) -> Subscription {
-        self.add_bound(Site::of(&handler), owner, move |owner, event, _| handler(owner, event))
+        let site = Site::of(&handler);
+        let bound =
+            handler::bound::<E, C, O, _>(owner, move |owner, event, _| handler(owner, event));
+        self.add_bound(self.bus.topic::<E>(), bound, site, Rc::as_ptr(owner).addr())
     }
 
     /// [`subscribe_bound`](Self::subscribe_bound), for a handler that takes the lent context.
@@ -195,18 +221,9 @@ impl<C: Context + ?Sized> Handlers<C> {
         owner: &Rc<O>,
         handler: impl Fn(&O, &E, &mut C::Of<'_>) + 'static,
     ) -> Subscription {
-        self.add_bound(Site::of(&handler), owner, handler)
-    }
-
-    fn add_bound<E: Event, O: ?Sized + 'static>(
-        &self,
-        site: Site,
-        owner: &Rc<O>,
-        handler: impl Fn(&O, &E, &mut C::Of<'_>) + 'static,
-    ) -> Subscription {
-        let guard = self.add(handler::bound::<Handle<E, C>, _, _>(site, owner, handler));
-        self.target.into_iter().for_each(|it| self.bus.note_owner(Rc::as_ptr(owner).addr(), it));
-        guard
+        let site = Site::of(&handler);
+        let bound = handler::bound::<E, C, O, _>(owner, handler);
+        self.add_bound(self.bus.topic::<E>(), bound, site, Rc::as_ptr(owner).addr())
     }
 
     /// Removes every handler that is bound to `owner`, whatever its event type.
@@ -227,8 +244,29 @@ impl<C: Context + ?Sized> Handlers<C> {
     /// How many handlers of `E` were subscribed here, blocked ones included. Adding and removing
     /// count at once.
     pub fn subscriber_count<E: Event>(&self) -> usize {
-        self.bus.look_up::<E>().map_or(0, |topic| topic.handlers.erased().len_at(self.target))
+        self.bus.find::<E>().map_or(0, |topic| topic.handlers.len_at(self.target))
     }
+}
+
+#[inline(always)]
+fn interceptor<E: Event, C: Context + ?Sized>(
+    handler: impl Fn(&E, &mut C::Of<'_>) -> Flow + 'static,
+) -> Handler<C> {
+    handler::new::<C, _>(move |event, context| outcome(event.get().map(|it| handler(it, context))))
+}
+
+#[inline(always)]
+fn modifying<E: Event, C: Context + ?Sized>(
+    modifier: impl Fn(&mut E, &mut C::Of<'_>) -> Flow + 'static,
+) -> Handler<C> {
+    handler::new::<C, _>(move |event, context| {
+        outcome(event.get_mut().map(|it| modifier(it, context)))
+    })
+}
+
+#[inline(always)]
+fn outcome(flow: Option<Flow>) -> Outcome {
+    if flow == Some(Flow::Consumed) { Outcome::Consumed } else { Outcome::Passed }
 }
 
 impl<C: Context + ?Sized> Clone for Handlers<C> {

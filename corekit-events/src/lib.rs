@@ -23,6 +23,7 @@ mod sender;
 mod shared;
 mod targets;
 mod topic;
+mod waiting;
 
 pub use bus::{EventBus, WeakEventBus};
 #[cfg(feature = "call-sites")]

@@ -1,69 +1,52 @@
-//! The lists of one event type: one for any target, and one for each target that has handlers.
+//! The lists of one event type: one for any target, and one for each target that has callbacks.
 
 use alloc::rc::{Rc, Weak};
-use core::{
-    any::{Any, type_name},
-    cell::{Cell, RefCell},
-    marker::PhantomData,
-};
+use core::cell::Cell;
 
 use callback_core::{Context, FaultHook};
-use callback_list::{AnyList, List, Rules, Serials, Signature};
+use callback_list::{AnyRef, Callback, Handler, List, Pass, Rank, Rules, Site, trace};
+use smallvec::SmallVec;
 
-use crate::targets::{AnyLists, Targets};
+use crate::targets::Targets;
 
-/// Handlers are given a `&E`. Modifiers, if `MODIFIES`, share a `&mut E`.
-pub(crate) struct Given<E, C: ?Sized, const MODIFIES: bool>(PhantomData<fn(&E, &C)>);
+pub(crate) const IS_TRACED: bool = cfg!(feature = "tracing");
 
-pub(crate) type Handle<E, C> = Given<E, C, false>;
-pub(crate) type Modify<E, C> = Given<E, C, true>;
-
-impl<E: 'static, C: Context + ?Sized> Signature for Handle<E, C> {
-    type Value<'a> = E;
-    type Context<'a> = C::Of<'a>;
-
-    const IS_TRACED: bool = cfg!(feature = "tracing");
-
-    fn type_name() -> &'static str {
-        type_name::<E>()
-    }
+/// What all the lists of a bus share.
+#[derive(Default)]
+pub(crate) struct Common {
+    pub hook: FaultHook,
+    serials: Cell<u64>,
 }
 
-impl<E: 'static, C: Context + ?Sized> Signature for Modify<E, C> {
-    type Value<'a> = RefCell<&'a mut E>;
-    type Context<'a> = C::Of<'a>;
+pub(crate) type BusList<C> = List<BusRules<C>>;
 
-    const IS_TRACED: bool = cfg!(feature = "tracing");
-
-    fn type_name() -> &'static str {
-        type_name::<E>()
-    }
-}
-
-pub(crate) type BusList<S> = List<BusRules<S>>;
-
-pub(crate) struct BusRules<S> {
-    serials: Serials,
-    hook: Rc<FaultHook>,
+pub(crate) struct BusRules<C: Context + ?Sized> {
+    common: Rc<Common>,
+    event: &'static str,
     /// Where a target's list is filed, and while it is, under what.
-    home: Weak<Targets>,
-    target: Cell<Option<u64>>,
-    signature: PhantomData<S>,
+    home: Weak<Targets<C>>,
+    pub target: Cell<Option<u64>>,
 }
 
-impl<S: Signature> Rules for BusRules<S> {
-    type Signature = S;
-    type Data = ();
-    type Extra = ();
+impl<C: Context + ?Sized> Rules for BusRules<C> {
+    type Item = Handler<C>;
 
-    #[inline]
-    fn serials(&self) -> &Serials {
-        &self.serials
+    #[inline(always)]
+    fn span(site: Site) -> trace::Span {
+        trace::handler(IS_TRACED, site)
+    }
+
+    fn type_name(&self) -> &'static str {
+        self.event
     }
 
     #[inline]
     fn hook(&self) -> Option<&FaultHook> {
-        Some(&self.hook)
+        Some(&self.common.hook)
+    }
+
+    fn next_serial(&self, _: u64, _: &Handler<C>) -> u64 {
+        self.common.serials.replace(self.common.serials.get() + 1)
     }
 
     fn on_empty(&self, is_small: bool) {
@@ -73,87 +56,112 @@ impl<S: Signature> Rules for BusRules<S> {
     }
 }
 
-pub(crate) struct Lists<S: Signature> {
-    pub general: Rc<BusList<S>>,
-    targets: Rc<Targets>,
+/// An event type's handlers, or its modifiers.
+pub(crate) struct Lists<C: Context + ?Sized> {
+    pub general: Rc<BusList<C>>,
+    pub targets: Rc<Targets<C>>,
 }
 
-impl<S: Signature> Lists<S> {
-    pub fn new(hook: Rc<FaultHook>) -> Self {
-        Self { general: new_list(hook, Weak::new()), targets: Rc::default() }
+impl<C: Context + ?Sized> Lists<C> {
+    pub fn new(common: Rc<Common>, event: &'static str) -> Self {
+        let rules = BusRules { common, event, home: Weak::new(), target: Cell::new(None) };
+        Self { general: List::new(rules), targets: Rc::default() }
     }
 
     /// The list that a subscription at `target` goes in.
-    pub fn list(&self, target: Option<u64>) -> Rc<BusList<S>> {
+    pub fn list(&self, target: Option<u64>) -> Rc<BusList<C>> {
         let Some(id) = target else { return self.general.clone() };
-        let new =
-            || new_list::<S>(self.general.rules.hook.clone(), Rc::downgrade(&self.targets)) as _;
-        let list = typed::<S>(self.targets.get_or_add(id, &new));
+        let list = self.targets.get_or_add(id, || {
+            let BusRules { common, event, .. } = &self.general.rules;
+            let (common, home) = (common.clone(), Rc::downgrade(&self.targets));
+            List::new(BusRules { common, event, home, target: Cell::new(None) })
+        });
         list.rules.target.set(target);
         list
     }
 
-    /// Returns whether a callback consumed the value.
-    #[inline(always)]
-    pub fn dispatch(
-        &self,
-        target: Option<u64>,
-        value: &S::Value<'_>,
-        context: &mut S::Context<'_>,
-    ) -> bool {
-        let Some(list) = target.and_then(|target| self.targets.get(target)) else {
-            return self.general.dispatch(value, context);
-        };
-        match typed::<S>(list) {
-            list if self.general.is_empty() => list.dispatch(value, context),
-            list => self.general.dispatch_along(&list, value, context),
+    /// How many callbacks were subscribed at `target`.
+    pub fn len_at(&self, target: Option<u64>) -> usize {
+        match target {
+            None => self.general.len(),
+            Some(target) => self.targets.get(target).map_or(0, |list| list.len()),
         }
     }
 
+    /// Calls the handlers of an event about `target`. Returns whether one consumed it.
     #[inline(never)]
-    pub fn erased(&self) -> ErasedLists<'_> {
-        ErasedLists { general: self.general.clone(), targets: &self.targets }
+    pub fn deliver(&self, event: AnyRef, target: Option<u64>, context: &mut C::Of<'_>) -> bool {
+        let own = target.and_then(|target| self.targets.get(target));
+        if own.is_some() && !self.general.is_empty() {
+            return self.merge(event, |_| target, context);
+        }
+        own.as_ref().unwrap_or(&self.general).offer(event, context)
+    }
+
+    /// Calls modifiers, which may change the event's target. Returns whether one cancelled it.
+    #[inline(never)]
+    pub fn modify(
+        &self,
+        event: AnyRef,
+        target_of: fn(AnyRef) -> Option<u64>,
+        context: &mut C::Of<'_>,
+    ) -> bool {
+        if self.targets.is_empty() {
+            return self.general.offer(event, context);
+        }
+        self.merge(event, target_of, context)
+    }
+
+    /// Calls the general list and the current target's as one, by priority, the general first on a tie.
+    #[inline(never)]
+    fn merge(
+        &self,
+        mut event: AnyRef,
+        target_of: impl Fn(AnyRef) -> Option<u64>,
+        context: &mut C::Of<'_>,
+    ) -> bool {
+        let Some(_level) = self.general.enter() else { return false };
+        let (mut general, mut priority) = (self.general.pass(), i32::MIN);
+        let too_new = self.general.rules.common.serials.get();
+        // How far each target had got when the event left it, so that nothing is called twice.
+        let mut left = SmallVec::<[(Option<u64>, Option<Rank>); 4]>::new();
+        loop {
+            let target = target_of(event.reborrow());
+            let list = target.and_then(|target| self.targets.get(target));
+            let mut own = list.as_deref().map(List::pass);
+            let mut called = left.iter().rfind(|it| it.0 == target).and_then(|it| it.1);
+            while target_of(event.reborrow()) == target {
+                let has_passed =
+                    |it: Rank| it.priority < priority || Some(it) <= called || it.serial >= too_new;
+                let own = own.as_mut().and_then(|pass| Some((skip_while(pass, has_passed)?, pass)));
+                let call = |it: &Handler<C>| it.call(event.reborrow(), context);
+                let is_consumed = match (general.next_rank(), own) {
+                    (first, Some((rank, own)))
+                        if first.is_none_or(|it| it.priority > rank.priority) =>
+                    {
+                        (priority, called) = (rank.priority, Some(rank));
+                        own.call_next(call)
+                    }
+                    (Some(rank), _) => {
+                        priority = rank.priority;
+                        general.call_next(call)
+                    }
+                    (None, _) => return false,
+                };
+                if is_consumed {
+                    return true;
+                }
+            }
+            left.push((target, called));
+        }
     }
 }
 
+/// Returns the rank that it stops at.
 #[inline(always)]
-fn typed<S: Signature>(list: Rc<dyn AnyList>) -> Rc<BusList<S>> {
-    (list as Rc<dyn Any>)
-        .downcast()
-        .unwrap_or_else(|_| unreachable!("a topic's lists are of one type"))
-}
-
-#[inline(never)]
-fn new_list<S: Signature>(hook: Rc<FaultHook>, home: Weak<Targets>) -> Rc<BusList<S>> {
-    let (serials, target, signature) = Default::default();
-    Rc::new(List::new(BusRules { serials, hook, home, target, signature }))
-}
-
-/// [`Lists`] of any event type.
-pub(crate) struct ErasedLists<'a> {
-    pub general: Rc<dyn AnyList>,
-    targets: &'a Targets,
-}
-
-impl ErasedLists<'_> {
-    /// How many callbacks there are in all.
-    pub fn len(&self) -> usize {
-        self.general.len() + self.targets.len()
+fn skip_while<R: Rules>(pass: &mut Pass<R>, is_skipped: impl Fn(Rank) -> bool) -> Option<Rank> {
+    while is_skipped(pass.next_rank()?) {
+        pass.skip();
     }
-
-    /// How many callbacks were subscribed at `target`.
-    pub fn len_at(&self, target: Option<u64>) -> usize {
-        target.map_or(self.general.len(), |it| self.targets.get(it).map_or(0, |list| list.len()))
-    }
-
-    /// Whether an event about `target` would meet any callback.
-    pub fn applies_to(&self, target: Option<u64>) -> bool {
-        !self.general.is_empty() || self.len_at(target) > 0
-    }
-
-    /// Adds the list of `target`, or with `None` every list.
-    pub fn collect(&self, target: Option<u64>, found: &mut AnyLists) {
-        found.extend(target.is_none().then(|| (None, self.general.clone())));
-        self.targets.collect(target, found);
-    }
+    pass.next_rank()
 }

@@ -44,7 +44,7 @@ trait Letter<C: Context + ?Sized>: Any + Send {
 impl<E: Event + Send, C: Context + ?Sized> Letter<C> for (E, Cause) {
     fn queue_on(self: Box<Self>, bus: &Shared<C>) {
         // The channel has a bound of its own, and an event that it accepted must not be lost.
-        bus.topic().force_enqueue(&bus.queue, self.0, self.1);
+        bus.topic::<E>().force_enqueue(&bus.queue, self.0, self.1);
     }
 }
 

@@ -1,164 +1,93 @@
 //! One event type's handlers, modifiers and queued events.
 
-use alloc::{boxed::Box, collections::VecDeque, rc::Rc};
+use alloc::{boxed::Box, rc::Rc};
 use core::{
-    any::{Any, type_name},
-    cell::{Cell, OnceCell, RefCell},
+    any::{Any, TypeId, type_name},
+    cell::{Cell, OnceCell},
 };
 
-use callback_core::{Context, Fault, FaultHook, FaultKind};
-use callback_list::{Mailboxes, trace::Cause};
+use callback_core::{Context, Fault, FaultKind};
+use callback_list::{AnyRef, trace::Cause};
 
 use crate::{
-    Event, Flow, QueueFull,
-    lists::{ErasedLists, Handle, Lists, Modify},
-    queue::Queue,
+    Event, Flow,
+    lists::{Common, IS_TRACED, Lists},
+    waiting::AnyWaiting,
 };
 
-pub(crate) struct Topic<E: 'static, C: Context + ?Sized> {
-    pub handlers: Lists<Handle<E, C>>,
-    /// Erased until there are some, so that a type without them does not compile their lists.
-    modifiers: OnceCell<Box<dyn Modifiers<E, C>>>,
-    pub mailboxes: OnceCell<Rc<Mailboxes<E>>>,
+pub(crate) struct Topic<C: Context + ?Sized> {
+    pub id: TypeId,
+    pub name: &'static str,
+    pub handlers: Lists<C>,
+    pub modifiers: OnceCell<Lists<C>>,
+    /// Made by the first `enqueue`, so that a type which is only fired compiles no queue.
+    pub waiting: OnceCell<Box<dyn AnyWaiting<C>>>,
+    /// The `Mailboxes` of the event's type.
+    pub mailboxes: OnceCell<Rc<dyn Any>>,
     /// Whether anything has been subscribed at a target.
     pub is_targeted: Cell<bool>,
     /// This topic's position among the bus's, by which the queue names it.
-    index: usize,
-    queued: RefCell<VecDeque<(E, Cause)>>,
+    pub index: usize,
+    /// The next topic in its bucket of the bus's table.
+    pub next: OnceCell<Rc<Self>>,
 }
 
-trait Modifiers<E, C: Context + ?Sized>: Any {
-    /// Returns whether one cancelled the event.
-    fn apply(&self, event: &mut E, context: &mut C::Of<'_>) -> bool;
-
-    fn erased(&self) -> ErasedLists<'_>;
-}
-
-impl<E: Event, C: Context + ?Sized> Modifiers<E, C> for Lists<Modify<E, C>> {
-    fn apply(&self, event: &mut E, context: &mut C::Of<'_>) -> bool {
-        self.dispatch(event.target(), &RefCell::new(event), context)
+impl<C: Context + ?Sized> Topic<C> {
+    pub fn new(id: TypeId, name: &'static str, index: usize, common: Rc<Common>) -> Self {
+        let (modifiers, waiting, mailboxes, is_targeted, next) = Default::default();
+        let handlers = Lists::new(common, name);
+        Self { id, name, handlers, modifiers, waiting, mailboxes, is_targeted, index, next }
     }
 
-    fn erased(&self) -> ErasedLists<'_> {
-        self.erased()
-    }
-}
-
-impl<E: Event, C: Context + ?Sized> Topic<E, C> {
-    pub fn new(index: usize, hook: Rc<FaultHook>) -> Self {
-        let (modifiers, mailboxes, is_targeted, queued) = Default::default();
-        Self { handlers: Lists::new(hook), modifiers, mailboxes, is_targeted, index, queued }
-    }
-
-    pub fn modifier_lists(&self, hook: &Rc<FaultHook>) -> &Lists<Modify<E, C>> {
-        let new = || Box::new(Lists::<Modify<E, C>>::new(hook.clone())) as _;
-        (&**self.modifiers.get_or_init(new) as &dyn Any).downcast_ref().expect("made just above")
+    /// The modifiers, and then the handlers.
+    pub fn lists(&self) -> impl Iterator<Item = &Lists<C>> {
+        self.modifiers.get().into_iter().chain([&self.handlers])
     }
 
     #[inline(always)]
-    pub fn fire(&self, event: &E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
-        let _span = cause.fire::<Handle<E, C>>();
-        if self.modifiers.get().is_some() {
-            core::hint::cold_path();
-            return self.fire_past_modifiers(event, context);
-        }
-        Flow::consumed_if(self.handlers.dispatch(event.target(), event, context))
+    pub fn fire<E: Event>(&self, event: &E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
+        let _span = cause.fire(IS_TRACED, type_name::<E>());
+        Flow::consumed_if(match self.modifiers.get() {
+            None => self.deliver(event, context),
+            Some(_) => self.fire_past_modifiers(AnyRef::new(&event), event.target(), context),
+        })
     }
 
-    #[inline(never)]
-    fn fire_past_modifiers(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
+    #[cold]
+    fn fire_past_modifiers(
+        &self,
+        event: AnyRef,
+        target: Option<u64>,
+        context: &mut C::Of<'_>,
+    ) -> bool {
         let _scope = self.handlers.general.scope();
-        if self.modifiers.get().is_some_and(|it| it.erased().applies_to(event.target())) {
-            self.handlers.general.raise(Fault::new(FaultKind::Unmodified, type_name::<E>()));
+        if self.modifiers.get().is_some_and(|it| it.len_at(None) + it.len_at(target) > 0) {
+            self.handlers.general.raise(Fault::new(FaultKind::Unmodified, self.name));
         }
-        self.deliver(event, context)
+        self.handlers.deliver(event, target, context)
     }
 
     #[inline(always)]
-    pub fn propose(&self, event: &mut E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
-        let _span = cause.fire::<Handle<E, C>>();
-        let Some(modifiers) = self.modifiers.get() else { return self.deliver(event, context) };
+    pub fn propose<E: Event>(&self, event: &mut E, context: &mut C::Of<'_>, cause: Cause) -> Flow {
+        let _span = cause.fire(IS_TRACED, type_name::<E>());
+        let Some(modifiers) = self.modifiers.get() else {
+            return Flow::consumed_if(self.deliver(event, context));
+        };
         // A modifier's panic must wait until the handlers have run.
         let _scope = self.handlers.general.scope();
-        if modifiers.apply(event, context) {
-            return Flow::Consumed;
-        }
-        let is_unheard = event.target().is_none() && self.handlers.general.is_empty();
-        if is_unheard { Flow::Continue } else { self.deliver(event, context) }
+        let target_of = |event: AnyRef| event.get_mut::<E>()?.target();
+        Flow::consumed_if(
+            modifiers.modify(AnyRef::new_mut(event), target_of, context)
+                || self.handlers.deliver(AnyRef::new(&&*event), event.target(), context),
+        )
     }
 
-    #[inline(never)]
-    fn deliver(&self, event: &E, context: &mut C::Of<'_>) -> Flow {
-        Flow::consumed_if(self.handlers.dispatch(event.target(), event, context))
-    }
-
+    /// Returns whether a handler consumed the event.
     #[inline(always)]
-    pub fn enqueue(&self, queue: &Queue, event: E, cause: Cause) -> Result<(), QueueFull<E>> {
-        if queue.is_full() {
-            return Err(QueueFull(event));
+    fn deliver<E: Event>(&self, event: &E, context: &mut C::Of<'_>) -> bool {
+        match event.target() {
+            None => self.handlers.general.offer(AnyRef::new(&event), context),
+            target => self.handlers.deliver(AnyRef::new(&event), target, context),
         }
-        self.force_enqueue(queue, event, cause);
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn force_enqueue(&self, queue: &Queue, event: E, cause: Cause) {
-        queue.note(self.index);
-        self.queued.borrow_mut().push_back((event, cause));
-    }
-}
-
-/// A [`Topic`] of unknown event type.
-pub(crate) trait AnyTopic<C: Context + ?Sized> {
-    fn type_name(&self) -> &'static str;
-
-    fn handlers(&self) -> ErasedLists<'_>;
-
-    fn modifiers(&self) -> Option<ErasedLists<'_>>;
-
-    /// Proposes queued events for as long as `queue` says that it is this topic's turn. Returns
-    /// false if a runaway stopped that: a dispatch would then do nothing, so the events stay queued.
-    fn flush(&self, queue: &Queue, context: &mut C::Of<'_>) -> bool;
-
-    /// Hands over the queued events, so that the caller chooses when they are dropped.
-    fn take_queued(&self) -> Option<Box<dyn Any>>;
-}
-
-impl<C: Context + ?Sized> dyn AnyTopic<C> {
-    /// The modifiers, and then the handlers.
-    pub fn lists(&self) -> impl Iterator<Item = ErasedLists<'_>> {
-        self.modifiers().into_iter().chain([self.handlers()])
-    }
-}
-
-impl<E: Event, C: Context + ?Sized> AnyTopic<C> for Topic<E, C> {
-    fn type_name(&self) -> &'static str {
-        type_name::<E>()
-    }
-
-    fn handlers(&self) -> ErasedLists<'_> {
-        self.handlers.erased()
-    }
-
-    fn modifiers(&self) -> Option<ErasedLists<'_>> {
-        Some(self.modifiers.get()?.erased())
-    }
-
-    fn flush(&self, queue: &Queue, context: &mut C::Of<'_>) -> bool {
-        while queue.is_due() {
-            if !self.handlers.general.has_room() {
-                return self.handlers.general.refuse();
-            }
-            queue.claim();
-            let next = self.queued.borrow_mut().pop_front();
-            let (mut event, cause) = next.expect("the queue counts each topic's events");
-            self.propose(&mut event, context, cause);
-        }
-        true
-    }
-
-    fn take_queued(&self) -> Option<Box<dyn Any>> {
-        let is_empty = self.queued.borrow().is_empty();
-        (!is_empty).then(|| Box::new(self.queued.take()) as _)
     }
 }

@@ -12,7 +12,7 @@ use core::{
 use callback_core::{
     Fault, FaultHook, FaultKind, Gate, GateOwner, Key, Source, Subscription, unwind,
 };
-use callback_list::{List, Rules, Serials, Signature, Site, Which, handler};
+use callback_list::{AnyRef, Handler, List, Rules, Site, Which, handler, trace};
 
 use crate::{Holder, holders::Holders};
 
@@ -28,28 +28,18 @@ pub struct ServiceLocker(Rc<Shared>);
 
 #[derive(Default)]
 struct Observers {
-    serials: Serials,
     hook: FaultHook,
 }
 
-impl Signature for Observers {
-    type Value<'a> = bool;
-    type Context<'a> = ();
-
-    const IS_TRACED: bool = cfg!(feature = "tracing");
-
-    fn type_name() -> &'static str {
-        type_name::<ServiceLocker>()
-    }
-}
-
 impl Rules for Observers {
-    type Signature = Self;
-    type Data = ();
-    type Extra = ();
+    type Item = Handler<()>;
 
-    fn serials(&self) -> &Serials {
-        &self.serials
+    fn span(site: Site) -> trace::Span {
+        trace::handler(cfg!(feature = "tracing"), site)
+    }
+
+    fn type_name(&self) -> &'static str {
+        type_name::<ServiceLocker>()
     }
 
     fn hook(&self) -> Option<&FaultHook> {
@@ -90,10 +80,10 @@ impl Shared {
             if round == MAX_ROUNDS {
                 return self
                     .observers
-                    .raise(Fault::new(FaultKind::Endless, Observers::type_name()));
+                    .raise(Fault::new(FaultKind::Endless, type_name::<ServiceLocker>()));
             }
             self.announced.set(is_locked);
-            self.observers.dispatch(&is_locked, &mut ());
+            self.observers.offer(AnyRef::new(&&is_locked), &mut ());
         }
     }
 }
@@ -180,11 +170,12 @@ impl ServiceLocker {
         let site = Site::of(&observer);
         // Keeps the turns for an observer that missed a change while it was blocked.
         let last_heard = Cell::new(self.0.announced.get());
-        self.0.observers.subscribe(handler::every::<Observers, _>(site, move |is_locked, ()| {
+        let observer = handler::every::<bool, (), _>(move |is_locked, ()| {
             if last_heard.replace(*is_locked) != *is_locked {
                 observer(*is_locked);
             }
-        }))
+        });
+        self.0.observers.add(observer, site)
     }
 
     /// Removes every observer, which also frees a locker that its own observers hold.
@@ -217,7 +208,7 @@ impl Default for ServiceLocker {
         Self(Rc::new(Shared {
             gate: GateOwner::default(),
             holders: RefCell::default(),
-            observers: Rc::new(List::new(Observers::default())),
+            observers: List::new(Observers::default()),
             announced: Cell::new(false),
             is_announcing: Cell::new(false),
         }))

@@ -3,25 +3,27 @@
 use alloc::{rc::Rc, vec::Vec};
 use core::{
     any::TypeId,
-    cell::{Cell, OnceCell, RefCell},
-    marker::PhantomData,
+    cell::{Cell, RefCell},
 };
 
 use callback_core::{Context, FaultHook, Scope};
-use callback_list::{AnyList, List, Newcomer, Rules, Serials, Which};
+use callback_list::{Callback, Site};
 
 use crate::{
     Phase, Registration, Schedule, Wait,
     alarm::{Countdown, Timeline},
-    callbacks::Ticks,
+    callbacks::{AnyService, Ticks},
     clock::Clock,
-    sleepers::{Alarm, Sleepers},
+    lists::{AnyList, LoopList},
+    services::Services,
+    sleepers::{Alarm, Sleeper, Sleepers},
+    stage::Stage,
 };
 
 /// What all the lists of a loop share.
 #[derive(Default)]
 pub(crate) struct Common {
-    pub serials: Serials,
+    pub serials: Cell<u64>,
     pub hook: FaultHook,
     pub clock: RefCell<Clock>,
     pub frames: Timeline,
@@ -30,150 +32,101 @@ pub(crate) struct Common {
     pub is_leaving: Cell<bool>,
 }
 
-/// A list whose callbacks run in every run of their phase.
-pub(crate) struct Services<C: ?Sized>(Rc<Common>, PhantomData<fn(&C)>);
-
-impl<C: Context + ?Sized> Rules for Services<C> {
-    type Signature = Ticks<C>;
-    type Data = ();
-    type Extra = ();
-
-    fn serials(&self) -> &Serials {
-        &self.0.serials
-    }
-
-    fn hook(&self) -> Option<&FaultHook> {
-        Some(&self.0.hook)
-    }
-
-    fn take_leaving(&self) -> bool {
-        self.0.is_leaving.take()
-    }
-}
-
-/// One phase's lists, each made when it is first needed.
-pub(crate) struct Lists<C: Context + ?Sized> {
-    pub services: OnceCell<Rc<List<Services<C>>>>,
-    pub sleepers: OnceCell<Rc<List<Sleepers<C>>>>,
-    /// These ring after a fixed step, and before the update phase.
-    pub timers: OnceCell<Rc<List<Sleepers<C>>>>,
-}
-
-impl<C: Context + ?Sized> Lists<C> {
+impl Common {
     #[inline]
-    pub fn is_busy(&self) -> bool {
-        self.services.get().is_some_and(|list| list.is_busy())
-            || self.sleepers.get().is_some_and(|list| list.is_busy())
-            || self.timers.get().is_some_and(|list| list.is_busy())
-    }
-
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.services.get().map_or(0, |list| list.len())
-            + self.sleepers.get().map_or(0, |list| list.len())
-            + self.timers.get().map_or(0, |list| list.len())
-    }
-
-    fn each(&self) -> impl Iterator<Item = &dyn AnyList> {
-        let sleepers = [&self.sleepers, &self.timers].into_iter().filter_map(OnceCell::get);
-        self.services
-            .get()
-            .map(|list| &**list as _)
-            .into_iter()
-            .chain(sleepers.map(|it| &**it as _))
+    pub fn timeline(&self, is_fixed: bool) -> &Timeline {
+        if is_fixed { &self.steps } else { &self.frames }
     }
 }
 
 pub(crate) struct Engine<C: Context + ?Sized> {
     pub common: Rc<Common>,
-    /// Indexed by [`Phase`].
-    pub phases: [Lists<C>; 3],
+    /// The fixed phase, then its timers.
+    pub step: [Stage<C>; 2],
+    /// The other timers, then the update and late phases.
+    pub frame: [Stage<C>; 3],
     batched_types: RefCell<Vec<TypeId>>,
+    pub is_in_frame: Cell<bool>,
     pub is_in_step: Cell<bool>,
-    #[cfg(feature = "scripts")]
-    pub scripts: OnceCell<Rc<crate::script::Scripts>>,
 }
 
 impl<C: Context + ?Sized> Engine<C> {
     pub fn new() -> Self {
-        Self {
-            common: Rc::default(),
-            phases: core::array::from_fn(|_| {
-                let (services, sleepers, timers) = Default::default();
-                Lists { services, sleepers, timers }
-            }),
-            batched_types: RefCell::default(),
-            is_in_step: Cell::new(false),
-            #[cfg(feature = "scripts")]
-            scripts: OnceCell::new(),
+        let (common, step, frame, batched_types, is_in_frame, is_in_step) = Default::default();
+        Self { common, step, frame, batched_types, is_in_frame, is_in_step }
+    }
+
+    #[inline]
+    fn stage(&self, phase: Phase) -> &Stage<C> {
+        match phase {
+            Phase::Fixed => &self.step[0],
+            Phase::Update => &self.frame[1],
+            Phase::Late => &self.frame[2],
         }
+    }
+
+    pub fn lists(&self) -> impl Iterator<Item = Rc<dyn AnyList<C>>> {
+        self.step.iter().chain(&self.frame).flat_map(Stage::lists)
+    }
+
+    /// The list of a phase's interval services and scripts.
+    pub fn sleepers(&self, phase: Phase) -> Rc<LoopList<Sleepers<C>>> {
+        let new = || Sleepers::new(&self.common, phase == Phase::Fixed, false);
+        self.stage(phase).list(&self.common, new)
     }
 
     #[inline(always)]
-    pub fn lists(&self, phase: Phase) -> &Lists<C> {
-        &self.phases[phase as usize]
-    }
-
-    pub fn sleepers(&self, phase: Phase) -> &Rc<List<Sleepers<C>>> {
-        let new = || Sleepers::new_list(&self.common, phase == Phase::Fixed);
-        self.lists(phase).sleepers.get_or_init(new)
-    }
-
-    fn services(&self, phase: Phase) -> &Rc<List<Services<C>>> {
-        let new = || Rc::new(List::new(Services(self.common.clone(), PhantomData)));
-        self.lists(phase).services.get_or_init(new)
-    }
-
-    /// The list that a service on `schedule` joins.
-    #[inline(never)]
-    pub fn list_for(&self, schedule: &Schedule) -> &dyn AnyList {
-        match schedule.interval {
-            None => &***self.services(schedule.phase),
-            Some(_) => &***self.sleepers(schedule.phase),
+    pub fn add<S: Callback<Ticks<C>>>(
+        &self,
+        service: S,
+        site: Site,
+        schedule: Schedule,
+        priority: i32,
+    ) -> Registration {
+        let batch = schedule.is_batched.then_some(const { &TypeId::of::<S>() });
+        match (schedule.interval, batch) {
+            (None, None) => {
+                self.add_to_phase(AnyService::new(service), site, schedule.phase, priority, None)
+            }
+            (None, batch) => self.add_to_phase(service, site, schedule.phase, priority, batch),
+            (Some(wait), _) => {
+                let (list, batch) = (self.sleepers(schedule.phase), self.batch_of(batch));
+                count_down(&list, AnyService::new(service), site, wait, priority, batch)
+            }
         }
     }
 
-    /// `service` is the type to batch it with, if its schedule is batched.
     #[inline(never)]
-    pub fn add_service(
+    pub fn add_to_phase<S: Callback<Ticks<C>>>(
         &self,
-        newcomer: Newcomer<Ticks<C>>,
-        schedule: &Schedule,
+        service: S,
+        site: Site,
+        phase: Phase,
         priority: i32,
-        service: &TypeId,
+        batch: Option<&TypeId>,
     ) -> Registration {
-        let batch = if schedule.is_batched { self.batch_of(*service) } else { 0 };
-        let Some(interval) = schedule.interval else {
-            let list = self.services(schedule.phase);
-            return Registration::new(list, list.add(newcomer, priority, batch, ()));
-        };
-        count_down(self.sleepers(schedule.phase), newcomer, interval, priority, batch)
+        let list = self.stage(phase).list(&self.common, || Services::new(self.batch_of(batch)));
+        Registration::new(&list, list.insert(service, site, priority, false))
     }
 
-    /// The commonest case, with the least code for each type.
     #[inline(never)]
-    pub fn add_update(&self, newcomer: Newcomer<Ticks<C>>) -> Registration {
-        self.add_service(newcomer, &Schedule::UPDATE, 0, &TypeId::of::<()>())
-    }
-
-    /// The list that a timer joins.
-    #[inline(never)]
-    pub fn timers(&self, wait: Wait) -> &Rc<List<Sleepers<C>>> {
+    pub fn add_timer(&self, timer: AnyService<C>, site: Site, wait: Wait) -> Registration {
         let is_fixed = match wait {
             Wait::FixedTime(_) => true,
             // It must go on while time is paused, when there are no steps.
             Wait::RealTime(_) => false,
             Wait::Time(_) | Wait::Frames(_) => self.is_in_step.get(),
         };
-        let timers = &self.lists(if is_fixed { Phase::Fixed } else { Phase::Update }).timers;
-        timers.get_or_init(|| Sleepers::new_list(&self.common, is_fixed))
+        let stage = if is_fixed { &self.step[1] } else { &self.frame[0] };
+        let list = stage.list(&self.common, || Sleepers::new(&self.common, is_fixed, true));
+        count_down(&list, timer, site, wait, 0, 0)
     }
 
     /// Numbered from 1 in order of first use, because the order of `TypeId`s varies between builds.
-    fn batch_of(&self, type_id: TypeId) -> u16 {
-        let mut types = self.batched_types.borrow_mut();
-        let index = types.iter().position(|it| *it == type_id).unwrap_or_else(|| {
-            types.push(type_id);
+    fn batch_of(&self, batch: Option<&TypeId>) -> u16 {
+        let (Some(batch), mut types) = (batch, self.batched_types.borrow_mut()) else { return 0 };
+        let index = types.iter().position(|it| it == batch).unwrap_or_else(|| {
+            types.push(*batch);
             types.len() - 1
         });
         u16::try_from(index + 1).expect("a loop batches at most 65,535 types")
@@ -182,38 +135,35 @@ impl<C: Context + ?Sized> Engine<C> {
     /// Removes everything before dropping anything, since a `Drop` may look at the loop.
     pub fn clear(&self) {
         let _scope = Scope::new(Some(&self.common.hook));
-        let lists = || self.phases.iter().flat_map(Lists::each);
-        lists().for_each(|list| list.mark_removed(Which::All));
-        lists().for_each(|list| list.settle());
+        self.lists().for_each(|list| list.mark_all_removed());
+        self.lists().for_each(|list| list.settle());
     }
 
     #[cfg(feature = "call-sites")]
     pub fn call_sites(&self) -> Vec<(Option<Phase>, crate::CallSite)> {
-        let services = |phase| {
-            let Lists { services, sleepers, .. } = self.lists(phase);
-            let mut sites = services.get().map(|list| list.call_sites()).unwrap_or_default();
-            sites.extend(sleepers.get().into_iter().flat_map(|list| list.call_sites()));
+        let phases = [Some(Phase::Fixed), None, None, Some(Phase::Update), Some(Phase::Late)];
+        let sites = self.step.iter().chain(&self.frame).zip(phases).flat_map(|(stage, phase)| {
+            let mut sites = Vec::from_iter(stage.lists().flat_map(|list| list.call_sites()));
             sites.sort_by_key(|(rank, _)| *rank);
-            sites.into_iter().map(move |(_, site)| (Some(phase), site))
-        };
-        let timers = self.phases.iter().filter_map(|lists| lists.timers.get());
-        let timers = timers.flat_map(|list| list.call_sites()).map(|(_, site)| (None, site));
-        let later = services(Phase::Update).chain(services(Phase::Late));
-        services(Phase::Fixed).chain(timers).chain(later).collect()
+            sites.into_iter().map(move |(_, site)| (phase, site))
+        });
+        sites.collect()
     }
 }
 
 #[inline(never)]
-pub(crate) fn count_down<C: Context + ?Sized>(
-    list: &Rc<List<Sleepers<C>>>,
-    newcomer: Newcomer<Ticks<C>>,
+fn count_down<C: Context + ?Sized>(
+    list: &Rc<LoopList<Sleepers<C>>>,
+    service: AnyService<C>,
+    site: Site,
     wait: Wait,
     priority: i32,
     batch: u16,
 ) -> Registration {
     let countdown = Countdown::new(wait);
-    countdown.set_running(true, list.rules.timeline());
-    Registration::new(list, list.add(newcomer, priority, batch, Alarm::Countdown(countdown).into()))
+    countdown.set_running(true, list.rules.kind.timeline());
+    let sleeper = Sleeper { service, alarm: Alarm::Countdown(countdown), batch };
+    Registration::new(list, Sleepers::add(list, sleeper, site, priority))
 }
 
 impl<C: Context + ?Sized> Drop for Engine<C> {

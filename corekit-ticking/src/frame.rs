@@ -1,66 +1,38 @@
 //! Running one frame.
 
-use alloc::rc::Rc;
-use core::{any::type_name, cell::OnceCell, panic::Location, time::Duration};
+use core::{any::type_name, panic::Location, time::Duration};
 
 use callback_core::{Context, Fault, FaultHook, FaultKind, Scope, unwind::Finally};
-use callback_list::{Hold, List, Place, Rules, trace::Cause};
+use callback_list::trace::Cause;
 
 use crate::{
-    Phase, TickService, Time,
+    TickService, Time,
     alarm::{Instant, Measure},
-    callbacks::{Ticks, Turn},
-    engine::{Lists, Services},
-    sleepers::Sleepers,
+    callbacks::{IS_TRACED, Turn},
+    stage::Stage,
 };
 
-/// A list's callbacks as they stand now. What joins after that waits for the next run.
-#[inline(always)]
-fn hold<R: Rules>(list: &OnceCell<Rc<List<R>>>) -> Option<Hold<'_, R>> {
-    Some(list.get()?.hold_in_order())
-}
-
-impl<C: Context + ?Sized> Turn<'_, C> {
-    #[inline(always)]
-    fn run_phase(
-        &self,
-        services: &Option<Hold<Services<C>>>,
-        sleepers: &Option<Hold<Sleepers<C>>>,
-        context: &mut C::Of<'_>,
-    ) {
-        let next = &mut Place::default();
-        if let Some(sleepers) = sleepers {
-            Sleepers::run(sleepers, services.as_ref(), next, self, context);
-        }
-        if let Some(services) = services {
-            services.walk_to_end(next, self, context);
-        }
-    }
-
-    #[inline(always)]
-    fn ring(&self, timers: &Option<Hold<Sleepers<C>>>, context: &mut C::Of<'_>) {
-        if let Some(timers) = timers {
-            Sleepers::ring(timers, self, context);
-        }
-    }
+/// Fixes which callbacks `stages` will call, and in what order, until the guard is dropped.
+#[inline]
+fn hold<C: Context + ?Sized>(stages: &[Stage<C>]) -> impl Sized {
+    stages.iter().for_each(|stage| stage.lists().for_each(|list| list.hold()));
+    Finally(|| stages.iter().for_each(|stage| stage.lists().for_each(|list| list.release())))
 }
 
 impl<C: Context + ?Sized> TickService<C> {
     #[track_caller]
     pub(crate) fn run_frame(&self, delta: Duration, context: &mut C::Of<'_>) {
-        let (common, [fixed, update, late]) = (&*self.0.common, &self.0.phases);
+        let (engine, common) = (&*self.0, &*self.0.common);
         if self.is_busy() {
             let fault = Fault::new(FaultKind::NestedTick(Location::caller()), type_name::<Self>());
             return FaultHook::raise(Some(&common.hook), fault);
         }
         let _scope = Scope::new(Some(&common.hook));
-        let _span = Cause::here().tick::<Ticks<C>>();
-        let services = hold(&update.services);
-        let sleepers = hold(&update.sleepers);
-        let timers = hold(&update.timers);
-        let late_services = hold(&late.services);
-        let late_sleepers = hold(&late.sleepers);
-        let has_fixed = fixed.len() > 0;
+        let _span = Cause::here().tick(IS_TRACED);
+        engine.is_in_frame.set(true);
+        let _end = Finally(|| engine.is_in_frame.set(false));
+        let _held = hold(&engine.frame);
+        let has_fixed = engine.step.iter().any(|stage| stage.lists().any(|list| list.len() > 0));
         let (time, scale) = common.clock.borrow_mut().advance(delta, has_fixed);
         let turn = Turn { time, ticker: self, is_paused: scale == 0.0 };
         common.frames.advance(&time, turn.is_paused);
@@ -68,11 +40,7 @@ impl<C: Context + ?Sized> TickService<C> {
         if has_fixed && !turn.is_paused {
             self.run_steps(&turn.time, scale, context);
         }
-        turn.ring(&timers, context);
-        #[cfg(feature = "scripts")]
-        self.0.note_woken_scripts();
-        turn.run_phase(&services, &sleepers, context);
-        turn.run_phase(&late_services, &late_sleepers, context);
+        engine.frame.iter().for_each(|stage| stage.run(&turn, context));
     }
 
     #[inline(never)]
@@ -84,20 +52,15 @@ impl<C: Context + ?Sized> TickService<C> {
         let next_step = || common.clock.borrow_mut().next_step(scale);
         while let Some(time) = next_step() {
             let turn = Turn { time, ticker: self, is_paused: false };
-            let Lists { services, sleepers, timers } = engine.lists(Phase::Fixed);
-            let services = hold(services);
-            let sleepers = hold(sleepers);
-            let timers = hold(timers);
+            let _held = hold(&engine.step);
             common.steps.advance(&time, false);
-            turn.run_phase(&services, &sleepers, context);
-            turn.ring(&timers, context);
+            engine.step.iter().for_each(|stage| stage.run(&turn, context));
         }
     }
 
     /// Whether a frame is under way, or a service is lent or being dropped. A tick is then a fault.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        let [fixed, update, late] = &self.0.phases;
-        update.is_busy() || fixed.is_busy() || late.is_busy()
+        self.0.is_in_frame.get() || self.0.lists().any(|list| list.is_busy())
     }
 }

@@ -14,17 +14,19 @@ extern crate std;
 mod alarm;
 mod callbacks;
 mod clock;
-mod control;
 mod deadlines;
 mod engine;
 mod frame;
+mod lists;
 mod registration;
 mod schedule;
 #[cfg(feature = "scripts")]
 mod script;
 mod service;
+mod services;
 mod settings;
 mod sleepers;
+mod stage;
 mod tickable;
 mod time;
 

@@ -6,9 +6,11 @@ use core::{
 };
 
 use callback_core::Key;
-use callback_list::AnyList;
 
-use crate::{Block, Gate, Subscription, Wait, control::Control};
+use crate::{
+    Block, Gate, Subscription, Wait,
+    lists::{Control, Kind, LoopList},
+};
 
 /// Keeps a service, timer or script in its loop, and unregisters it when dropped.
 ///
@@ -18,17 +20,16 @@ use crate::{Block, Gate, Subscription, Wait, control::Control};
 pub struct Registration {
     subscription: Subscription,
     control: Weak<dyn Control>,
-    pub(crate) key: Key,
+    key: Key,
     /// A pause is one block, which outlasts the guard.
     is_paused: Cell<bool>,
 }
 
 impl Registration {
-    pub(crate) fn new<L: Control + 'static>(
-        list: &Rc<L>,
-        (subscription, key): (Subscription, Key),
-    ) -> Self {
-        Self { subscription, control: Rc::<L>::downgrade(list), key, is_paused: Cell::new(false) }
+    #[inline]
+    pub(crate) fn new<K: Kind>(list: &Rc<LoopList<K>>, key: Key) -> Self {
+        let (subscription, control) = (list.guard(key), Rc::<LoopList<K>>::downgrade(list));
+        Self { subscription, control, key, is_paused: Cell::new(false) }
     }
 
     /// Removes the service now, as dropping the guard does.
@@ -121,18 +122,18 @@ impl Registration {
     /// `body` may use the loop as a running service may.
     ///
     /// # Errors
-    /// If the service is gone, is not an `S`, or may be ticking; see [`AccessError`].
+    /// If the service is gone, is not an `S`, or is ticking; see [`AccessError`].
     pub fn with<S: 'static, R>(&self, body: impl FnOnce(&mut S) -> R) -> Result<R, AccessError> {
         let control = self.control.upgrade().ok_or(AccessError::Gone)?;
         let (mut body, mut result) = (Some(body), Err(AccessError::Gone));
-        (&*control as &dyn AnyList).inspect(self.key, &mut |about| {
-            result = about.ok_or(AccessError::Busy).and_then(|about| {
-                let (expected, found) = (type_name::<S>(), about.type_name.unwrap_or_default());
-                let service = about.state.and_then(|state| state.downcast_ref::<RefCell<S>>());
-                let service = service.ok_or(AccessError::WrongType { expected, found })?;
-                let mut service = service.try_borrow_mut().map_err(|_| AccessError::Busy)?;
-                body.take().map(|body| body(&mut service)).ok_or(AccessError::Gone)
-            });
+        control.inspect(self.key, &mut |about| {
+            let (expected, found) = (type_name::<S>(), about.type_name.unwrap_or_default());
+            let service = about.state.and_then(|state| state.downcast_ref::<RefCell<S>>());
+            result =
+                service.ok_or(AccessError::WrongType { expected, found }).and_then(|service| {
+                    let mut service = service.try_borrow_mut().map_err(|_| AccessError::Busy)?;
+                    body.take().map(|body| body(&mut service)).ok_or(AccessError::Gone)
+                });
         });
         result
     }
@@ -159,7 +160,7 @@ impl fmt::Debug for Registration {
 pub enum AccessError {
     /// The service or its loop is gone.
     Gone,
-    /// The service is ticking or lent, or one of the same type, phase and priority is ticking.
+    /// The service is ticking, or lent already.
     Busy,
     /// The service has no wait, or one that is not counted in that way.
     WrongWait,
@@ -177,7 +178,7 @@ impl fmt::Display for AccessError {
         match self {
             Self::Gone => f.write_str("the service is no longer registered"),
             Self::Busy => f.write_str(
-                "the service may be ticking; reach it between ticks, or share it as an `Rc` \
+                "the service is ticking or lent; reach it between ticks, or share it as an `Rc` \
                  that implements `SharedTickable`",
             ),
             Self::WrongWait => f.write_str(

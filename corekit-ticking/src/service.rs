@@ -1,19 +1,18 @@
 use alloc::rc::{Rc, Weak};
 use core::{
-    any::TypeId,
     cell::{Cell, RefCell},
     fmt,
     time::Duration,
 };
 
 use callback_core::{Context, NoContext};
-use callback_list::{Callback, Newcomer, Site};
+use callback_list::Site;
 
 use crate::{
-    Fault, Registration, Schedule, Tick, Tickable, TimeError, Wait,
-    callbacks::{Closure, Service, Ticks, Timer},
+    Fault, Phase, Registration, Schedule, Tick, Tickable, TimeError, Wait,
+    callbacks::{AnyService, Closure, Service, Timer},
     clock::delta_from_secs,
-    engine::{Engine, Lists, count_down},
+    engine::Engine,
 };
 
 /// Runs services in a fixed order, lending each one a `&mut C`.
@@ -103,22 +102,11 @@ impl<C: Context + ?Sized> TickService<C> {
         let (site, schedule, priority) =
             (Site::of(&service), service.schedule(), service.priority());
         let gate = service.locker().map(|locker| locker.as_ref().share());
-        let registration = self.add(Service(site, RefCell::new(service)), &schedule, priority);
+        let registration = self.0.add(Service(RefCell::new(service)), site, schedule, priority);
         match gate {
             Some(gate) => registration.gated_by(&gate),
             None => registration,
         }
-    }
-
-    #[inline(always)]
-    fn add<S: Callback<Ticks<C>>>(
-        &self,
-        service: S,
-        schedule: &Schedule,
-        priority: i32,
-    ) -> Registration {
-        let newcomer = Newcomer::new(service, self.0.list_for(schedule));
-        self.0.add_service(newcomer, schedule, priority, const { &TypeId::of::<S>() })
     }
 
     /// Adds a closure that runs in every update.
@@ -134,8 +122,8 @@ impl<C: Context + ?Sized> TickService<C> {
         &self,
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        let service = Closure(Site::of(&service), RefCell::new(service));
-        self.0.add_update(Newcomer::new(service, self.0.list_for(&Schedule::UPDATE)))
+        let (site, service) = (Site::of(&service), AnyService::new(Closure(RefCell::new(service))));
+        self.0.add_to_phase(service, site, Phase::Update, 0, None)
     }
 
     /// Adds a closure that runs on `schedule`.
@@ -145,7 +133,8 @@ impl<C: Context + ?Sized> TickService<C> {
         schedule: Schedule,
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        self.add(Closure(Site::of(&service), RefCell::new(service)), &schedule, 0)
+        let site = Site::of(&service);
+        self.0.add(Closure(RefCell::new(service)), site, schedule, 0)
     }
 
     /// Calls `ring` once, in the first frame by whose end `wait` has passed.
@@ -166,14 +155,13 @@ impl<C: Context + ?Sized> TickService<C> {
         wait: impl Into<Wait>,
         ring: impl FnOnce(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        let (wait, timer) = (wait.into(), Timer(Site::of(&ring), Cell::new(Some(ring))));
-        let timers = self.0.timers(wait);
-        count_down(timers, Newcomer::new(timer, &***timers), wait, 0, 0)
+        let (site, timer) = (Site::of(&ring), AnyService::new(Timer(Cell::new(Some(ring)))));
+        self.0.add_timer(timer, site, wait.into())
     }
 
     /// How many services, timers and scripts there are, paused ones included.
     pub fn len(&self) -> usize {
-        self.0.phases.iter().map(Lists::len).sum()
+        self.0.lists().map(|list| list.len()).sum()
     }
 
     /// Whether there are no services, timers or scripts.
@@ -196,7 +184,7 @@ impl<C: Context + ?Sized> TickService<C> {
 
     /// Each service's phase and origin, in the order that they run. A timer has no phase.
     #[cfg(feature = "call-sites")]
-    pub fn call_sites(&self) -> alloc::vec::Vec<(Option<crate::Phase>, crate::CallSite)> {
+    pub fn call_sites(&self) -> alloc::vec::Vec<(Option<Phase>, crate::CallSite)> {
         self.0.call_sites()
     }
 

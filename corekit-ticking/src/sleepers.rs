@@ -1,28 +1,30 @@
 //! A list whose callbacks run only when they are due: timers, or interval services and scripts.
 
 use alloc::{rc::Rc, vec::Vec};
-use core::{
-    cell::{Cell, RefCell},
-    hint::{cold_path, select_unpredictable},
-    marker::PhantomData,
-};
+use core::{cell::RefCell, marker::PhantomData, time::Duration};
 
-use callback_core::{Context, FaultHook, Key};
-use callback_list::{Hold, List, Place, Positions, Rules, Serials, sort_value};
+use callback_core::{Context, Key};
+use callback_list::{About, Callback, Entry, Item, Rank, Site};
 
 use crate::{
-    MAX_CATCH_UP, Wait,
+    AccessError, MAX_CATCH_UP, Wait,
     alarm::{Countdown, Instant, Measure, Timeline},
-    callbacks::{Ticks, Turn},
+    callbacks::{AnyService, Turn},
     deadlines::Deadlines,
-    engine::{Common, Services},
+    engine::Common,
+    lists::{Kind, LoopList},
 };
 
-/// What is kept beside each sleeper. The list leaves them in the order added, so that one which joins
-/// at an early priority does not shift all that wait. Those that are due are sorted.
-pub(crate) struct Sleeper {
-    rank: Cell<Key>,
+pub(crate) struct Sleeper<C: Context + ?Sized> {
+    pub service: AnyService<C>,
     pub alarm: Alarm,
+    pub batch: u16,
+}
+
+impl<C: Context + ?Sized> Item for Sleeper<C> {
+    fn about(&self) -> About<'_> {
+        self.service.about()
+    }
 }
 
 pub(crate) enum Alarm {
@@ -31,258 +33,246 @@ pub(crate) enum Alarm {
     Script(Rc<crate::script::State>),
 }
 
-impl From<Alarm> for Sleeper {
-    fn from(alarm: Alarm) -> Self {
-        Self { rank: Key::new(0).into(), alarm }
-    }
-}
-
-impl Default for Sleeper {
-    fn default() -> Self {
-        Alarm::Countdown(Countdown::new(Wait::Frames(0))).into()
-    }
-}
-
 impl Alarm {
     #[inline]
-    pub fn countdown(&self) -> Option<&Countdown> {
+    fn countdown(&self) -> Option<&Countdown> {
         match self {
             Self::Countdown(countdown) => Some(countdown),
             #[cfg(feature = "scripts")]
             Self::Script(_) => None,
         }
     }
+
+    #[inline]
+    fn is_due(&self, measure: Measure, now: Instant) -> bool {
+        match self {
+            Self::Countdown(countdown) => {
+                countdown.measure == measure && countdown.due.get() <= now
+            }
+            #[cfg(feature = "scripts")]
+            Self::Script(script) => script.waits.deadline(measure) <= now,
+        }
+    }
 }
 
+/// The list leaves sleepers in the order added, so that one which joins at an early priority does not
+/// shift all that wait. Only those that are due are sorted.
 pub(crate) struct Sleepers<C: ?Sized> {
-    pub common: Rc<Common>,
-    pub is_fixed: bool,
-    /// A copy of the alarms' deadlines, by position and measure, that is quick to search.
-    deadlines: RefCell<[Deadlines; 3]>,
-    /// How many positions the copy is right for.
-    copied: Cell<usize>,
-    /// Empty between phases, and kept for its memory. Missing after a phase that unwound.
-    due: Cell<Option<Vec<u32>>>,
+    common: Rc<Common>,
+    is_fixed: bool,
+    are_timers: bool,
+    /// A copy of the alarms' deadlines for each measure, which is quick to search.
+    deadlines: RefCell<[Deadlines; Measure::ALL.len()]>,
+    /// The positions that are due in this run of the phase, in order.
+    due: RefCell<Vec<u32>>,
+    #[cfg(feature = "scripts")]
+    pub scripts: core::cell::OnceCell<Rc<crate::script::Scripts>>,
     context: PhantomData<fn(&C)>,
 }
 
-impl<C: Context + ?Sized> Rules for Sleepers<C> {
-    type Signature = Ticks<C>;
-    type Data = Sleeper;
-    type Extra = ();
-
-    fn serials(&self) -> &Serials {
-        &self.common.serials
+impl<C: Context + ?Sized> Sleepers<C> {
+    pub fn new(common: &Rc<Common>, is_fixed: bool, are_timers: bool) -> Self {
+        Self {
+            common: common.clone(),
+            is_fixed,
+            are_timers,
+            deadlines: RefCell::default(),
+            due: RefCell::default(),
+            #[cfg(feature = "scripts")]
+            scripts: core::cell::OnceCell::new(),
+            context: PhantomData,
+        }
     }
 
-    fn hook(&self) -> Option<&FaultHook> {
-        Some(&self.common.hook)
+    #[inline]
+    pub fn timeline(&self) -> &Timeline {
+        self.common.timeline(self.is_fixed)
     }
 
-    fn rank(sleeper: &Sleeper) -> Option<&Cell<Key>> {
-        Some(&sleeper.rank)
+    #[inline]
+    pub fn add(list: &LoopList<Self>, sleeper: Sleeper<C>, site: Site, priority: i32) -> Key {
+        let this = &list.rules.kind;
+        // A script has no deadline yet: its waker starts it.
+        let first = sleeper.alarm.countdown().map(|it| (it.measure, it.due.get()));
+        let key = list.insert(sleeper, site, priority, this.are_timers);
+        if let Some((measure, due)) = first {
+            this.deadlines.borrow_mut()[measure as usize].set(key.slot, due);
+        }
+        key
     }
 
-    fn take_leaving(&self) -> bool {
-        self.common.is_leaving.take()
+    /// To be called whenever an alarm has changed.
+    #[inline(always)]
+    pub fn copy_deadlines(&self, slot: u32, alarm: &Alarm) {
+        let deadlines = &mut *self.deadlines.borrow_mut();
+        match alarm {
+            Alarm::Countdown(it) => deadlines[it.measure as usize].set(slot, it.due.get()),
+            #[cfg(feature = "scripts")]
+            Alarm::Script(script) => {
+                for measure in Measure::ALL {
+                    deadlines[measure as usize].set(slot, script.waits.deadline(measure));
+                }
+            }
+        }
     }
 
-    fn on_switch(&self, position: usize, Sleeper { alarm, .. }: &Sleeper, is_on: bool) {
+    /// Adds the positions of those among `held` that are due. Only real time passes while paused.
+    fn find_due(
+        list: &LoopList<Self>,
+        held: &[Entry<Sleeper<C>>],
+        is_paused: bool,
+        due: &mut Vec<u32>,
+    ) {
+        let this = &list.rules.kind;
+        for (deadlines, measure) in this.deadlines.borrow_mut().iter_mut().zip(Measure::ALL) {
+            let (now, start) = (this.timeline().now(measure), due.len());
+            if !is_paused || measure == Measure::Real {
+                deadlines.find_due(now, due);
+            }
+            if due.len() > start {
+                list.slots_to_positions(&mut due[start..]);
+                let is_due = |position: u32| {
+                    let sleeper = held.get(position as usize).and_then(Entry::item);
+                    sleeper.is_some_and(|it| it.alarm.is_due(measure, now))
+                };
+                due.extract_if(start.., |position| !is_due(*position)).for_each(drop);
+            }
+        }
+    }
+
+    /// Once for each interval that has passed. The last call covers all that are left.
+    #[inline(always)]
+    fn run_interval(
+        &self,
+        countdown: &Countdown,
+        turn: &mut Turn<C>,
+        mut call: impl FnMut(&Turn<C>),
+    ) {
+        let timeline = self.timeline();
+        for calls in 1..MAX_CATCH_UP + 1 {
+            if !countdown.is_due(timeline) {
+                break;
+            }
+            let length = if calls == MAX_CATCH_UP {
+                countdown.all_passed(timeline)
+            } else {
+                countdown.period
+            };
+            let [delta, real_delta] = countdown.take(length, timeline);
+            turn.time.set_deltas(delta, real_delta);
+            call(turn);
+        }
+    }
+}
+
+impl<C: Context + ?Sized> Kind for Sleepers<C> {
+    type Context = C;
+    type Item = Sleeper<C>;
+
+    const IS_ORDERED: bool = false;
+
+    fn batch(&self, sleeper: &Sleeper<C>) -> u16 {
+        sleeper.batch
+    }
+
+    fn begin(list: &LoopList<Self>, turn: &Turn<C>) -> Option<Rank> {
+        let this = &list.rules.kind;
+        #[cfg(feature = "scripts")]
+        this.scripts.get().into_iter().for_each(|scripts| scripts.make_woken_due(list));
+        let (held, due) = (&list.entries()[..list.rules.held.get()], &mut *this.due.borrow_mut());
+        due.clear();
+        due.reserve(held.len());
+        Self::find_due(list, held, turn.is_paused, due);
+        // This is quick, and most often leaves the second sort nothing to do.
+        due.sort_unstable();
+        due.dedup();
+        if this.are_timers {
+            due.sort_unstable_by_key(|position| {
+                let entry = &held[*position as usize];
+                let countdown = entry.item().and_then(|timer| timer.alarm.countdown());
+                (
+                    entry.rank().priority,
+                    countdown.map(|it| (it.measure, it.due.get())),
+                    entry.rank(),
+                )
+            });
+        } else {
+            due.sort_unstable_by_key(|position| held[*position as usize].rank());
+        }
+        due.first().map(|position| held[*position as usize].rank())
+    }
+
+    fn call_before(
+        list: &LoopList<Self>,
+        end: Rank,
+        turn: &Turn<C>,
+        context: &mut C::Of<'_>,
+    ) -> Option<Rank> {
+        let (this, entries, mut own_turn) = (&list.rules.kind, &*list.entries(), Turn { ..*turn });
+        for (called, position) in this.due.borrow().iter().enumerate().skip(list.rules.called.get())
+        {
+            let (position, entry) = (*position as usize, &entries[*position as usize]);
+            if entry.rank() >= end {
+                list.rules.called.set(called);
+                return Some(entry.rank());
+            }
+            let Some(Sleeper { alarm, .. }) = entry.item() else { continue };
+            let mut call = |turn: &Turn<C>| {
+                _ = list.call(entry, position, |it| it.service.call(turn, context))
+            };
+            match alarm.countdown() {
+                Some(countdown) if !this.are_timers => {
+                    this.run_interval(countdown, &mut own_turn, call)
+                }
+                Some(countdown) if !countdown.is_due(this.timeline()) => {}
+                _ => call(turn),
+            }
+            // Once it is removed, its slot may be another's.
+            if !entry.is_blocked() {
+                this.copy_deadlines(entry.slot(), alarm);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn on_switch(&self, slot: u32, Sleeper { alarm, .. }: &Sleeper<C>, is_on: bool) {
         match alarm {
             Alarm::Countdown(countdown) => countdown.set_running(is_on, self.timeline()),
             #[cfg(feature = "scripts")]
             Alarm::Script(script) => script.waits.set_running(is_on),
         }
-        self.copy(position, alarm);
+        self.copy_deadlines(slot, alarm);
     }
 
-    fn on_shift(&self, position: usize) {
-        if position < self.copied.get() {
-            self.copied.set(position);
-            self.deadlines.borrow_mut().iter_mut().for_each(|it| it.truncate(position));
+    fn remaining(&self, Sleeper { alarm, .. }: &Sleeper<C>) -> Option<Wait> {
+        let countdown = alarm.countdown()?;
+        let step = || Duration::from_nanos(self.common.clock.borrow().step.get());
+        Some(match countdown.measure.wait(countdown.due.get() - countdown.now(self.timeline())) {
+            Wait::Time(time) if self.is_fixed => Wait::FixedTime(time),
+            Wait::Frames(steps) if self.is_fixed => Wait::FixedTime(step().saturating_mul(steps)),
+            wait => wait,
+        })
+    }
+
+    fn set_remaining(
+        &self,
+        slot: u32,
+        sleeper: &Sleeper<C>,
+        mut wait: Wait,
+    ) -> Result<(), AccessError> {
+        let countdown = sleeper.alarm.countdown().ok_or(AccessError::WrongWait)?;
+        let counts_frames = countdown.measure == Measure::Frames;
+        if let (Wait::FixedTime(time), true) = (wait, counts_frames && self.is_fixed) {
+            let steps = time.as_nanos().div_ceil(self.common.clock.borrow().step.get().into());
+            wait = Wait::Frames(steps.try_into().unwrap_or(u32::MAX));
         }
-    }
-}
-
-impl<C: Context + ?Sized> Sleepers<C> {
-    pub fn new_list(common: &Rc<Common>, is_fixed: bool) -> Rc<List<Self>> {
-        let (deadlines, copied, due, context) = Default::default();
-        Rc::new(List::new(Self {
-            common: common.clone(),
-            is_fixed,
-            deadlines,
-            copied,
-            due,
-            context,
-        }))
-    }
-
-    #[inline]
-    pub fn timeline(&self) -> &Timeline {
-        if self.is_fixed { &self.common.steps } else { &self.common.frames }
-    }
-
-    /// To be called whenever an alarm has changed.
-    #[inline]
-    pub fn copy(&self, position: usize, alarm: &Alarm) {
-        if position < self.copied.get() {
-            let deadlines = &mut *self.deadlines.borrow_mut();
-            match alarm {
-                Alarm::Countdown(it) => deadlines[it.measure as usize].set(position, it.due.get()),
-                #[cfg(feature = "scripts")]
-                Alarm::Script(script) => {
-                    for measure in Measure::ALL {
-                        deadlines[measure as usize].set(position, script.waits.deadline(measure));
-                    }
-                }
-            }
+        let (measure, length) = Measure::of(wait);
+        if counts_frames != (measure == Measure::Frames) {
+            return Err(AccessError::WrongWait);
         }
-    }
-
-    /// The positions that are due, in order. Only real time passes while paused.
-    #[inline(always)]
-    fn find_due(&self, all: &Positions<Self>, is_paused: bool) -> Vec<u32> {
-        let mut due = self.due.take().unwrap_or_else(|| {
-            self.on_shift(0);
-            Vec::new()
-        });
-        if self.copied.get() < all.end() {
-            due.reserve(Measure::ALL.len() * all.end() + Deadlines::SLACK);
-            for position in self.copied.replace(all.end())..all.end() {
-                self.copy(position, &all.data(position).alarm);
-            }
-        }
-        let mut is_in_order = true;
-        for (deadlines, measure) in self.deadlines.borrow_mut().iter_mut().zip(Measure::ALL) {
-            let (now, start) = (self.timeline().now(measure), due.len());
-            if (!is_paused || measure == Measure::Real) && deadlines.find_due(now, &mut due) {
-                let (kept, are_sorted) =
-                    Self::sift(all, &mut due[start..], deadlines, measure, now);
-                due.truncate(start + kept);
-                is_in_order &= kept == 0 || are_sorted && start == 0;
-            }
-        }
-        if !is_in_order {
-            due.sort_unstable_by_key(|position| {
-                sort_value(all.data(*position as usize).rank.get())
-            });
-            due.dedup();
-        }
-        due
-    }
-
-    /// Moves those of `found` that are exactly due to its front. Returns how many they are, and
-    /// whether they are in order. It also moves each countdown's copy on by an interval, which is
-    /// cheaper here than between calls.
-    #[inline(never)]
-    fn sift(
-        all: &Positions<Self>,
-        found: &mut [u32],
-        deadlines: &mut Deadlines,
-        _measure: Measure,
-        now: Instant,
-    ) -> (usize, bool) {
-        let (mut kept, mut last, mut is_in_order) = (0, i128::MIN, true);
-        let mut postpone = deadlines.postponer();
-        for index in 0..found.len() {
-            let (position, sleeper) = (found[index], all.data(found[index] as usize));
-            is_in_order &= core::mem::replace(&mut last, sort_value(sleeper.rank.get())) < last;
-            found[kept] = position;
-            kept += usize::from(match &sleeper.alarm {
-                Alarm::Countdown(it) => {
-                    let is_due = it.due.get() <= now;
-                    let interval = select_unpredictable(is_due, it.period, 0);
-                    postpone(position as usize, it.due.get() + Instant::from(interval));
-                    is_due
-                }
-                #[cfg(feature = "scripts")]
-                Alarm::Script(script) => script.waits.deadline(_measure) <= now,
-            });
-        }
-        (kept, is_in_order)
-    }
-
-    fn recycle(&self, mut due: Vec<u32>) {
-        due.clear();
-        self.due.set(Some(due));
-    }
-
-    /// Calls the timers that are due, by priority, then measure, then deadline.
-    #[inline(never)]
-    pub fn ring(hold: &Hold<Self>, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        let (this, all) = (hold.rules(), &hold.positions());
-        let mut due = this.find_due(all, turn.is_paused);
-        due.sort_unstable_by_key(|position| {
-            let Sleeper { rank, alarm } = all.data(*position as usize);
-            alarm.countdown().map(|it| (rank.get().priority, it.measure, it.due.get(), rank.get()))
-        });
-        for position in due.iter().map(|position| *position as usize) {
-            if all.data(position).alarm.countdown().is_some_and(|it| it.is_due(this.timeline())) {
-                all.call(position, turn, context);
-            }
-        }
-        this.recycle(due);
-    }
-
-    /// Calls the interval services and scripts that are due, and before each the `services` from
-    /// `next` on that rank ahead of it.
-    #[inline(never)]
-    pub fn run(
-        hold: &Hold<Self>,
-        services: Option<&Hold<Services<C>>>,
-        next: &mut Place,
-        turn: &Turn<C>,
-        context: &mut C::Of<'_>,
-    ) {
-        let (this, all) = (hold.rules(), &hold.positions());
-        let due = this.find_due(all, turn.is_paused);
-        let mut rest = &due[..];
-        while let Some(first) = rest.first() {
-            let rank = |position: &u32| all.data(*position as usize).rank.get();
-            let mut count = rest.len();
-            if let Some(services) = services {
-                services.walk(next, rank(first), turn, context);
-                if let Some(service) = services.rank_at(next) {
-                    count = 1 + rest[1..].iter().take_while(|it| rank(it) < service).count();
-                }
-            }
-            this.run_stretch(hold, &rest[..count], turn, context);
-            rest = &rest[count..];
-        }
-        this.recycle(due);
-    }
-
-    /// Calls sleepers that have no service between them.
-    #[inline(never)]
-    fn run_stretch(&self, hold: &Hold<Self>, due: &[u32], turn: &Turn<C>, context: &mut C::Of<'_>) {
-        let (all, timeline, mut own_turn) =
-            (hold.positions(), self.timeline().clone(), Turn { ..*turn });
-        for position in due.iter().map(|position| *position as usize) {
-            match &all.data(position).alarm {
-                // Once for each interval that has passed. The last call covers all that are left.
-                Alarm::Countdown(countdown) => {
-                    let (mut length, mut calls) = (countdown.period, 0);
-                    while countdown.is_due(&timeline) {
-                        if calls > 0 {
-                            cold_path();
-                            match calls + 1 {
-                                ..MAX_CATCH_UP => {}
-                                MAX_CATCH_UP => length = countdown.all_passed(&timeline),
-                                _ => break,
-                            }
-                        }
-                        let [delta, real_delta] = countdown.take(length, &timeline);
-                        own_turn.time.set_deltas(delta, real_delta);
-                        all.call(position, &own_turn, context);
-                        calls += 1;
-                    }
-                }
-                #[cfg(feature = "scripts")]
-                alarm @ Alarm::Script(_) => {
-                    all.call(position, turn, context);
-                    self.copy(position, alarm);
-                }
-            }
-        }
+        countdown.due.set(countdown.now(self.timeline()) + length);
+        self.copy_deadlines(slot, &sleeper.alarm);
+        Ok(())
     }
 }

@@ -72,7 +72,7 @@ fn a_weak_handle_does_not_keep_the_signal_alive() {
 }
 
 #[test]
-fn a_signal_with_two_unlike_handlers_takes_three_allocations_and_150_bytes() {
+fn a_signal_with_two_unlike_handlers_takes_one_allocation() {
     let (signal, [first, second]) = (carrot_signals::Signal::<usize>::new(), [1, 2]);
     let used = allocation_counter::measure(|| {
         signal.add(move |value| assert_ne!(*value, first)).detach();
@@ -80,5 +80,5 @@ fn a_signal_with_two_unlike_handlers_takes_three_allocations_and_150_bytes() {
     });
     // Call sites add to each handler, and another crate's feature can turn them on.
     let sites = 2 * size_of::<callback_list::Site>() as u64;
-    assert!(used.count_total == 3 && used.bytes_total <= 150 + sites, "{used:?}");
+    assert!(used.count_total == 1 && used.bytes_total <= 208 + sites, "{used:?}");
 }

@@ -28,13 +28,13 @@ fn correct(property: &Logged, log: &mut Log, from: u32, to: u32) {
 }
 
 #[test]
-fn when_an_observer_sets_it_all_hear_the_values_in_order_and_end_on_the_last() {
+fn when_an_observer_sets_it_the_rest_skip_the_stale_value_and_all_hear_the_new() {
     let (hp, mut log) = (Logged::default(), Log::new());
     hp.observe_with(&mut Log::new(), note("before")).detach();
     correct(&hp, &mut log, 150, 100);
     hp.observe_with(&mut Log::new(), note("after")).detach();
     hp.set_with(150, &mut log);
-    assert_eq!(log, ["before 150", "after 150", "before 100", "after 100"]);
+    assert_eq!(log, ["before 150", "before 100", "after 100"]);
 }
 
 #[test]
@@ -87,4 +87,50 @@ fn setting_does_not_allocate_once_warm_even_from_an_observer() {
     hp.set_with(150, &mut log);
     let used = measure(|| (140..160).for_each(|value| hp.set_with(value, &mut log)));
     assert_eq!((used.count_total, hp.get()), (0, 159));
+}
+
+/// Keeps `first` and `second` equal, whichever is set.
+fn bind<T: Clone + PartialEq>(first: &Property<T>, second: &Property<T>) {
+    for (from, to) in [(first, second.downgrade()), (second, first.downgrade())] {
+        from.observe(move |value| to.upgrade().unwrap().set(value.clone())).detach();
+    }
+}
+
+fn clamp(volume: &Property<f32>) {
+    let weak = volume.downgrade();
+    volume.observe(move |value| weak.upgrade().unwrap().set(value.clamp(0.0, 10.0))).detach();
+}
+
+#[test]
+fn a_clamp_and_a_two_way_binding_agree_in_either_order_and_from_either_side() {
+    for (clamps_first, side) in [(true, 0), (true, 1), (false, 0), (false, 1)] {
+        let both = [Property::new(0.0), Property::new(0.0)];
+        if clamps_first {
+            clamp(&both[0]);
+        }
+        bind(&both[0], &both[1]);
+        if !clamps_first {
+            clamp(&both[0]);
+        }
+        both[side].set(11.0);
+        assert_eq!(both.each_ref().map(Property::get), [10.0; 2]);
+        both[side].set(f32::NAN);
+        assert!(both.iter().all(|it| it.get().is_nan()));
+    }
+}
+
+#[test]
+fn nan_after_nan_is_no_change() {
+    let (speed, mut log) = (Property::<f32, Log>::from(1.0), Log::new());
+    speed.observe_with(&mut log, |speed, log| log.push(speed.to_string())).detach();
+    [f32::NAN, f32::NAN, 2.0].into_iter().for_each(|value| speed.set_with(value, &mut log));
+    assert_eq!(log, ["1", "NaN", "2"]);
+}
+
+#[test]
+fn a_value_that_holds_nan_still_passes_on_its_other_changes() {
+    let (position, mirror) = (Property::new((0.0, 0)), Property::new((0.0, 0)));
+    bind(&position, &mirror);
+    [1, 2].into_iter().for_each(|floor| position.set((f32::NAN, floor)));
+    assert_eq!(mirror.get().1, 2);
 }

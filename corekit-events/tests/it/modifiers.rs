@@ -35,6 +35,29 @@ fn a_flush_proposes_and_the_target_is_read_again_for_the_handlers() {
 }
 
 #[test]
+fn after_a_redirect_the_targeted_modifiers_that_remain_are_the_new_targets() {
+    for is_general in [true, false] {
+        let bus = Bus::default();
+        let _half = bus.at(2).modify(change(|blow| blow.1 /= 2));
+        let _passed = bus.at(2).modify(change(|blow| blow.1 = 99)).with_priority(-1);
+        let redirector = if is_general { (*bus).clone() } else { bus.at(1) };
+        let _bodyguard = redirector.modify(change(|blow| blow.0 = 2));
+        let _triple = bus.at(1).modify(change(|blow| blow.1 *= 3));
+        let _log = bus.subscribe_with::<Blow>(note(""));
+        assert_eq!(proposed(&bus, Blow(1, 10)).1, ["Blow(2, 5)"]);
+    }
+}
+
+#[test]
+fn two_mirrors_each_reflect_once_and_the_first_target_goes_on_where_it_left_off() {
+    let bus = Bus::default();
+    let _mirrors = [1, 2].map(|id| bus.at(id).modify(change(move |blow| blow.0 = 3 - id)));
+    let _armour = [1, 2].map(|id| bus.at(id).modify(change(move |blow| blow.1 -= id as u32)));
+    let _log = bus.subscribe_with::<Blow>(note(""));
+    assert_eq!(proposed(&bus, Blow(1, 10)).1, ["Blow(1, 9)"]);
+}
+
+#[test]
 fn a_modifier_added_a_moment_ago_applies_inside_a_handler_of_the_same_event() {
     let (bus, mut dealt) = (EventBus::<u32>::default(), 0);
     let weak = bus.downgrade();

@@ -138,7 +138,7 @@ fn a_ring_of_signals_or_of_buses_is_a_runaway_and_not_a_stack_overflow() {
     let buses = panic_on_a_small_stack(|| {
         let ring: Vec<_> = (0..17).map(|_| EventBus::new()).collect();
         for (bus, next) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-            // Runs, targets and modifiers take the longest way through a list.
+            // Targets and modifiers take the longest way through a list.
             for _ in 0..8 {
                 let next = next.downgrade();
                 bus.at(1)

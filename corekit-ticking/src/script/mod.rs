@@ -8,9 +8,13 @@ use alloc::{boxed::Box, rc::Rc};
 use core::{any::Any, cell::RefCell, fmt, future, pin::pin, task::Poll};
 
 use callback_core::Context;
-use callback_list::{Newcomer, Site};
+use callback_list::Site;
 
-use crate::{Phase, Registration, TickService, Time, Wait, sleepers::Alarm};
+use crate::{
+    Phase, Registration, TickService, Time, Wait,
+    callbacks::AnyService,
+    sleepers::{Alarm, Sleeper, Sleepers},
+};
 use loans::Loans;
 pub(crate) use task::Scripts;
 use task::Task;
@@ -24,6 +28,7 @@ pub struct Script<C: Context + ?Sized + 'static = ()>(Rc<State<Loans<C>>>);
 /// What a script shares with the loop. Its alarm needs only the waits.
 pub(crate) struct State<L: ?Sized = dyn Any> {
     pub waits: Waits,
+    type_name: core::cell::Cell<&'static str>,
     loans: L,
 }
 
@@ -48,28 +53,25 @@ impl<C: Context + ?Sized> TickService<C> {
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
     pub fn spawn<F: AsyncFnOnce(Script<C>) + 'static>(&self, body: F) -> Registration {
         let (site, script) = (Site::of(&body), self.new_script());
-        let state = script.0.clone();
-        let future = Box::pin(async move { body(script).await });
-        self.add_task(Task {
-            site,
-            type_name: core::any::type_name::<F>(),
-            body: RefCell::new(future),
-            state,
-        })
+        let (type_name, state) = (core::any::type_name::<F>, script.0.clone());
+        let body = RefCell::new(Box::pin(async move { body(script).await }) as _);
+        self.add_task(Task { body, state }, type_name, site)
     }
 
     fn new_script(&self) -> Script<C> {
-        let scripts = self.0.scripts.get_or_init(Rc::default);
+        let list = self.0.sleepers(Phase::Update);
+        let scripts = list.rules.kind.scripts.get_or_init(Rc::default);
         let waits = Waits::new(&self.0.common, scripts);
-        Script(Rc::new(State { waits, loans: Loans::new(scripts) }))
+        Script(Rc::new(State { waits, loans: Loans::new(scripts), type_name: Default::default() }))
     }
 
-    fn add_task(&self, task: Task<C>) -> Registration {
+    fn add_task(&self, task: Task<C>, type_name: fn() -> &'static str, site: Site) -> Registration {
         let (list, state) = (self.0.sleepers(Phase::Update), task.state.clone());
-        let (newcomer, alarm) = (Newcomer::new(task, &***list), Alarm::Script(state.clone()));
-        let registration = Registration::new(list, list.add(newcomer, 0, 0, alarm.into()));
-        state.waits.name(registration.key);
-        registration
+        state.type_name.set(type_name());
+        let (service, alarm) = (AnyService::new(task), Alarm::Script(state.clone()));
+        let key = Sleepers::add(&list, Sleeper { service, alarm, batch: 0 }, site, 0);
+        state.waits.name(key);
+        Registration::new(&list, key)
     }
 }
 

@@ -9,15 +9,14 @@ use core::{
 };
 
 use callback_core::Context;
-use callback_list::{About, Callback, Outcome, Site, trace};
+use callback_list::{About, Callback, Item, Outcome};
 use hashbrown::HashMap;
 
 use super::{Loans, State, waits::Woken};
 use crate::{
-    Phase,
     callbacks::{Ticks, Turn},
-    engine::Engine,
-    sleepers::{Alarm, Sleeper},
+    lists::LoopList,
+    sleepers::{Alarm, Sleeper, Sleepers},
 };
 
 /// What the scripts of one loop share.
@@ -30,41 +29,34 @@ pub(crate) struct Scripts {
     pub(super) spare_loans: RefCell<HashMap<TypeId, Option<Rc<dyn Any>>>>,
 }
 
-impl<C: Context + ?Sized> Engine<C> {
-    /// Makes the scripts that have been woken due.
-    #[inline]
-    pub fn note_woken_scripts(&self) {
-        if let Some(scripts) = self.scripts.get().filter(|scripts| scripts.woken.has_any()) {
-            self.make_due(scripts);
+impl Scripts {
+    pub fn make_woken_due<C: Context + ?Sized>(&self, list: &LoopList<Sleepers<C>>) {
+        if !self.woken.has_any() {
+            return;
         }
-    }
-
-    #[inline(never)]
-    fn make_due(&self, scripts: &Scripts) {
-        let (list, keys) = (self.sleepers(Phase::Update), &mut *scripts.keys.borrow_mut());
-        scripts.woken.take(keys);
-        list.for_each_data(keys, |position, Sleeper { alarm, .. }| {
-            if let Alarm::Script(script) = alarm
-                && script.waits.is_rung()
-            {
-                script.waits.is_woken.set(true);
-                list.rules.copy(position, alarm);
-            }
-        });
-        keys.clear();
+        let keys = &mut *self.keys.borrow_mut();
+        self.woken.take(keys);
+        for key in keys.drain(..) {
+            list.with(key, |Sleeper { alarm, .. }| {
+                if let Alarm::Script(script) = alarm
+                    && script.waits.is_rung()
+                {
+                    script.waits.is_woken.set(true);
+                    list.rules.kind.copy_deadlines(key.slot, alarm);
+                }
+            });
+        }
     }
 }
 
 pub(super) struct Task<C: Context + ?Sized> {
-    pub site: Site,
-    pub type_name: &'static str,
     pub body: RefCell<Pin<Box<dyn Future<Output = ()>>>>,
     pub state: Rc<State<Loans<C>>>,
 }
 
 impl<C: Context + ?Sized> Task<C> {
     fn resume(&self, context: &mut C::Of<'_>) -> Outcome {
-        let State { waits, loans } = &*self.state;
+        let State { waits, loans, .. } = &*self.state;
         let _turn = waits.begin_turn();
         let mut waker = task::Context::from_waker(&waits.waker);
         loop {
@@ -86,7 +78,6 @@ impl<C: Context + ?Sized> Task<C> {
 
 impl<C: Context + ?Sized> Callback<Ticks<C>> for Task<C> {
     fn call(&self, _: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
-        let _span = trace::service::<Ticks<C>>(self.site);
         // A future that has panicked cannot be polled again.
         let is_leaving = &self.state.waits.common.is_leaving;
         is_leaving.set(true);
@@ -94,8 +85,10 @@ impl<C: Context + ?Sized> Callback<Ticks<C>> for Task<C> {
         is_leaving.set(false);
         outcome
     }
+}
 
-    fn about(this: Option<&Self>) -> About<'_> {
-        this.map(|this| About::named(this.type_name, Some(this.site))).unwrap_or_default()
+impl<C: Context + ?Sized> Item for Task<C> {
+    fn about(&self) -> About<'_> {
+        About { type_name: Some(self.state.type_name.get()), ..About::default() }
     }
 }

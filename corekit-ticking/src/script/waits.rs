@@ -95,7 +95,7 @@ pub(crate) struct Waits {
 impl Waits {
     pub(super) fn new(common: &Rc<Common>, scripts: &Scripts) -> Self {
         let woken = scripts.woken.clone();
-        let bell = Arc::new(Bell { key: OnceLock::new(), is_rung: true.into(), woken });
+        let bell = Arc::new(Bell { key: OnceLock::new(), is_rung: false.into(), woken });
         Self {
             common: common.clone(),
             earliest: [const { Cell::new(NEVER) }; _],
@@ -113,6 +113,7 @@ impl Waits {
     /// Tells its waker which script to wake.
     pub(super) fn name(&self, key: Key) {
         self.bell.key.get_or_init(|| key);
+        self.waker.wake_by_ref();
     }
 
     #[inline]

@@ -5,19 +5,19 @@ use core::{any::type_name, fmt, mem, panic::Location};
 
 use crate::{Fault, FaultHook, FaultKind, Gate};
 
-/// Names an entry of a [`Source`] by where it was first put. Keys sort in calling order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Names an entry of a [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
-    /// Lower priorities come first.
-    pub priority: i32,
-    /// Unique within the source, and never used again.
+    /// Where to look, in a source that has slots. They are used again.
+    pub slot: u32,
+    /// Tells apart the entries that have had one slot.
     pub serial: u64,
 }
 
 impl Key {
-    /// A key at the default priority.
+    /// A key for a source with no slots.
     pub const fn new(serial: u64) -> Self {
-        Self { priority: 0, serial }
+        Self { slot: 0, serial }
     }
 }
 

@@ -1,22 +1,9 @@
 //! What a list stores.
 
-use core::any::Any;
+use alloc::boxed::Box;
+use core::{any::Any, fmt};
 
-use crate::Site;
-
-/// What the callbacks of a list are given.
-pub trait Signature: 'static {
-    /// Shared among the callbacks.
-    type Value<'a>: ?Sized;
-    /// Lent to each in turn.
-    type Context<'a>;
-
-    /// Whether the module that owns the list has its `tracing` feature on.
-    const IS_TRACED: bool = false;
-
-    /// What a fault calls these callbacks, unless they have a name of their own.
-    fn type_name() -> &'static str;
-}
+use smallbox::{SmallBox, smallbox};
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,59 +16,92 @@ pub enum Outcome {
     Finished,
 }
 
-/// The object that a callback is bound to.
+/// The `Rc` that a callback is bound to.
 #[derive(Clone, Copy, Debug)]
 pub struct Owner {
     pub(crate) address: usize,
     pub(crate) is_alive: bool,
 }
 
-/// What can be asked of a callback whose type is not known.
+/// What can be asked of an item whose type is not known.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct About<'a> {
-    /// What a fault calls it.
+    /// What a fault calls it, in place of its list's name.
     pub type_name: Option<&'static str>,
-    /// Where it was added.
-    pub site: Site,
     /// The object whose life bounds its own.
     pub owner: Option<Owner>,
-    /// What it offers to whoever inspects it.
+    /// What it offers to whoever holds its guard.
     pub state: Option<&'a dyn Any>,
 }
 
-impl About<'_> {
-    /// A callback with a name of its own, and a site unless it has been dropped.
+/// Something that a [`List`](crate::List) keeps.
+pub trait Item: 'static {
+    /// Describes it. Must not run user code.
+    fn about(&self) -> About<'_> {
+        About::default()
+    }
+}
+
+/// What a family of callbacks is given.
+pub trait Signature: 'static {
+    /// What the call is about.
+    type Value<'a>;
+    /// Lent to each callback in turn.
+    type Context<'a>;
+}
+
+/// An item that can be called.
+pub trait Callback<S: Signature>: Item {
+    /// Runs the callback.
+    fn call(&self, value: S::Value<'_>, context: &mut S::Context<'_>) -> Outcome;
+}
+
+/// A callback of any type, which is kept in place if it fits in `WORDS` words.
+pub struct Boxed<S: Signature, const WORDS: usize>(SmallBox<dyn Callback<S>, [usize; WORDS]>);
+
+impl<S: Signature, const WORDS: usize> Boxed<S, WORDS> {
+    /// Allocates only for a callback that does not fit.
     #[inline(always)]
-    pub fn named(type_name: &'static str, site: Option<Site>) -> Self {
-        Self {
-            type_name: Some(type_name),
-            site: site.unwrap_or_default(),
-            owner: None,
-            state: None,
+    pub fn new<T: Callback<S>>(callback: T) -> Self {
+        if const {
+            size_of::<T>() <= size_of::<[usize; WORDS]>() && align_of::<T>() <= align_of::<usize>()
+        } {
+            Self(smallbox!(callback))
+        } else {
+            // smallbox would leak its own allocation if the callback's `Drop` panicked.
+            Self(smallbox!(Box::new(callback)))
         }
     }
 }
 
-/// Something for a [`List`](crate::List) to call.
-pub trait Callback<S: Signature>: Sized + 'static {
-    /// Whether the list removes it just before calling it.
-    const IS_ONCE: bool = false;
-
-    /// Whether neighbours of its type are stored together. That is no use to one with no state.
-    const FORMS_RUNS: bool = !Self::IS_ONCE && size_of::<Self>() > 0;
-
-    /// Whether it is never re-entered, so that a run of them can use [`call_mut`](Self::call_mut).
-    const IS_EXCLUSIVE: bool = false;
-
-    /// Runs the callback.
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome;
-
-    /// Runs it where nothing else can reach it.
-    #[inline(always)]
-    fn call_mut(&mut self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        self.call(value, context)
+impl<T: Item> Item for Box<T> {
+    fn about(&self) -> About<'_> {
+        T::about(self)
     }
+}
 
-    /// Describes a callback, or with `None` one that has been dropped.
-    fn about(this: Option<&Self>) -> About<'_>;
+impl<S: Signature, T: Callback<S>> Callback<S> for Box<T> {
+    fn call(&self, value: S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
+        T::call(self, value, context)
+    }
+}
+
+impl<S: Signature, const WORDS: usize> Item for Boxed<S, WORDS> {
+    #[inline]
+    fn about(&self) -> About<'_> {
+        self.0.about()
+    }
+}
+
+impl<S: Signature, const WORDS: usize> Callback<S> for Boxed<S, WORDS> {
+    #[inline(always)]
+    fn call(&self, value: S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
+        self.0.call(value, context)
+    }
+}
+
+impl<S: Signature, const WORDS: usize> fmt::Debug for Boxed<S, WORDS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Boxed")
+    }
 }

@@ -1,12 +1,15 @@
 //! Calling a whole list, one level deeper.
+//!
+//! The loops are inlined only in a release build. In a debug one, that would cost stack and build time.
 
-use callback_core::{Fault, FaultKind, Key, Scope, unwind::Panic};
+use core::{hint::cold_path, slice};
 
-use crate::{
-    List, Outcome, Rules, Signature, order,
-    pass::{Context, Value, attempt},
-    store::Place,
+use callback_core::{
+    Context, Fault, FaultKind, Scope,
+    unwind::{self, Panic},
 };
+
+use crate::{AnyRef, Callback, Entry, Handler, Item, List, Outcome, Rules, entry::ONCE};
 
 /// One dispatch's share of the depth.
 struct Level<'a, R: Rules>(&'a List<R>);
@@ -21,71 +24,120 @@ impl<R: Rules> Drop for Level<'_, R> {
 }
 
 impl<R: Rules> List<R> {
-    /// Whether a dispatch that began now would go ahead.
-    #[inline]
-    pub fn has_room(&self) -> bool {
-        self.depth.has_room()
+    /// Counts a dispatch until the guard is dropped, or reports that there is no room for one.
+    #[inline(always)]
+    pub fn enter(&self) -> Option<impl Sized> {
+        if self.depth.enter() {
+            return Some(Level(self));
+        }
+        self.refuse();
+        None
     }
 
-    /// Calls the callbacks that are there now, in order. Returns whether one consumed the value.
+    /// Whether a dispatch that began now would go ahead. If not, it is reported as refused.
     #[inline]
-    pub fn dispatch(&self, value: &Value<R>, context: &mut Context<R>) -> bool {
-        if !self.depth.enter() {
-            return self.refuse();
+    pub fn check_depth(&self) -> bool {
+        let has_room = self.depth.has_room();
+        if !has_room {
+            self.refuse();
         }
-        let _level = Level(self);
-        if self.state.is_changed.get() {
-            return self.dispatch_changed(value, context);
-        }
-        // Most lists are a few plain callbacks, so only that much is inlined.
-        let (hold, mut position, mut member) = (self.hold(), 0, 0);
-        let end = hold.store.labels.len();
-        match attempt::<R>(|| hold.call_plain(&mut position, &mut member, end, value, context)) {
-            Ok(Outcome::Passed) if position == end => false,
-            ending => self.dispatch_rest(Place { position, member }, ending, value, context),
-        }
+        has_room
     }
 
     #[cold]
-    fn dispatch_rest(
-        &self,
-        mut next: Place,
-        ending: Result<Outcome, Panic>,
-        value: &Value<R>,
-        context: &mut Context<R>,
-    ) -> bool {
-        let (hold, was_called) = (self.hold(), !matches!(ending, Ok(Outcome::Passed)));
-        was_called && hold.step_past(&mut next, ending)
-            || hold.walk(&mut next, order::END, value, context)
+    fn refuse(&self) {
+        if self.depth.refuse() {
+            self.raise(Fault::new(FaultKind::Runaway, self.rules.type_name()));
+        }
+    }
+
+    /// Calls the items that are there now, in order. Returns whether one consumed the value.
+    ///
+    /// The loop is inlined, so that each caller has its own indirect call to predict.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn dispatch(&self, mut call: impl FnMut(&R::Item) -> Outcome) -> bool {
+        let Some(_level) = self.enter() else { return false };
+        if self.is_changed.get() {
+            return self.dispatch_changed(&mut call);
+        }
+        let _settle = self.settle_after();
+        self.walk(&self.room.entries.borrow(), 0, call)
+    }
+
+    /// [`dispatch`](Self::dispatch) for a list of handlers, which is compiled once for any value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn offer<C: Context + ?Sized>(&self, mut value: AnyRef, context: &mut C::Of<'_>) -> bool
+    where
+        R: Rules<Item = Handler<C>>,
+    {
+        self.dispatch(|handler| handler.call(value.reborrow(), context))
     }
 
     #[cold]
-    fn dispatch_changed(&self, value: &Value<R>, context: &mut Context<R>) -> bool {
-        self.pass().call_rest(value, context)
-    }
-
-    /// Dispatches this list and `other` as one, by priority. On a tie, this list's go first.
-    pub fn dispatch_along(&self, other: &Self, value: &Value<R>, context: &mut Context<R>) -> bool {
-        if !self.depth.enter() {
-            return self.refuse();
-        }
-        let _level = Level(self);
-        let (mut first, mut second) = (self.pass(), other.pass());
-        while let Some(Key { priority, .. }) = second.next_rank() {
-            let end = Key { priority, serial: u64::MAX };
-            if first.call_before(end, value, context) || second.call_before(end, value, context) {
+    fn dispatch_changed(&self, call: &mut dyn FnMut(&R::Item) -> Outcome) -> bool {
+        let mut pass = self.pass();
+        while pass.next_rank().is_some() {
+            if pass.call_next(&mut *call) {
                 return true;
             }
         }
-        first.call_rest(value, context)
+        false
     }
 
-    /// Reports a dispatch that there is no room for. Returns false, since nothing consumed its value.
-    #[cold]
-    pub fn refuse(&self) -> bool {
-        if self.depth.refuse() {
-            self.raise(Fault::new(FaultKind::Runaway, R::Signature::type_name()));
+    /// Calls `entry`, which is at `position`, unless it is blocked. Returns whether it consumed the value.
+    #[inline(always)]
+    pub fn call(
+        &self,
+        entry: &Entry<R::Item>,
+        position: usize,
+        call: impl FnMut(&R::Item) -> Outcome,
+    ) -> bool {
+        self.walk(slice::from_ref(entry), position, call)
+    }
+
+    /// Calls `entries`, the first of which is at `start`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn walk(
+        &self,
+        entries: &[Entry<R::Item>],
+        start: usize,
+        mut call: impl FnMut(&R::Item) -> Outcome,
+    ) -> bool {
+        for (offset, entry) in entries.iter().enumerate() {
+            if entry.mark.get() != 0 {
+                cold_path();
+                if entry.is_blocked() {
+                    continue;
+                } else if entry.mark.get() & ONCE != 0 {
+                    self.spend(start + offset, entry);
+                }
+            }
+            let Some(item) = &entry.item else { continue };
+            let mut traced = || {
+                let _span = R::span(entry.site);
+                call(item)
+            };
+            match if R::CATCHES_PANICS { unwind::catch(traced) } else { Ok(traced()) } {
+                Ok(Outcome::Passed) => {}
+                Ok(Outcome::Consumed) => return true,
+                Ok(Outcome::Finished) => self.spend(start + offset, entry),
+                Err(panic) => self.recover(start + offset, entry, panic),
+            }
         }
         false
+    }
+
+    #[cold]
+    fn spend(&self, position: usize, entry: &Entry<R::Item>) {
+        self.rules.take_leaving();
+        self.retire(position, entry, true);
+    }
+
+    #[cold]
+    fn recover(&self, position: usize, entry: &Entry<R::Item>, panic: Panic) {
+        if self.rules.take_leaving() {
+            self.spend(position, entry);
+        }
+        self.report(entry.item().and_then(|item| item.about().type_name), panic);
     }
 }

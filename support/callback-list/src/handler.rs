@@ -1,129 +1,118 @@
 //! The kinds of handler that buses, signals and lockers have in common.
 
 use alloc::rc::{Rc, Weak};
-use core::cell::Cell;
+use core::{cell::Cell, marker::PhantomData};
 
-use crate::{About, Callback, Outcome, Owner, Signature, Site, trace};
+use callback_core::Context;
 
-/// A handler for every dispatch.
-#[inline(always)]
-pub fn every<S: Signature, F>(site: Site, handler: F) -> impl Callback<S>
-where
-    F: Fn(&S::Value<'_>, &mut S::Context<'_>) + 'static,
-{
-    Every(site, handler)
+use crate::{About, AnyRef, Boxed, Callback, Item, Outcome, Owner, Signature};
+
+/// A handler that is lent a `C`. It does not name its value's type, so one copy of the list serves
+/// every event and signal. A value of another type passes it by.
+pub type Handler<C> = Boxed<AnyValue<C>, 3>;
+
+/// The signature of a [`Handler`].
+#[derive(Debug)]
+pub struct AnyValue<C: ?Sized>(PhantomData<fn(&C)>);
+
+impl<C: Context + ?Sized> Signature for AnyValue<C> {
+    type Value<'a> = AnyRef<'a>;
+    type Context<'a> = C::Of<'a>;
 }
 
-/// A handler that consumes the value by returning true.
+/// A handler that does its own downcast, and says how the call ended.
 #[inline(always)]
-pub fn intercept<S: Signature, F>(site: Site, handler: F) -> impl Callback<S>
+pub fn new<C, F>(handler: F) -> Handler<C>
 where
-    F: Fn(&S::Value<'_>, &mut S::Context<'_>) -> bool + 'static,
+    C: Context + ?Sized,
+    F: Fn(AnyRef, &mut C::Of<'_>) -> Outcome + 'static,
 {
-    Intercept(site, handler)
+    Boxed::new(Free(handler))
 }
 
-/// A handler for the next dispatch only.
+/// A handler for every `T`.
 #[inline(always)]
-pub fn once<S: Signature, F>(site: Site, handler: F) -> impl Callback<S>
+pub fn every<T, C, F>(handler: F) -> Handler<C>
 where
-    F: FnOnce(&S::Value<'_>, &mut S::Context<'_>) + 'static,
+    T: ?Sized + 'static,
+    C: Context + ?Sized,
+    F: Fn(&T, &mut C::Of<'_>) + 'static,
 {
-    Once(site, Cell::new(Some(handler)))
+    new::<C, _>(move |value, context| {
+        if let Some(value) = value.get() {
+            handler(value, context);
+        }
+        Outcome::Passed
+    })
+}
+
+/// A handler for the first `T`, to add with [`List::add_once`](crate::List::add_once).
+#[inline(always)]
+pub fn once<T, C, F>(handler: F) -> Handler<C>
+where
+    T: ?Sized + 'static,
+    C: Context + ?Sized,
+    F: FnOnce(&T, &mut C::Of<'_>) + 'static,
+{
+    let handler = Cell::new(Some(handler));
+    every::<T, C, _>(move |value, context| {
+        if let Some(handler) = handler.take() {
+            handler(value, context);
+        }
+    })
 }
 
 /// A handler that is lent `owner`, without keeping it alive.
 #[inline(always)]
-pub fn bound<S, O, F>(site: Site, owner: &Rc<O>, handler: F) -> impl Callback<S> + use<S, O, F>
+pub fn bound<T, C, O, F>(owner: &Rc<O>, handler: F) -> Handler<C>
 where
-    S: Signature,
+    T: ?Sized + 'static,
+    C: Context + ?Sized,
     O: ?Sized + 'static,
-    F: Fn(&O, &S::Value<'_>, &mut S::Context<'_>) + 'static,
+    F: Fn(&O, &T, &mut C::Of<'_>) + 'static,
 {
-    Bound(site, Rc::downgrade(owner), handler)
+    Boxed::new(Bound { owner: Rc::downgrade(owner), handler, value: PhantomData })
 }
 
-#[inline(always)]
-fn added_at(site: Option<Site>) -> About<'static> {
-    About { site: site.unwrap_or_default(), ..About::default() }
-}
+struct Free<F>(F);
 
-struct Every<F>(Site, F);
+impl<F: 'static> Item for Free<F> {}
 
-impl<S: Signature, F> Callback<S> for Every<F>
+impl<C, F> Callback<AnyValue<C>> for Free<F>
 where
-    F: Fn(&S::Value<'_>, &mut S::Context<'_>) + 'static,
+    C: Context + ?Sized,
+    F: Fn(AnyRef, &mut C::Of<'_>) -> Outcome + 'static,
 {
-    #[inline(always)]
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        let _span = trace::handler::<S>(self.0);
-        (self.1)(value, context);
-        Outcome::Passed
-    }
-
-    fn about(this: Option<&Self>) -> About<'_> {
-        added_at(this.map(|it| it.0))
+    fn call(&self, value: AnyRef, context: &mut C::Of<'_>) -> Outcome {
+        (self.0)(value, context)
     }
 }
 
-struct Intercept<F>(Site, F);
+struct Bound<T: ?Sized, O: ?Sized, F> {
+    owner: Weak<O>,
+    handler: F,
+    value: PhantomData<fn(&T)>,
+}
 
-impl<S: Signature, F> Callback<S> for Intercept<F>
-where
-    F: Fn(&S::Value<'_>, &mut S::Context<'_>) -> bool + 'static,
-{
-    #[inline(always)]
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        let _span = trace::handler::<S>(self.0);
-        if (self.1)(value, context) { Outcome::Consumed } else { Outcome::Passed }
-    }
-
-    fn about(this: Option<&Self>) -> About<'_> {
-        added_at(this.map(|it| it.0))
+impl<T: ?Sized + 'static, O: ?Sized + 'static, F: 'static> Item for Bound<T, O, F> {
+    fn about(&self) -> About<'_> {
+        let (address, is_alive) = (self.owner.as_ptr().addr(), self.owner.strong_count() > 0);
+        About { owner: Some(Owner { address, is_alive }), ..About::default() }
     }
 }
 
-struct Once<F>(Site, Cell<Option<F>>);
-
-impl<S: Signature, F> Callback<S> for Once<F>
+impl<T, C, O, F> Callback<AnyValue<C>> for Bound<T, O, F>
 where
-    F: FnOnce(&S::Value<'_>, &mut S::Context<'_>) + 'static,
+    T: ?Sized + 'static,
+    C: Context + ?Sized,
+    O: ?Sized + 'static,
+    F: Fn(&O, &T, &mut C::Of<'_>) + 'static,
 {
-    const IS_ONCE: bool = true;
-
-    #[inline(always)]
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        let _span = trace::handler::<S>(self.0);
-        if let Some(handler) = self.1.take() {
-            handler(value, context);
+    fn call(&self, value: AnyRef, context: &mut C::Of<'_>) -> Outcome {
+        let Some(owner) = self.owner.upgrade() else { return Outcome::Finished };
+        if let Some(value) = value.get() {
+            (self.handler)(&owner, value, context);
         }
         Outcome::Passed
-    }
-
-    fn about(this: Option<&Self>) -> About<'_> {
-        added_at(this.map(|it| it.0))
-    }
-}
-
-struct Bound<O: ?Sized, F>(Site, Weak<O>, F);
-
-impl<S: Signature, O: ?Sized + 'static, F> Callback<S> for Bound<O, F>
-where
-    F: Fn(&O, &S::Value<'_>, &mut S::Context<'_>) + 'static,
-{
-    #[inline(always)]
-    fn call(&self, value: &S::Value<'_>, context: &mut S::Context<'_>) -> Outcome {
-        let Some(owner) = self.1.upgrade() else { return Outcome::Finished };
-        let _span = trace::handler::<S>(self.0);
-        (self.2)(&owner, value, context);
-        Outcome::Passed
-    }
-
-    fn about(this: Option<&Self>) -> About<'_> {
-        let owner = this.map(|Self(_, owner, _)| Owner {
-            address: owner.as_ptr().addr(),
-            is_alive: owner.strong_count() > 0,
-        });
-        About { owner, ..added_at(this.map(|it| it.0)) }
     }
 }

@@ -1,46 +1,35 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 
-mod admit;
-mod any;
-mod bits;
-mod body;
-mod bulk;
+mod any_ref;
 mod callback;
 mod dispatch;
-mod find;
+mod entry;
 pub mod handler;
-mod items;
-mod join;
+mod hold;
+mod index;
 mod list;
-mod mark;
+mod multimap;
 mod next;
-mod order;
-mod owners;
 mod pass;
+mod remove;
+mod room;
 mod rules;
-mod run;
 mod settle;
 mod site;
-mod spares;
-mod store;
-mod tidy;
 pub mod trace;
-mod waiting;
 
-pub use any::AnyList;
-pub use bits::Bits;
-pub use body::Newcomer;
-pub use bulk::Which;
-pub use callback::{About, Callback, Outcome, Owner, Signature};
+pub use any_ref::AnyRef;
+pub use callback::{About, Boxed, Callback, Item, Outcome, Owner, Signature};
+pub use entry::{Entry, Rank};
+pub use handler::Handler;
 pub use list::List;
+pub use multimap::MultiMap;
 pub use next::{End, Mailboxes};
-pub use order::{Serials, sort_value};
-pub use owners::Owners;
-pub use pass::{Hold, Positions};
+pub use pass::Pass;
+pub use remove::Which;
 pub use rules::Rules;
 pub use site::Site;
-pub use store::Place;

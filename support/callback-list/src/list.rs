@@ -1,22 +1,33 @@
-use alloc::rc::Rc;
-use core::{any::Any, cell::RefCell, fmt, ops::Deref};
+//! The list, and adding to it.
 
-use callback_core::{Depth, Fault, Key, Scope, Source, Subscription};
-
-use crate::{
-    AnyList, Callback, Newcomer, Rules, Signature,
-    any::{Host, Parts, State},
-    items::{Item, Items, Later},
-    order, run,
-    store::{Label, Store},
+use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
+use core::{
+    cell::{Cell, OnceCell, Ref, RefCell},
+    fmt,
 };
 
-/// Callbacks in priority order, which may change the list while it is calling them.
-///
-/// It dereferences to [`AnyList`] for all that does not depend on its rules.
+use callback_core::{CallSite, Depth, Fault, FaultHook, Key, Scope, Source, Subscription};
+
+use crate::{
+    Entry, Item, MultiMap, Rank, Rules, Site, Which,
+    entry::{BLOCK, Mark, ONCE},
+    index::Index,
+    room::{Entries, Room},
+};
+
+/// Up to this many entries, a list finds them by scanning and shifts them at once, with no [`Index`].
+pub(crate) const SHORT: usize = 16;
+
+/// Items in priority order, which may change the list while it is calling them.
 pub struct List<R: Rules> {
-    pub(crate) store: RefCell<Store<Items<R>>>,
-    pub(crate) state: State,
+    /// Borrowed while any item is being called.
+    pub(crate) room: Room<R::Item>,
+    /// Whether the first room is other than just the items to call, in order.
+    pub(crate) is_changed: Cell<bool>,
+    /// Whether an item is being dropped, or the list is [held](Self::hold).
+    pub(crate) is_held: Cell<bool>,
+    births: Cell<u64>,
+    pub(crate) index: OnceCell<Box<RefCell<Index>>>,
     pub(crate) depth: Depth,
     /// The rules that it was made with.
     pub rules: R,
@@ -24,34 +35,134 @@ pub struct List<R: Rules> {
 
 impl<R: Rules> List<R> {
     /// An empty list.
+    #[inline(never)]
+    pub fn new(rules: R) -> Rc<Self> {
+        let (is_changed, is_held, births, index, depth) = Default::default();
+        Rc::new(Self { room: Room::new(), is_changed, is_held, births, index, depth, rules })
+    }
+
+    /// How many items there are, blocked ones included. Adding and removing count at once.
     #[inline]
-    pub fn new(rules: R) -> Self {
-        let (labels, extras, items, state, depth) = Default::default();
-        Self {
-            store: Store { labels, extras, items: Items::Inline(items) }.into(),
-            state,
-            depth,
-            rules,
+    pub fn len(&self) -> usize {
+        match self.index.get() {
+            Some(index) => index.borrow().positions.len(),
+            None => self.room.entries.borrow().iter().filter(|entry| entry.is_live()).count(),
         }
     }
 
-    /// How many callbacks there are, blocked ones included. Adding and removing count at once.
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.store.borrow().len()
-    }
-
-    /// Whether there are no callbacks.
+    /// Whether there are no items.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        let store = self.store.borrow();
-        store.labels.is_empty() && store.extras.get().is_none() || store.len() == 0
+        match self.index.get() {
+            Some(index) => index.borrow().positions.is_empty(),
+            None => !self.room.entries.borrow().iter().any(Entry::is_live),
+        }
     }
 
-    /// Whether a callback is running, being inspected or being dropped.
+    /// Whether an item is being called, looked at or dropped, so that the entries cannot move.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.state.is_busy(&self.store)
+        self.is_held.get() || self.room.entries.try_borrow_mut().is_err()
+    }
+
+    /// Adds `item` last at the default priority.
+    #[inline]
+    pub fn add(self: &Rc<Self>, item: R::Item, site: Site) -> Subscription {
+        self.guard(self.insert(item, site, 0, false))
+    }
+
+    /// Adds an item that is removed just before it is called.
+    #[inline]
+    pub fn add_once(self: &Rc<Self>, item: R::Item, site: Site) -> Subscription {
+        self.guard(self.insert(item, site, 0, true))
+    }
+
+    /// The guard of what [`insert`](Self::insert) added.
+    #[inline]
+    pub fn guard(self: &Rc<Self>, key: Key) -> Subscription {
+        Subscription::new(Rc::<Self>::downgrade(self), key)
+    }
+
+    /// Adds `item` last at `priority`.
+    #[inline(never)]
+    pub fn insert(&self, item: R::Item, site: Site, priority: i32, is_once: bool) -> Key {
+        let (birth, serial) = (self.births.get() as u32, self.next_serial(&item));
+        let mark = Cell::new(ONCE * Mark::from(is_once));
+        let mut entry = Entry { priority, mark, serial, slot: 0, birth, site, item: Some(item) };
+        if self.is_short_and_idle() {
+            let entries = &mut *self.room.entries.borrow_mut();
+            entry.slot = entries.iter().fold(0_u32, |used, it| used | 1 << it.slot).trailing_ones();
+            let key = entry.key();
+            insert_in_order(entries, entry);
+            return key;
+        }
+        let mut index = self.index().borrow_mut();
+        entry.slot = index.positions.vacant_key() as u32;
+        let (key, owner) = (entry.key(), entry.item().and_then(|item| item.about().owner));
+        let position = self.room.push(entry);
+        let before = position.checked_sub(1).filter(|_| R::IS_ORDERED);
+        let before = before.and_then(|at| self.room.get(at)).map(|entry| entry.priority);
+        index.add(position, before <= Some(priority));
+        if index.unordered > 0 || self.is_busy() {
+            self.is_changed.set(true);
+        }
+        // Nothing else would reclaim the orphans in a list that is never dispatched.
+        if owner.is_some_and(|owner| index.owners.insert(owner.address as u64, key)) {
+            drop(index);
+            self.remove_all(Which::Orphans);
+        }
+        key
+    }
+
+    #[inline]
+    fn next_serial(&self, item: &R::Item) -> u64 {
+        self.rules.next_serial(self.births.replace(self.births.get() + 1), item)
+    }
+
+    #[inline]
+    fn is_short_and_idle(&self) -> bool {
+        let is_short = self.index.get().is_none() && self.room.entries.borrow().len() < SHORT;
+        R::IS_ORDERED && is_short && !self.is_busy()
+    }
+
+    #[inline]
+    pub(crate) fn index(&self) -> &RefCell<Index> {
+        self.index.get_or_init(|| self.new_index())
+    }
+
+    #[cold]
+    fn new_index(&self) -> Box<RefCell<Index>> {
+        let (mut slots, mut owners) = (Vec::new(), MultiMap::default());
+        let mut removed = VecDeque::with_capacity(SHORT);
+        for (position, entry) in (0..).zip(&*self.room.entries.borrow()) {
+            if !entry.is_live() {
+                removed.push_back(position);
+                continue;
+            }
+            slots.push((entry.slot as usize, position));
+            if let Some(owner) = entry.item().and_then(|item| item.about().owner) {
+                owners.insert(owner.address as u64, entry.key());
+            }
+        }
+        Box::new(Index::new(slots, removed, owners).into())
+    }
+
+    /// The live entry of `key`, and its position.
+    #[inline]
+    pub(crate) fn find(&self, key: Key) -> Option<(usize, Ref<'_, Entry<R::Item>>)> {
+        let position = match self.index.get() {
+            Some(index) => *index.borrow().positions.get(key.slot as usize)? as usize,
+            None => self.room.entries.borrow().iter().position(|it| it.slot == key.slot)?,
+        };
+        let entry = self.room.get(position)?;
+        (entry.key() == key && entry.is_live()).then_some((position, entry))
+    }
+
+    /// Lends the item of `key`, if it is still there. `body` may use the list as a running item may.
+    pub fn with<T>(&self, key: Key, body: impl FnOnce(&R::Item) -> T) -> Option<T> {
+        let _settle = self.settle_after();
+        let _busy = self.room.entries.borrow();
+        self.find(key)?.1.item().map(body)
     }
 
     /// Holds back faults until several calls have been made.
@@ -60,195 +171,61 @@ impl<R: Rules> List<R> {
         Scope::new(self.rules.hook())
     }
 
-    /// Lends the list's [`Rules::Extra`]. `body` must not use the list.
-    pub fn with_extra<T>(&self, body: impl FnOnce(&R::Extra) -> T) -> T {
-        body(&later(&self.store.borrow()).extra)
-    }
-
-    /// Lends the position and data of each of these callbacks that is still there.
-    pub fn for_each_data(&self, keys: &[Key], mut body: impl FnMut(usize, &R::Data)) {
-        self.find_each(keys, &mut |position| {
-            body(position, &item(&self.store.borrow(), position).data)
-        });
-    }
-
-    /// Adds `callback` last at the default priority.
-    #[inline(always)]
-    pub fn subscribe(self: &Rc<Self>, callback: impl Callback<R::Signature>) -> Subscription {
-        self.subscribe_boxed(Newcomer::new(callback, &***self))
-    }
-
-    #[inline(never)]
-    fn subscribe_boxed(self: &Rc<Self>, newcomer: Newcomer<R::Signature>) -> Subscription {
-        self.add(newcomer, 0, 0, R::Data::default()).0
-    }
-
-    /// Adds a callback last in its batch. At one priority, lower batches are called first.
-    #[inline]
-    pub fn add(
-        self: &Rc<Self>,
-        Newcomer { mut body, mark }: Newcomer<R::Signature>,
-        priority: i32,
-        batch: u16,
-        data: R::Data,
-    ) -> (Subscription, Key) {
-        let mut key = self.rules.serials().next(priority, batch);
-        if let Some(rank) = R::rank(&data) {
-            rank.set(key);
-            key = Key::new(order::count(key));
-        }
-        let guard = Subscription::new(Rc::<Self>::downgrade(self), key);
-        let label = Label::new(key, mark);
-        let Ok(mut store) = self.store.try_borrow_mut() else {
-            self.add_while_running(label, Item { body, data });
-            return (guard, key);
-        };
-        if store.extras.get().is_some()
-            && !self.state.is_changed.get()
-            && Store::extend_last_run(&mut *store, &label, &mut *body)
-        {
-            Store::keep(&mut *store, body);
-            return (guard, key);
-        }
-        let is_in_order =
-            !self.state.is_changed.get() && store.labels.last().is_none_or(|it| it.rank() < key);
-        let needs_extras = !is_in_order || store.extras.get().is_some();
-        if needs_extras {
-            prepare(&mut *store);
-        }
-        let position = store.labels.len();
-        store.labels.push(label);
-        store.items.set(position, Item { body, data });
-        if needs_extras {
-            drop(store);
-            self.note_added(key, is_in_order);
-            self.settle();
-        } else if position + 1 >= run::SHORTEST {
-            Store::join_last(&mut *store);
-        }
-        (guard, key)
-    }
-
+    /// Hands `fault` to the list's hook, under the list's name.
     #[cold]
-    fn add_while_running(&self, label: Label, item: Item<R>) {
-        let (store, key) = (self.store.borrow(), label.rank());
-        later(&store).waiting.push(item);
-        Store::extras(&*store).waiting.push(label);
-        self.note_added(key, false);
+    pub fn raise(&self, fault: Fault) {
+        FaultHook::raise(self.rules.hook(), fault.named(self.rules.name()));
     }
-}
 
-/// Counts what is there before a newcomer is, and puts any that wait ahead of it.
-fn prepare(store: &mut Store) {
-    store.extras();
-    store.take_waiting();
-}
-
-/// Not inlined, so that there is one copy of the vtable.
-#[inline(never)]
-pub(crate) fn erased<R: Rules>(store: &Store<Items<R>>) -> &Store {
-    store
-}
-
-#[inline(never)]
-fn later<R: Rules>(store: &Store<Items<R>>) -> &Later<R> {
-    (&*Store::extras(store).later as &dyn Any).downcast_ref().expect("made by this list")
+    /// Each item's rank and origin, in calling order. Empty without the `call-sites` feature.
+    pub fn call_sites(&self) -> Vec<(Rank, CallSite)> {
+        let describe = |(rank, position): (Rank, u32)| {
+            let entry = self.room.get(position as usize)?;
+            let mut site = entry.site.describe()?;
+            (site.priority, site.is_blocked) = (rank.priority, entry.is_blocked());
+            Some((rank, site))
+        };
+        self.order_to_come(Vec::new()).into_iter().filter_map(describe).collect()
+    }
 }
 
 #[inline]
-pub(crate) fn item<R: Rules>(store: &Store<Items<R>>, position: usize) -> &Item<R> {
-    match position.checked_sub(store.labels.len()) {
-        Some(index) => later(store).waiting.get(index),
-        None => &store.items.all()[position],
-    }
-}
-
-impl<R: Rules> AnyList for List<R> {}
-
-impl<R: Rules> Deref for List<R> {
-    type Target = dyn AnyList;
-
-    // Each codegen unit that this was inlined into would get its own copy of the vtable.
-    #[inline(never)]
-    fn deref(&self) -> &dyn AnyList {
-        self
-    }
-}
-
-impl<R: Rules> Host for List<R> {
-    fn parts(&self) -> Parts<'_> {
-        Parts {
-            store: &self.store,
-            state: &self.state,
-            serials: self.rules.serials(),
-            hook: self.rules.hook(),
-            calls_removed: R::CALLS_REMOVED,
-            has_data: size_of::<R::Data>() > 0,
-        }
-    }
-
-    fn type_name(&self) -> &'static str {
-        R::Signature::type_name()
-    }
-
-    fn name(&self, fault: Fault) -> Fault {
-        if size_of::<R::Extra>() == 0 {
-            fault
-        } else {
-            self.with_extra(|it| fault.named(R::name(it)))
-        }
-    }
-
-    fn rank(&self, position: usize, new: Option<Key>) -> Option<Key> {
-        if size_of::<R::Data>() == 0 {
-            return None;
-        }
-        let store = self.store.borrow();
-        let rank = R::rank(&item(&store, position).data)?;
-        rank.update(|old| new.unwrap_or(old));
-        Some(rank.get())
-    }
-
-    fn take_leaving(&self) -> bool {
-        self.rules.take_leaving()
-    }
-
-    fn on_switch(&self, position: usize, is_on: bool) {
-        if size_of::<R::Data>() > 0 {
-            self.rules.on_switch(position, &item(&self.store.borrow(), position).data, is_on);
-        }
-    }
-
-    fn on_shift(&self, position: usize) {
-        self.rules.on_shift(position);
-    }
-
-    fn on_empty(&self, is_small: bool) {
-        self.rules.on_empty(is_small);
-    }
+fn insert_in_order<T>(entries: &mut Entries<T>, entry: Entry<T>) {
+    let before = entries.iter().rposition(|it| it.priority <= entry.priority);
+    entries.insert(before.map_or(0, |position| position + 1), entry);
 }
 
 impl<R: Rules> Source for List<R> {
     fn contains(&self, key: Key) -> bool {
-        self.has(key)
+        self.find(key).is_some_and(|(_, entry)| !Which::Orphans.covers(&entry))
     }
 
     fn remove(&self, key: Key) {
-        self.remove_key(key);
+        let Some((position, entry)) = self.find(key) else { return };
+        self.retire(position, &entry, !R::CALLS_REMOVED);
+        drop(entry);
+        self.settle();
     }
 
     fn block(&self, keys: &[Key], is_blocked: bool) {
-        self.block_keys(keys, is_blocked);
+        for (_, entry) in keys.iter().filter_map(|key| self.find(*key)) {
+            let mark = entry.mark.get();
+            self.set_mark(&entry, if is_blocked { mark + BLOCK } else { mark - BLOCK });
+        }
     }
 
     fn set_priority(&self, key: Key, priority: i32) {
-        self.move_key(key, priority);
-    }
-}
-
-impl<R: Rules> Drop for List<R> {
-    fn drop(&mut self) {
-        self.drop_all();
+        let Some((position, entry)) = self.find(key) else { return };
+        let Some(serial) = entry.item().map(|item| self.next_serial(item)) else { return };
+        drop(entry);
+        if self.is_short_and_idle() {
+            let entries = &mut *self.room.entries.borrow_mut();
+            let entry = entries.remove(position);
+            return insert_in_order(entries, Entry { priority, serial, ..entry });
+        }
+        self.index().borrow_mut().moves.push((key, Rank { priority, serial }));
+        self.is_changed.set(true);
+        self.settle();
     }
 }
 

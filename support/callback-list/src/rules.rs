@@ -1,18 +1,12 @@
-use core::cell::Cell;
+use callback_core::FaultHook;
 
-use callback_core::{FaultHook, Key};
-
-use crate::{Serials, Signature};
+use crate::{Item, Site, trace::Span};
 
 /// How one module's lists behave, and what they tell it. None of the methods may run user code or
 /// use the list.
 pub trait Rules: 'static {
-    /// What the callbacks are given.
-    type Signature: Signature;
-    /// Kept beside each callback. Only a list that keeps nothing forms runs.
-    type Data: Default;
-    /// Kept with the list, at no cost until it is asked for.
-    type Extra: Default;
+    /// What the list keeps.
+    type Item: Item;
 
     /// Whether a callback's panic is a fault, after which the others run. If not, it unwinds.
     const CATCHES_PANICS: bool = true;
@@ -20,23 +14,30 @@ pub trait Rules: 'static {
     /// Whether the dispatches under way still call a callback that is removed meanwhile.
     const CALLS_REMOVED: bool = false;
 
-    /// Numbers the callbacks. Lists that share these can be called in one order.
-    fn serials(&self) -> &Serials;
+    /// Whether the list keeps its entries in order. One that is never walked from end to end need
+    /// not, and a newcomer then shifts nothing.
+    const IS_ORDERED: bool = true;
+
+    /// Opens the span of one call.
+    fn span(site: Site) -> Span;
+
+    /// The type that faults are blamed on, unless the item names its own.
+    fn type_name(&self) -> &'static str;
+
+    /// What faults call the list, in place of that type.
+    fn name(&self) -> Option<&str> {
+        None
+    }
 
     /// Where faults go.
     fn hook(&self) -> Option<&FaultHook> {
         None
     }
 
-    /// What faults call the list, if not by its signature's type.
-    fn name(_extra: &Self::Extra) -> Option<&str> {
-        None
-    }
-
-    /// Where a callback's data keeps its rank, in a list that leaves ordering to its module. The
-    /// callbacks then stay in the order added, so a newcomer never shifts the others.
-    fn rank(_data: &Self::Data) -> Option<&Cell<Key>> {
-        None
+    /// What orders `item` within its priority. Lists that are called as one share a count, and
+    /// others use their `own`.
+    fn next_serial(&self, own: u64, _item: &Self::Item) -> u64 {
+        own
     }
 
     /// A callback has just finished or panicked. Returns whether it had asked to be removed.
@@ -44,12 +45,9 @@ pub trait Rules: 'static {
         false
     }
 
-    /// The callback at `position` was blocked or removed, or is no longer blocked.
-    fn on_switch(&self, _position: usize, _data: &Self::Data, _is_on: bool) {}
+    /// The item in `slot` was blocked or removed, or is no longer blocked.
+    fn on_switch(&self, _slot: u32, _item: &Self::Item, _is_on: bool) {}
 
-    /// The callbacks from `position` on may have changed places.
-    fn on_shift(&self, _position: usize) {}
-
-    /// The last callback has been dropped. `is_small` if the list holds little memory.
+    /// The last item has been dropped. `is_small` if the list holds little memory.
     fn on_empty(&self, _is_small: bool) {}
 }

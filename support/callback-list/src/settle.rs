@@ -1,132 +1,197 @@
 //! Making the changes that had to wait for the list to be idle.
 
-use callback_core::{Scope, unwind};
+use core::{hint::cold_path, mem};
 
-use crate::{
-    AnyList,
-    any::Parts,
-    body::{AnyBody, Change},
-    order,
-    store::{self, Entry, Place, Rows, SHORT},
-    tidy::Leaver,
+use callback_core::{
+    Fault,
+    unwind::{self, Panic},
 };
 
-impl dyn AnyList {
-    /// Drops the removed callbacks, unless the list is busy: then whoever is using it will.
-    pub fn settle(&self) {
-        self.settle_with(&self.parts(), false);
-    }
+use crate::{
+    Entry, Item, List, Rank, Rules,
+    index::{self, Index, Rows},
+    list::SHORT,
+    room::Entries,
+};
 
-    #[inline]
-    pub(crate) fn settle_with(&self, parts: &Parts, must_admit: bool) {
-        if parts.state.is_changed.get() && !parts.state.is_busy(parts.store) {
-            let _scope = Scope::new(parts.hook);
-            self.make_changes(parts, must_admit);
-        }
-    }
+/// Settles a list when dropped.
+pub(crate) struct Settle<'a, R: Rules>(pub &'a List<R>);
 
-    /// Removes and drops a member of a run, in an idle list where no change waits.
-    #[inline]
-    pub(crate) fn remove_member(&self, parts: &Parts, place: Place, run: usize) {
-        let _scope = Scope::new(parts.hook);
-        let leaver = parts.store.borrow_mut().take_live(place, run);
-        self.see_off(parts, leaver);
-        // In this scope, since an inner one would tell the hook of its faults ahead of earlier ones.
-        if parts.state.is_changed.get() || parts.store.borrow_mut().is_worth_compacting() {
-            parts.state.is_changed.set(true);
-            self.make_changes(parts, false);
-        }
-    }
-
-    /// The list is not borrowed while a callback is dropped, but is settling, so that whatever the
-    /// `Drop` does waits for the caller and cannot recurse.
+impl<R: Rules> Drop for Settle<'_, R> {
     #[inline(always)]
-    fn see_off(&self, parts: &Parts, mut leaver: Leaver) {
-        unwind::unless_nested(&parts.state.is_settling, || self.drop_callback(&mut *leaver.body));
-        parts.store.borrow_mut().put_back(leaver);
-    }
-
-    fn make_changes(&self, parts: &Parts, must_admit: bool) {
-        let Parts { store, state, .. } = *parts;
-        let take_removed = || store.borrow_mut().take_removed();
-        while let Some(leaver) = take_removed() {
-            self.see_off(parts, leaver);
-        }
-        let mut has_pending = store.borrow().pending() > 0;
-        if has_pending && (must_admit || store.borrow().is_worth_admitting()) {
-            self.write_ranks(parts);
-            self.on_shift(store.borrow_mut().admit());
-            has_pending = false;
-        }
-        let mut store = store.borrow_mut();
-        // Holes among newcomers wait to be closed with them, and count as changes meanwhile.
-        if !has_pending && let Some(position) = store.compact() {
-            self.on_shift(position);
-        }
-        state.is_changed.set(has_pending);
-        if store.len() == 0 {
-            self.on_empty(store.labels.capacity() <= SHORT);
+    fn drop(&mut self) {
+        if self.0.is_changed.get() {
+            cold_path();
+            self.0.settle();
         }
     }
+}
 
-    /// Makes the moves of the callbacks that keep their rank in their data.
-    fn write_ranks(&self, parts: &Parts) {
-        let store = parts.store.borrow();
-        let mut moves = core::mem::take(&mut store.extras().records.borrow_mut().moves);
-        moves.retain(|(key, rank)| {
-            let Some(Entry { place, .. }) = store.find(*key) else { return false };
-            let Some(old) = self.rank(place.position, None) else { return true };
-            self.rank(place.position, Some(order::in_batch_of(old, *rank)));
-            false
+impl<R: Rules> List<R> {
+    #[inline(always)]
+    pub(crate) fn settle_after(&self) -> Settle<'_, R> {
+        Settle(self)
+    }
+
+    /// Drops what was removed, unless the list is busy: then whoever is using it will.
+    #[inline(never)]
+    pub fn settle(&self) {
+        if !self.is_changed.get() || self.is_busy() {
+            return;
+        }
+        let _scope = self.scope();
+        // Nothing is borrowed during a drop, and what it removes waits for this loop.
+        unwind::unless_nested(&self.is_held, || {
+            while let Some(item) = self.take_removed() {
+                self.drop_item(item);
+            }
         });
-        store.extras().records.borrow_mut().moves = moves;
+        self.tidy(false);
+        if self.is_empty() {
+            self.rules.on_empty(self.room.entries.borrow().capacity() <= SHORT);
+        }
     }
 
     #[inline]
-    fn drop_callback(&self, body: &mut dyn AnyBody) {
-        if let Err(panic) = unwind::catch(|| _ = body.change(Change::Clear)) {
-            let mut type_name = None;
-            body.about(0, &mut |about| type_name = about.type_name);
-            self.report(type_name, panic);
-        }
+    fn take_removed(&self) -> Option<R::Item> {
+        let Some(index) = self.index.get() else {
+            let entries = &mut *self.room.entries.borrow_mut();
+            return entries.remove(entries.iter().position(|it| !it.is_live())?).item;
+        };
+        self.room.gather();
+        let position = index.borrow_mut().removed.pop_front()?;
+        self.room.entries.borrow_mut()[position as usize].take().item
     }
 
-    /// Drops the callbacks one by one, since two panics in one drop would abort the process.
-    pub(crate) fn drop_all(&self) {
-        let Parts { store, hook, .. } = self.parts();
-        if store.borrow().extras.get().is_some_and(|it| !it.runs.is_empty() || it.waiting.len() > 0)
-        {
-            return self.remove_all(crate::Which::All);
-        }
-        let (_scope, len) = (Scope::new(hook), store.borrow().labels.len());
-        for position in 0..len {
-            let mut body = store.borrow_mut().items.take(position);
-            self.drop_callback(&mut *body);
-        }
+    #[inline]
+    fn drop_item(&self, item: R::Item) {
+        let type_name = item.about().type_name;
+        unwind::catch(|| drop(item)).unwrap_or_else(|panic| self.report(type_name, panic));
     }
 
-    /// Brings the positions up to date. If the list is busy, returns a snapshot to call in their place.
     #[cold]
-    pub(crate) fn catch_up(&self) -> Option<Rows> {
-        let parts = self.parts();
-        self.settle_with(&parts, true);
-        let has_pending = parts.store.borrow().pending() > 0;
-        (has_pending || parts.calls_removed && parts.state.is_changed.get())
-            .then(|| self.snapshot())
+    pub(crate) fn report(&self, type_name: Option<&'static str>, panic: Panic) {
+        self.raise(Fault::panicked(type_name.unwrap_or(self.rules.type_name()), panic));
     }
 
-    /// The live callbacks, last first, as they will stand once all that waits has been put in order.
-    pub(crate) fn snapshot(&self) -> Rows {
-        let store = self.parts().store.borrow();
-        let mut rows = store.spare_rows();
-        let rank = |entry: &Entry| self.rank(entry.place.position, None).unwrap_or(entry.rank);
-        rows.extend(store.live().map(|entry| (rank(&entry), entry.place)));
-        for (key, rank) in &store.extras().records.borrow().moves {
-            let Some(Entry { place, .. }) = store.find(*key) else { continue };
-            let row = rows.partition_point(|(_, it)| *it < place);
-            rows[row].0 = order::in_batch_of(rows[row].0, *rank);
+    /// Rearranges a settled list if it `is_called` next and needs that, or if much has piled up.
+    #[inline]
+    fn tidy(&self, is_called: bool) {
+        let Some(index) = self.index.get() else { return self.is_changed.set(false) };
+        let (index, entries) = (&mut *index.borrow_mut(), &mut *self.room.entries.borrow_mut());
+        let live = index.positions.len();
+        if !R::IS_ORDERED && is_called {
+            Self::make_moves(entries, index);
         }
-        store::sort(&mut rows);
+        // Stepping over a hole costs about as much as moving two entries.
+        let holes = entries.len() - live;
+        index.holes_passed += if R::IS_ORDERED && is_called { holes } else { 0 };
+        let is_due = is_called && index.misplaced() > 0 || 2 * index.holes_passed > live;
+        if is_due || holes + index.moves.len() > live {
+            self.rearrange(entries, index);
+        }
+        self.is_changed.set(index.misplaced() > 0 || R::IS_ORDERED && entries.len() > live);
+    }
+
+    /// Makes the moves, merges the unordered entries into the rest, and closes the holes.
+    #[inline(never)]
+    fn rearrange(&self, entries: &mut Entries<R::Item>, index: &mut Index) {
+        let mut ordered = entries.len() - mem::take(&mut index.unordered);
+        Self::make_moves(entries, index);
+        if R::IS_ORDERED && ordered < entries.len() {
+            ordered = self.merge(entries, ordered, index);
+        }
+        let all = &mut entries[..];
+        let mut kept = all[..ordered].iter().take_while(|entry| entry.is_live()).count();
+        for position in kept..all.len() {
+            if all[position].is_live() {
+                index.positions[all[position].slot as usize] = kept as u32;
+                all.swap(kept, position);
+                kept += 1;
+            }
+        }
+        entries.truncate(kept);
+        index.holes_passed = 0;
+    }
+
+    /// Gives entries their new ranks. In an ordered list, they join the unordered ones at the end.
+    #[inline]
+    fn make_moves(entries: &mut Entries<R::Item>, index: &mut Index) {
+        for (key, Rank { priority, serial }) in index.moves.drain(..) {
+            let position = index.positions.get_mut(key.slot as usize);
+            let Some(at) = position.filter(|at| entries[**at as usize].key() == key) else {
+                continue;
+            };
+            if R::IS_ORDERED {
+                let entry = entries[*at as usize].take();
+                *at = entries.len() as u32;
+                entries.push(entry);
+            }
+            (entries[*at as usize].priority, entries[*at as usize].serial) = (priority, serial);
+        }
+    }
+
+    /// Merges the entries from `ordered` on into those before. Returns how many have not moved.
+    #[cold]
+    fn merge(
+        &self,
+        entries: &mut [Entry<R::Item>],
+        mut ordered: usize,
+        index: &mut Index,
+    ) -> usize {
+        let (mut rows, waiting) = (index.take_rows(), &mut *self.room.next().entries.borrow_mut());
+        let newcomers = (ordered..entries.len()).filter(|at| entries[*at].is_live());
+        rows.extend(newcomers.map(|at| (entries[at].rank(), at as u32)));
+        index::sort(&mut rows);
+        waiting.extend(rows.iter().map(|(_, at)| entries[*at as usize].take()));
+        index.give_back(rows);
+        // Backwards, so that the holes which the newcomers left travel to where they belong.
+        let mut end = entries.len();
+        while let Some(newcomer) = waiting.pop() {
+            while ordered > 0 && entries[ordered - 1].rank() > newcomer.rank() {
+                (ordered, end) = (ordered - 1, end - 1);
+                entries.swap(ordered, end);
+            }
+            end -= 1;
+            entries[end] = newcomer;
+        }
+        ordered
+    }
+
+    /// Puts a changed list in order or, if it is busy, returns the order that it should have.
+    #[inline(never)]
+    pub(crate) fn catch_up(&self) -> Option<Rows> {
+        self.settle();
+        if self.is_busy() {
+            let rows = self.index().borrow_mut().take_rows();
+            return Some(self.order_to_come(rows));
+        }
+        self.tidy(true);
+        None
+    }
+
+    /// Fills `rows` with the live entries, as they will stand once all that waits is in its place.
+    #[cold]
+    pub(crate) fn order_to_come(&self, mut rows: Rows) -> Rows {
+        rows.extend(self.live().map(|(position, entry)| (entry.rank(), position as u32)));
+        if let Some(index) = self.index.get() {
+            for (key, rank) in &index.borrow().moves {
+                let Some((position, _)) = self.find(*key) else { continue };
+                let row = rows.partition_point(|(_, at)| (*at as usize) < position);
+                rows[row].0 = *rank;
+            }
+        }
+        index::sort(&mut rows);
         rows
+    }
+}
+
+impl<R: Rules> Drop for List<R> {
+    /// One at a time, since two panics in one drop would abort the process.
+    fn drop(&mut self) {
+        let _scope = self.scope();
+        for item in self.room.entries.borrow_mut().iter_mut().filter_map(|it| it.item.take()) {
+            self.drop_item(item);
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! The spans of the `tracing` feature. Without it, everything here is empty.
 //!
-//! Cargo merges features, so each span also asks whether the module that opens it has the feature.
+//! Cargo merges features, so a module passes `is_on` to say whether its own feature is on.
 //! Fields name code, never a value such as the frame number: Tracy makes a zone of each distinct set
 //! of fields, and has room for about 32,000.
 #![cfg_attr(not(feature = "tracing"), allow(unused_variables))]
 
-use crate::{Signature, Site};
+use crate::Site;
 
 /// An entered span, which ends when dropped.
 #[derive(Debug)]
@@ -46,27 +46,27 @@ impl Cause {
 
     /// The span of one event on a bus.
     #[inline(always)]
-    pub fn fire<S: Signature>(self) -> Span {
-        span!(S::IS_TRACED, "fire", event = S::type_name(), at = %self.location)
+    pub fn fire(self, is_on: bool, event: &'static str) -> Span {
+        span!(is_on, "fire", event, at = %self.location)
     }
 
     /// The span of one dispatch of a signal.
     #[inline(always)]
-    pub fn dispatch<S: Signature>(self) -> Span {
-        span!(S::IS_TRACED, "dispatch", payload = S::type_name(), at = %self.location)
+    pub fn dispatch(self, is_on: bool, payload: &'static str) -> Span {
+        span!(is_on, "dispatch", payload, at = %self.location)
     }
 
     /// The span of one frame of a tick loop.
     #[inline(always)]
-    pub fn tick<S: Signature>(self) -> Span {
-        span!(S::IS_TRACED, "tick", at = %self.location)
+    pub fn tick(self, is_on: bool) -> Span {
+        span!(is_on, "tick", at = %self.location)
     }
 }
 
 macro_rules! callback_span {
-    ($name:literal, $signature:ty, $site:expr) => {
+    ($name:literal, $is_on:expr, $site:expr) => {
         span!(
-            <$signature>::IS_TRACED,
+            $is_on,
             $name,
             callback = $site.describe().map(|it| it.type_name),
             at = $site.describe().map(|it| tracing::field::display(it.location))
@@ -76,12 +76,12 @@ macro_rules! callback_span {
 
 /// The span of one call to a handler.
 #[inline(always)]
-pub fn handler<S: Signature>(site: Site) -> Span {
-    callback_span!("handler", S, site)
+pub fn handler(is_on: bool, site: Site) -> Span {
+    callback_span!("handler", is_on, site)
 }
 
 /// The span of one call to a service, timer or script.
 #[inline(always)]
-pub fn service<S: Signature>(site: Site) -> Span {
-    callback_span!("service", S, site)
+pub fn service(is_on: bool, site: Site) -> Span {
+    callback_span!("service", is_on, site)
 }

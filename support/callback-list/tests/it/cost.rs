@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use callback_core::{GateOwner, Key, Source, Subscription};
-use callback_list::{About, Callback, Outcome, Which};
+use callback_list::{About, AnyRef, Callback, Handler, Item, Outcome, Which, handler::AnyValue};
 
-use crate::scene::{Hub, Ping, Pings, Scene, logging_owner, scenes};
+use crate::scene::{Hub, Ping, Scene, logging_owner, scenes};
 
 const MANY: usize = 2000;
 
@@ -15,16 +15,18 @@ thread_local! {
 }
 
 /// Counts how often it is asked about its owner.
-struct Watched<F>(F);
+struct Watched(Handler<Scene>);
 
-impl<F: Callback<Pings>> Callback<Pings> for Watched<F> {
-    fn call(&self, ping: &Ping, scene: &mut Scene) -> Outcome {
-        self.0.call(ping, scene)
-    }
-
-    fn about(this: Option<&Self>) -> About<'_> {
+impl Item for Watched {
+    fn about(&self) -> About<'_> {
         VISITS.set(VISITS.get() + 1);
-        F::about(this.map(|this| &this.0))
+        self.0.about()
+    }
+}
+
+impl Callback<AnyValue<Scene>> for Watched {
+    fn call(&self, ping: AnyRef, scene: &mut Scene) -> Outcome {
+        self.0.call(ping, scene)
     }
 }
 
@@ -33,7 +35,7 @@ fn owner(number: usize) -> Rc<str> {
 }
 
 fn bind(list: &Hub, owner: &Rc<str>) -> Subscription {
-    list.subscribe(Watched(logging_owner(owner)))
+    list.subscribe(Handler::new(Watched(logging_owner(owner))))
 }
 
 fn unbind(list: &Hub, owner: &Rc<str>) {
@@ -74,9 +76,7 @@ fn owners_are_still_found_after_many_have_come_and_gone() {
         assert_eq!((kept.is_active(), removed.is_active()), (true, false));
     }
     assert_eq!(heard(&list), [0; 100]);
-    // Three are bound each round, and each may be asked for its site too.
-    let each = if size_of::<callback_list::Site>() > 0 { 13 } else { 10 };
-    assert!(VISITS.get() < each * MANY, "{VISITS:?}");
+    assert!(VISITS.get() < 13 * MANY, "{VISITS:?}");
 }
 
 #[test]

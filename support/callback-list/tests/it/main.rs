@@ -5,6 +5,5 @@ mod dispatch;
 mod lifetimes;
 mod memory;
 mod model;
-mod runs;
 mod scene;
 mod spans;

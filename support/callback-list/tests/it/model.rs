@@ -1,4 +1,4 @@
-//! Long lists with runs, changed at random from inside and outside, against a plain vector.
+//! Short and long lists, changed at random from inside and outside, against a plain vector.
 
 use std::cell::RefCell;
 use std::rc::Rc;

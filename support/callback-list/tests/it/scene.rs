@@ -3,34 +3,24 @@
 use std::rc::Rc;
 
 use callback_core::Subscription;
-use callback_list::{List, Rules, Serials, Signature, Site, Which, handler};
+use callback_list::{AnyRef, Handler, List, Rules, Site, Which, handler, trace};
 
 pub struct Ping(pub u32);
 
-pub struct Pings;
-
-impl Signature for Pings {
-    type Value<'a> = Ping;
-    type Context<'a> = Scene;
-
-    fn type_name() -> &'static str {
-        "Ping"
-    }
-}
-
-#[derive(Default)]
-pub struct Like<const SIGNAL: bool>(Serials);
+pub struct Like<const SIGNAL: bool>;
 
 impl<const SIGNAL: bool> Rules for Like<SIGNAL> {
-    type Signature = Pings;
-    type Data = ();
-    type Extra = ();
+    type Item = Handler<Scene>;
 
     const CATCHES_PANICS: bool = !SIGNAL;
     const CALLS_REMOVED: bool = SIGNAL;
 
-    fn serials(&self) -> &Serials {
-        &self.0
+    fn span(site: Site) -> trace::Span {
+        trace::handler(false, site)
+    }
+
+    fn type_name(&self) -> &'static str {
+        "Ping"
     }
 }
 
@@ -58,13 +48,11 @@ pub struct Scene {
 
 /// A scene like a bus, then one like a signal. A failure's output says which.
 pub fn scenes() -> impl Iterator<Item = Scene> {
-    let (bus, signal) = (List::new(Like::default()), List::new(Like::default()));
-    [("bus", Hub::Bus(bus.into())), ("signal", Hub::Signal(signal.into()))].into_iter().map(
-        |(name, hub)| {
-            println!("like a {name}");
-            Scene { hub, log: Vec::new(), guards: Vec::new() }
-        },
-    )
+    let (bus, signal) = (List::new(Like), List::new(Like));
+    [("bus", Hub::Bus(bus)), ("signal", Hub::Signal(signal))].into_iter().map(|(name, hub)| {
+        println!("like a {name}");
+        Scene { hub, log: Vec::new(), guards: Vec::new() }
+    })
 }
 
 pub fn note(name: &'static str) -> impl Fn(&Ping, &mut Scene) + Copy {
@@ -73,7 +61,7 @@ pub fn note(name: &'static str) -> impl Fn(&Ping, &mut Scene) + Copy {
 
 impl Scene {
     pub fn fire(&mut self, value: u32) {
-        on_list!(self.hub.clone(), |list| list.dispatch(&Ping(value), self));
+        on_list!(self.hub.clone(), |list| list.offer(AnyRef::new(&&Ping(value)), self));
     }
 
     /// Fires, and takes the log as one line.
@@ -89,16 +77,17 @@ impl Scene {
 }
 
 impl Hub {
-    pub fn subscribe(&self, callback: impl callback_list::Callback<Pings>) -> Subscription {
-        on_list!(self, |list| list.subscribe(callback))
+    pub fn subscribe(&self, handler: Handler<Scene>) -> Subscription {
+        on_list!(self, |list| list.add(handler, Site::default()))
     }
 
     pub fn add(&self, handler: impl Fn(&Ping, &mut Scene) + 'static) -> Subscription {
-        self.subscribe(handler::every::<Pings, _>(Site::default(), handler))
+        self.subscribe(handler::every::<Ping, Scene, _>(handler))
     }
 
     pub fn once(&self, handler: impl FnOnce(&Ping, &mut Scene) + 'static) -> Subscription {
-        self.subscribe(handler::once::<Pings, _>(Site::default(), handler))
+        on_list!(self, |list| list
+            .add_once(handler::once::<Ping, Scene, _>(handler), Site::default()))
     }
 
     /// Adds a handler that logs its owner.
@@ -122,8 +111,6 @@ impl Hub {
     }
 }
 
-pub fn logging_owner(owner: &Rc<str>) -> impl callback_list::Callback<Pings> + use<> {
-    handler::bound::<Pings, _, _>(Site::default(), owner, |name, _, scene| {
-        scene.log.push(name.into())
-    })
+pub fn logging_owner(owner: &Rc<str>) -> Handler<Scene> {
+    handler::bound::<Ping, Scene, _, _>(owner, |name, _, scene| scene.log.push(name.into()))
 }

@@ -87,11 +87,53 @@ impl Model {
     fn propose(&mut self, message: Message) -> Outcome<Answer> {
         self.within(BUS, |model| {
             let mut cue = Cue::Value(message.value, message.target);
-            let is_cancelled = model.dispatch(&homes(Home::Modifiers, message), &mut cue)?;
+            let is_cancelled = model.modify(message.topic, &mut cue)?;
             let Cue::Value(value, target) = cue else { unreachable!("it is still an event") };
             let is_consumed =
                 is_cancelled || model.deliver(Message { value, target, ..message })?;
             Ok(Answer::Proposed(is_consumed, value, target))
+        })
+    }
+
+    /// Calls the general modifiers, and among them those of whatever the target is by then.
+    fn modify(&mut self, topic: usize, cue: &mut Cue) -> Outcome<bool> {
+        let target_of = |cue: &Cue| if let Cue::Value(_, target) = cue { *target } else { None };
+        let general = [Home::Modifiers(topic, None)];
+        self.one_level_deeper(Object::Bus, |model| {
+            model.using(&general, |model| {
+                let mut generals = VecDeque::from(model.lists.snapshot(&general));
+                let (newest, mut priority, mut called) =
+                    (model.lists.arrivals, i32::MIN, Vec::new());
+                loop {
+                    let target = target_of(cue);
+                    let own = Vec::from_iter(target.map(|_| Home::Modifiers(topic, target)));
+                    let is_cancelled = model.using(&own, |model| {
+                        let mut owns = VecDeque::from(model.lists.snapshot(&own));
+                        owns.retain(|(rank, id)| {
+                            rank.priority >= priority
+                                && rank.arrival <= newest
+                                && !called.contains(id)
+                        });
+                        while target_of(cue) == target {
+                            let lists = [&mut generals, &mut owns].into_iter();
+                            let first =
+                                lists.filter(|it| !it.is_empty()).min_by_key(|it| it[0].0.priority);
+                            let Some((rank, id)) = first.and_then(VecDeque::pop_front) else {
+                                return Ok(Some(false));
+                            };
+                            priority = rank.priority;
+                            called.push(id);
+                            if model.call(id, cue)? {
+                                return Ok(Some(true));
+                            }
+                        }
+                        Ok(None)
+                    })?;
+                    if let Some(is_cancelled) = is_cancelled {
+                        return Ok(is_cancelled);
+                    }
+                }
+            })
         })
     }
 

@@ -74,17 +74,27 @@ impl Model {
 
     /// Calls `homes` as one list, the earlier first on a tie. Returns whether `cue` was consumed.
     pub(super) fn dispatch(&mut self, homes: &[Home], cue: &mut Cue) -> Outcome<bool> {
-        let object = Some(homes[0].object());
-        if self.refuses(object)? {
-            return Ok(false);
-        }
-        self.within(object, |model| {
-            model.depth.now += 1;
-            let outcome = model.using(homes, |model| {
+        self.one_level_deeper(homes[0].object(), |model| {
+            model.using(homes, |model| {
                 let mut order = model.lists.snapshot(homes);
                 order.sort_by_key(|(rank, _)| rank.priority);
                 order.into_iter().try_fold(false, |done, (_, id)| Ok(done || model.call(id, cue)?))
-            });
+            })
+        })
+    }
+
+    /// Runs `body` as one dispatch on `object`, unless that is refused.
+    pub(super) fn one_level_deeper(
+        &mut self,
+        object: Object,
+        body: impl FnOnce(&mut Self) -> Outcome<bool>,
+    ) -> Outcome<bool> {
+        if self.refuses(Some(object))? {
+            return Ok(false);
+        }
+        self.within(Some(object), |model| {
+            model.depth.now += 1;
+            let outcome = body(model);
             model.depth.now -= 1;
             if model.depth.now == 0 {
                 model.depth.refusals = 0;
@@ -93,7 +103,7 @@ impl Model {
         })
     }
 
-    fn call(&mut self, id: Id, cue: &mut Cue) -> Outcome<bool> {
+    pub(super) fn call(&mut self, id: Id, cue: &mut Cue) -> Outcome<bool> {
         let is_awake = self.is_awake(id);
         let callback = self.callbacks.get_mut(&id);
         let Some(callback) = callback.filter(|it| is_awake || it.state == State::Leaving) else {
@@ -102,7 +112,10 @@ impl Model {
         let Callback { home, kind, owner, ref mut last_heard, .. } = *callback;
         let is_news = match (home, *cue) {
             (_, Cue::Locked(it)) => last_heard.replace(it.into()) != Some(it.into()),
-            (Home::Property, _) => *last_heard < Some(self.property.told),
+            (Home::Property, _) => {
+                self.property.told == self.property.changes
+                    && *last_heard < Some(self.property.told)
+            }
             _ => kind != Kind::Silent,
         };
         if let (Kind::Next(_), Cue::Value(value, _)) = (kind, *cue) {

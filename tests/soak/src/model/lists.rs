@@ -22,7 +22,7 @@ pub struct Rank {
     pub priority: i32,
     pub batch: usize,
     /// Greater for one that was added, or given its priority, later.
-    arrival: u64,
+    pub arrival: u64,
 }
 
 pub struct Callback {
@@ -36,8 +36,6 @@ pub struct Callback {
     pub owner: Option<Owner>,
     /// A locker's state, the number of a property's change, or the value for a `next()`.
     pub last_heard: Option<u64>,
-    /// A service's type, and its priority in the latest run of its phase.
-    pub group: (usize, i32),
     pub countdown: Option<Countdown>,
     pub script: Option<Script>,
 }
@@ -46,7 +44,7 @@ pub struct Callback {
 pub struct Lists {
     /// The live callbacks of each list that has any.
     live: BTreeMap<Home, BTreeMap<Rank, Id>>,
-    arrivals: u64,
+    pub arrivals: u64,
     undropped: BTreeSet<Id>,
     /// The lists that are calling, lending or dropping a callback.
     pub busy: Vec<Home>,
@@ -105,7 +103,6 @@ impl Model {
             gates: [false; _],
             owner: None,
             last_heard: None,
-            group: (0, 0),
             countdown: None,
             script: None,
         };

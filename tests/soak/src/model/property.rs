@@ -1,6 +1,5 @@
-//! The property, whose observers hear its values in order however they change it.
+//! The property, whose observers hear only its current value however they change it.
 
-use std::collections::VecDeque;
 use std::mem::replace;
 
 use super::faults::unwind;
@@ -11,10 +10,9 @@ use crate::trace::Cue;
 #[derive(Default)]
 pub struct Property {
     pub value: u64,
-    /// How many changes there have been, and how many observers have begun to hear.
-    changes: u64,
+    /// The number of the latest change, and of the latest that observers have begun to hear.
+    pub changes: u64,
     pub told: u64,
-    untold: VecDeque<u64>,
     is_telling: bool,
 }
 
@@ -24,7 +22,6 @@ impl Model {
             return Ok(());
         }
         self.property.changes += 1;
-        self.property.untold.push_back(value);
         self.then_tell(|_| Ok(()))
     }
 
@@ -42,16 +39,16 @@ impl Model {
         outcome.inspect_err(|_| self.remove(id))
     }
 
-    /// Runs `first`, and then tells of the changes so far, unless an enclosing call is going to.
+    /// Runs `first`, and then tells of the value, if it is new, unless an enclosing call is going to.
     fn then_tell(&mut self, first: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         if replace(&mut self.property.is_telling, true) {
             return first(self);
         }
         self.within(None, |model| {
             let outcome = first(model);
-            while let Some(value) = model.property.untold.pop_front() {
-                model.property.told += 1;
-                model.dispatch(&[Home::Property], &mut Cue::Value(value, None))?;
+            while model.property.told < model.property.changes {
+                model.property.told = model.property.changes;
+                model.dispatch(&[Home::Property], &mut Cue::Value(model.property.value, None))?;
             }
             model.property.is_telling = false;
             Ok(outcome)

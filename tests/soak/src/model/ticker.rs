@@ -69,7 +69,7 @@ impl Model {
         let list = if countdown.is_some() { Home::Sleepers } else { Home::Services };
         let callback = self.add(id, list(plan.phase), Kind::Every);
         callback.gates = std::array::from_fn(|at| plan.locker == Some(at));
-        (callback.countdown, callback.group) = (countdown, (shape, plan.priority));
+        callback.countdown = countdown;
         self.send_to_back(id, plan.priority, batch.map_or(0, |index| index + 1));
     }
 
@@ -83,12 +83,10 @@ impl Model {
     }
 
     pub(super) fn lend(&mut self, id: Id) -> Outcome<Result<(), AccessError>> {
-        let Some((home, group)) = self.live(id).map(|it| (it.home, it.group)) else {
+        let Some(home) = self.live(id).map(|it| it.home) else {
             return Ok(Err(AccessError::Gone));
         };
-        let ticking = self.ticker.ticking.map(|it| &self.callbacks[&it]);
-        let may_be_busy = ticking.is_some_and(|it| (it.home, it.group) == (home, group));
-        if self.ticker.ticking == Some(id) || may_be_busy && !self.is_next(id) {
+        if self.ticker.ticking == Some(id) {
             return Ok(Err(AccessError::Busy));
         }
         self.using(&[home], |model| unwind(id, model.run(id, Cue::Loan)).map(Ok))
@@ -184,8 +182,7 @@ impl Model {
     fn run_phase(&mut self, mut order: Vec<(Rank, Id)>, span: Span) -> Outcome {
         order.sort();
         let mut turns = Vec::new();
-        for (rank, id) in order {
-            self.callback(id).group.1 = rank.priority;
+        for (_, id) in order {
             turns.push((id, self.is_due(id, span) || self.is_woken(id)));
         }
         for (id, was_due) in turns {
