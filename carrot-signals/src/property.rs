@@ -11,7 +11,7 @@ use callback_core::{
     unwind::{self, Finally},
 };
 use callback_list::{
-    AnyRef, Callback, Handler, List, Outcome, Rules, Site, Which, handler,
+    AnyRef, Handler, List, Rules, Site, Which, handler,
     trace::{self, Cause},
 };
 
@@ -168,10 +168,8 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
     /// Stops as soon as `change` is stale.
     #[inline]
     fn call_observers(&self, change: &Change<T>, context: &mut C::Of<'_>) {
-        self.0.observers.dispatch(|observer| match self.0.latest.get() == change.number {
-            true => observer.call(AnyRef::new(&change), context),
-            false => Outcome::Consumed,
-        });
+        let is_current = || self.0.latest.get() == change.number;
+        self.0.observers.dispatch_while(AnyRef::new(&change), context, is_current);
     }
 
     /// Runs `first`, and then tells of what observers set meanwhile, unless an enclosing call is

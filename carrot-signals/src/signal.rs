@@ -64,7 +64,7 @@ impl<T: ?Sized, C: Context + ?Sized> Signal<T, C> {
     pub fn dispatch_with(&self, value: &T, context: &mut C::Of<'_>) {
         let _span = Cause::here().dispatch(IS_TRACED, type_name::<T>());
         if let Some(list) = self.0.handlers.get() {
-            list.offer(AnyRef::new(&value), context);
+            list.dispatch(AnyRef::new(&value), context);
         }
     }
 

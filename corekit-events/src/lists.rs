@@ -95,7 +95,7 @@ impl<C: Context + ?Sized> Lists<C> {
         if own.is_some() && !self.general.is_empty() {
             return self.merge(event, |_| target, context);
         }
-        own.as_ref().unwrap_or(&self.general).offer(event, context)
+        own.as_ref().unwrap_or(&self.general).dispatch(event, context)
     }
 
     /// Calls modifiers, which may change the event's target. Returns whether one cancelled it.
@@ -107,7 +107,7 @@ impl<C: Context + ?Sized> Lists<C> {
         context: &mut C::Of<'_>,
     ) -> bool {
         if self.targets.is_empty() {
-            return self.general.offer(event, context);
+            return self.general.dispatch(event, context);
         }
         self.merge(event, target_of, context)
     }

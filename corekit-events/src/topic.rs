@@ -86,7 +86,7 @@ impl<C: Context + ?Sized> Topic<C> {
     #[inline(always)]
     fn deliver<E: Event>(&self, event: &E, context: &mut C::Of<'_>) -> bool {
         match event.target() {
-            None => self.handlers.general.offer(AnyRef::new(&event), context),
+            None => self.handlers.general.dispatch(AnyRef::new(&event), context),
             target => self.handlers.deliver(AnyRef::new(&event), target, context),
         }
     }

@@ -83,7 +83,7 @@ impl Shared {
                     .raise(Fault::new(FaultKind::Endless, type_name::<ServiceLocker>()));
             }
             self.announced.set(is_locked);
-            self.observers.offer(AnyRef::new(&&is_locked), &mut ());
+            self.observers.dispatch(AnyRef::new(&&is_locked), &mut ());
         }
     }
 }

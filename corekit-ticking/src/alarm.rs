@@ -83,15 +83,23 @@ pub(crate) struct Countdown {
     /// The low bits of game and real time at the last call. While it is blocked, relative to then.
     last_call: [Cell<u64>; 2],
     pub measure: Measure,
+    /// That of its service, kept here to fill what would be padding.
+    pub batch: u16,
 }
 
 impl Countdown {
     /// A countdown that has not started.
     #[inline]
-    pub fn new(wait: Wait) -> Self {
+    pub fn new(wait: Wait, batch: u16) -> Self {
         let (measure, length) = Measure::of(wait);
         let period = length.try_into().unwrap_or(u64::MAX);
-        Self { due: Cell::new(NEVER + length), period, measure, last_call: Default::default() }
+        Self {
+            due: Cell::new(NEVER + length),
+            period,
+            measure,
+            batch,
+            last_call: Default::default(),
+        }
     }
 
     #[inline]

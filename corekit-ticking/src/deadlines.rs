@@ -20,74 +20,84 @@ const GROUP: usize = u32::BITS as usize;
 
 type Group = [Rough; GROUP];
 
+/// Each is 32 times as short as the one below, so the top one is a few groups for 100,000 slots.
+const LEVELS: usize = 3;
+
 /// A deadline for each slot of a list, on one clock.
 ///
-/// A summary is no later than the earliest deadline that it covers. A search that finds nothing due
-/// under it makes it exact.
+/// Above those are levels with a summary for each group below, which is no later than the group's
+/// earliest. A search that finds nothing due under a summary makes it exact.
 pub(crate) struct Deadlines {
-    groups: Vec<Group>,
-    /// One for each of `groups`, in groups of their own.
-    summaries: Vec<Group>,
-    /// The summary of them all.
+    levels: [Vec<Group>; LEVELS],
+    /// The summary of the top level.
     earliest: Rough,
 }
 
 impl Deadlines {
     #[inline]
     pub fn set(&mut self, slot: u32, deadline: Instant) {
-        let (slot, group) = (slot as usize, slot as usize / GROUP);
-        if group >= self.groups.len() {
-            self.grow(group + 1);
-        }
         let deadline = if is_never(deadline) { LATEST } else { rough(deadline) };
-        self.groups.as_flattened_mut()[slot] = deadline;
-        let summary = &mut self.summaries.as_flattened_mut()[group];
-        if deadline < *summary {
-            (*summary, self.earliest) = (deadline, self.earliest.min(deadline));
+        match self.levels[0].as_flattened_mut().get_mut(slot as usize) {
+            Some(old) if *old <= deadline => *old = deadline,
+            None if deadline == LATEST => {}
+            _ => self.bring_forward(slot as usize, deadline),
         }
     }
 
-    #[cold]
-    fn grow(&mut self, groups: usize) {
-        self.groups.resize(groups, [LATEST; _]);
-        self.summaries.resize(groups.div_ceil(GROUP), [LATEST; _]);
+    fn bring_forward(&mut self, mut index: usize, deadline: Rough) {
+        for level in &mut self.levels {
+            if index / GROUP >= level.len() {
+                level.resize(index / GROUP + 1, [LATEST; _]);
+            }
+            let old = &mut level.as_flattened_mut()[index];
+            (*old, index) = (old.min(deadline), index / GROUP);
+        }
+        self.earliest = self.earliest.min(deadline);
     }
 
     /// Adds the slots that are due by `now`, and perhaps some that nearly are.
     #[inline]
     pub fn find_due(&mut self, now: Instant, slots: &mut Vec<u32>) {
-        if self.earliest <= rough(now) {
-            self.search(rough(now), slots);
+        if self.earliest < LATEST && self.earliest <= rough(now) {
+            let (found, top) = (slots.len(), LEVELS - 1);
+            (0..self.levels[top].len())
+                .for_each(|group| self.search(top, group, rough(now), slots));
+            if slots.len() == found {
+                self.earliest = earliest_in(self.levels[top].as_flattened());
+            }
         }
     }
 
-    fn search(&mut self, now: Rough, slots: &mut Vec<u32>) {
-        let at_first = slots.len();
-        for (top, summaries) in self.summaries.iter_mut().enumerate() {
-            for index in due_in(summaries, now) {
-                let (group, found) = (top * GROUP + index, slots.len());
-                slots
-                    .extend(due_in(&self.groups[group], now).map(|it| (group * GROUP + it) as u32));
-                if slots.len() == found {
-                    summaries[index] = earliest_in(&self.groups[group]);
-                }
+    fn search(&mut self, level: usize, group: usize, now: Rough, slots: &mut Vec<u32>) {
+        for index in due_in(&self.levels[level][group], now).map(|it| group * GROUP + it) {
+            let found = slots.len();
+            match level {
+                1 => slots.extend(
+                    due_in(&self.levels[0][index], now).map(|it| (index * GROUP + it) as u32),
+                ),
+                _ => self.search(level - 1, index, now, slots),
             }
-        }
-        if slots.len() == at_first {
-            self.earliest = earliest_in(self.summaries.as_flattened());
+            if slots.len() == found {
+                self.levels[level].as_flattened_mut()[index] =
+                    earliest_in(&self.levels[level - 1][index]);
+            }
         }
     }
 }
 
+/// `min` would allow for NaN, at several times the cost.
 #[inline]
 fn earliest_in(deadlines: &[Rough]) -> Rough {
-    deadlines.iter().copied().fold(LATEST, Rough::min)
+    deadlines.iter().copied().fold(LATEST, |least, it| if it < least { it } else { least })
 }
 
 /// Compares the whole group first, with no branch, so that the compiler can vectorise that.
 #[inline(always)]
 fn due_in(group: &Group, now: Rough) -> impl Iterator<Item = usize> + use<> {
-    let mut due = (0..GROUP).fold(0, |due, index| due | u32::from(group[index] <= now) << index);
+    let mut due = 0;
+    for (index, deadline) in group.iter().enumerate() {
+        due |= u32::from(*deadline <= now) << index;
+    }
     iter::from_fn(move || {
         let index = (due != 0).then_some(due.trailing_zeros() as usize)?;
         due &= due - 1;
@@ -97,6 +107,6 @@ fn due_in(group: &Group, now: Rough) -> impl Iterator<Item = usize> + use<> {
 
 impl Default for Deadlines {
     fn default() -> Self {
-        Self { groups: Vec::new(), summaries: Vec::new(), earliest: LATEST }
+        Self { levels: Default::default(), earliest: LATEST }
     }
 }

@@ -65,7 +65,7 @@ impl<C: Context + ?Sized> Engine<C> {
         }
     }
 
-    pub fn lists(&self) -> impl Iterator<Item = Rc<dyn AnyList<C>>> {
+    pub fn lists(&self) -> impl Iterator<Item = &dyn AnyList<C>> {
         self.step.iter().chain(&self.frame).flat_map(Stage::lists)
     }
 
@@ -160,9 +160,9 @@ fn count_down<C: Context + ?Sized>(
     priority: i32,
     batch: u16,
 ) -> Registration {
-    let countdown = Countdown::new(wait);
+    let countdown = Countdown::new(wait, batch);
     countdown.set_running(true, list.rules.kind.timeline());
-    let sleeper = Sleeper { service, alarm: Alarm::Countdown(countdown), batch };
+    let sleeper = Sleeper { service, alarm: Alarm::Countdown(countdown) };
     Registration::new(list, Sleepers::add(list, sleeper, site, priority))
 }
 

@@ -61,6 +61,9 @@ impl<C: Context + ?Sized> TickService<C> {
     /// Whether a frame is under way, or a service is lent or being dropped. A tick is then a fault.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.0.is_in_frame.get() || self.0.lists().any(|list| list.is_busy())
+        let is_busy = |stage: &Stage<C>| stage.lists().any(|list| list.is_busy());
+        self.0.is_in_frame.get()
+            || self.0.step.iter().any(is_busy)
+            || self.0.frame.iter().any(is_busy)
     }
 }

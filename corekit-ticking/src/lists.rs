@@ -72,6 +72,10 @@ impl<K: Kind> Rules for LoopRules<K> {
         type_name::<TickService<K::Context>>()
     }
 
+    fn item_name(item: &K::Item) -> Option<&'static str> {
+        item.about().type_name
+    }
+
     fn hook(&self) -> Option<&FaultHook> {
         Some(&self.common.hook)
     }

@@ -36,7 +36,7 @@ impl Registration {
     pub fn unregister(self) {}
 
     /// Gives up the guard. The service stays until it unregisters itself or the loop is cleared.
-    #[inline(never)]
+    #[inline]
     pub fn detach(self) {
         self.subscription.detach();
     }

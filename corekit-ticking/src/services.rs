@@ -33,7 +33,7 @@ impl<C: Context + ?Sized, S: Callback<Ticks<C>>> Kind for Services<C, S> {
     }
 
     fn begin(list: &LoopList<Self>, _: &Turn<C>) -> Option<Rank> {
-        list.entries()[..list.rules.held.get()].get(list.rules.called.get()).map(Entry::rank)
+        list.entries()[..list.rules.held.get()].first().map(Entry::rank)
     }
 
     fn call_before(
@@ -42,9 +42,23 @@ impl<C: Context + ?Sized, S: Callback<Ticks<C>>> Kind for Services<C, S> {
         turn: &Turn<C>,
         context: &mut C::Of<'_>,
     ) -> Option<Rank> {
-        let (start, held) = (list.rules.called.get(), list.rules.held.get());
-        let count = list.call_before(start..held, end, |service| service.call(turn, context));
-        list.rules.called.set(start + count);
-        Self::begin(list, turn)
+        let rest = &list.entries()[list.rules.called.get()..list.rules.held.get()];
+        let (now, later) = rest.split_at(count_before(rest, end));
+        list.rules.called.update(|called| called + now.len());
+        list.walk(now, |service| service.call(turn, context));
+        later.first().map(Entry::rank)
     }
+}
+
+/// Costs little if the answer is all of them, or a few.
+#[inline]
+fn count_before<S>(entries: &[Entry<S>], end: Rank) -> usize {
+    if entries.last().is_none_or(|last| last.rank() < end) {
+        return entries.len();
+    }
+    let mut most = 1;
+    while entries.get(most).is_some_and(|entry| entry.rank() < end) {
+        most *= 2;
+    }
+    entries[..most.min(entries.len())].partition_point(|entry| entry.rank() < end)
 }

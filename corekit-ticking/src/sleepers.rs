@@ -1,7 +1,7 @@
 //! A list whose callbacks run only when they are due: timers, or interval services and scripts.
 
 use alloc::{rc::Rc, vec::Vec};
-use core::{cell::RefCell, marker::PhantomData, time::Duration};
+use core::{cell::RefCell, marker::PhantomData, slice, time::Duration};
 
 use callback_core::{Context, Key};
 use callback_list::{About, Callback, Entry, Item, Rank, Site};
@@ -18,7 +18,6 @@ use crate::{
 pub(crate) struct Sleeper<C: Context + ?Sized> {
     pub service: AnyService<C>,
     pub alarm: Alarm,
-    pub batch: u16,
 }
 
 impl<C: Context + ?Sized> Item for Sleeper<C> {
@@ -143,12 +142,11 @@ impl<C: Context + ?Sized> Sleepers<C> {
     /// Once for each interval that has passed. The last call covers all that are left.
     #[inline(always)]
     fn run_interval(
-        &self,
         countdown: &Countdown,
+        timeline: &Timeline,
         turn: &mut Turn<C>,
         mut call: impl FnMut(&Turn<C>),
     ) {
-        let timeline = self.timeline();
         for calls in 1..MAX_CATCH_UP + 1 {
             if !countdown.is_due(timeline) {
                 break;
@@ -172,7 +170,7 @@ impl<C: Context + ?Sized> Kind for Sleepers<C> {
     const IS_ORDERED: bool = false;
 
     fn batch(&self, sleeper: &Sleeper<C>) -> u16 {
-        sleeper.batch
+        sleeper.alarm.countdown().map_or(0, |countdown| countdown.batch)
     }
 
     fn begin(list: &LoopList<Self>, turn: &Turn<C>) -> Option<Rank> {
@@ -183,10 +181,9 @@ impl<C: Context + ?Sized> Kind for Sleepers<C> {
         due.clear();
         due.reserve(held.len());
         Self::find_due(list, held, turn.is_paused, due);
-        // This is quick, and most often leaves the second sort nothing to do.
-        due.sort_unstable();
-        due.dedup();
         if this.are_timers {
+            // This is quick, and most often leaves the second sort nothing to do.
+            due.sort_unstable();
             due.sort_unstable_by_key(|position| {
                 let entry = &held[*position as usize];
                 let countdown = entry.item().and_then(|timer| timer.alarm.countdown());
@@ -196,8 +193,10 @@ impl<C: Context + ?Sized> Kind for Sleepers<C> {
                     entry.rank(),
                 )
             });
-        } else {
+        } else if !due.is_sorted_by(|a, b| held[*a as usize].rank() < held[*b as usize].rank()) {
             due.sort_unstable_by_key(|position| held[*position as usize].rank());
+            // A script may be due on two clocks.
+            due.dedup();
         }
         due.first().map(|position| held[*position as usize].rank())
     }
@@ -209,22 +208,23 @@ impl<C: Context + ?Sized> Kind for Sleepers<C> {
         context: &mut C::Of<'_>,
     ) -> Option<Rank> {
         let (this, entries, mut own_turn) = (&list.rules.kind, &*list.entries(), Turn { ..*turn });
+        let timeline = this.timeline();
         for (called, position) in this.due.borrow().iter().enumerate().skip(list.rules.called.get())
         {
-            let (position, entry) = (*position as usize, &entries[*position as usize]);
+            let entry = &entries[*position as usize];
             if entry.rank() >= end {
                 list.rules.called.set(called);
                 return Some(entry.rank());
             }
             let Some(Sleeper { alarm, .. }) = entry.item() else { continue };
             let mut call = |turn: &Turn<C>| {
-                _ = list.call(entry, position, |it| it.service.call(turn, context))
+                _ = list.walk(slice::from_ref(entry), |it| it.service.call(turn, context))
             };
             match alarm.countdown() {
                 Some(countdown) if !this.are_timers => {
-                    this.run_interval(countdown, &mut own_turn, call)
+                    Self::run_interval(countdown, timeline, &mut own_turn, call)
                 }
-                Some(countdown) if !countdown.is_due(this.timeline()) => {}
+                Some(countdown) if !countdown.is_due(timeline) => {}
                 _ => call(turn),
             }
             // Once it is removed, its slot may be another's.

@@ -1,9 +1,10 @@
 //! Lists that are called as one: a phase's, or those of the timers that ring between phases.
 
-use alloc::{rc::Rc, vec::Vec};
+use alloc::{boxed::Box, rc::Rc};
 use core::{
     any::{Any, TypeId},
-    cell::{Cell, RefCell},
+    cell::{Cell, OnceCell},
+    iter,
 };
 
 use callback_core::Context;
@@ -16,13 +17,15 @@ use crate::{
 };
 
 /// It has one list of each kind, made when first needed, so a game compiles only those that it uses.
-pub(crate) struct Stage<C: Context + ?Sized>(RefCell<Vec<Member<C>>>);
+/// They form a chain, which can grow while it is being walked.
+pub(crate) struct Stage<C: Context + ?Sized>(OnceCell<Box<Link<C>>>);
 
-struct Member<C: Context + ?Sized> {
+struct Link<C: Context + ?Sized> {
     kind: TypeId,
     list: Rc<dyn AnyList<C>>,
     /// The rank of its next callback in the run under way.
-    next: Cell<Option<Rank>>,
+    waiting: Cell<Rank>,
+    rest: Stage<C>,
 }
 
 impl<C: Context + ?Sized> Stage<C> {
@@ -31,54 +34,51 @@ impl<C: Context + ?Sized> Stage<C> {
     pub fn list<K: Kind<Context = C>>(
         &self,
         common: &Rc<Common>,
-        new: impl FnOnce() -> K,
+        new: impl Fn() -> K,
     ) -> Rc<LoopList<K>> {
-        let found = self.find(TypeId::of::<K>()).and_then(|list| list.downcast().ok());
-        found.unwrap_or_else(|| {
+        let list = self.find_or_add(TypeId::of::<K>(), &|| {
             let (held, called) = Default::default();
-            let list = List::new(LoopRules { common: common.clone(), held, called, kind: new() });
-            self.add(TypeId::of::<K>(), list.clone());
-            list
-        })
+            List::new(LoopRules { common: common.clone(), held, called, kind: new() })
+        });
+        list.downcast().unwrap_or_else(|_| unreachable!("it was found by its type"))
     }
 
     #[inline]
-    fn find(&self, kind: TypeId) -> Option<Rc<dyn Any>> {
-        Some(self.0.borrow().iter().find(|member| member.kind == kind)?.list.clone())
+    fn find_or_add(&self, kind: TypeId, new: &dyn Fn() -> Rc<dyn AnyList<C>>) -> Rc<dyn Any> {
+        let before = self.links().take_while(|link| link.kind != kind).last();
+        let link = before.map_or(self, |link| &link.rest).0.get_or_init(|| {
+            Box::new(Link { kind, list: new(), waiting: Rank::LAST.into(), rest: Self::default() })
+        });
+        link.list.clone()
     }
 
-    fn add(&self, kind: TypeId, list: Rc<dyn AnyList<C>>) {
-        self.0.borrow_mut().push(Member { kind, list, next: Cell::new(None) });
-    }
-
-    /// The lists. The caller may run user code, which may add more.
     #[inline]
-    pub fn lists(&self) -> impl Iterator<Item = Rc<dyn AnyList<C>>> {
-        (0..).map_while(|index| Some(self.0.borrow().get(index)?.list.clone()))
+    fn links(&self) -> impl Iterator<Item = &Link<C>> {
+        iter::successors(self.0.get(), |link| link.rest.0.get()).map(|link| &**link)
+    }
+
+    #[inline]
+    pub fn lists(&self) -> impl Iterator<Item = &dyn AnyList<C>> {
+        self.links().map(|link| &*link.list)
     }
 
     /// Calls what the lists had when they were held, by rank.
     #[inline]
     pub fn run(&self, turn: &Turn<C>, context: &mut C::Of<'_>) {
-        self.0.borrow().iter().for_each(|member| member.next.set(member.list.begin(turn)));
-        while let Some((index, end)) = self.earliest() {
-            let list = self.0.borrow()[index].list.clone();
-            let next = list.call_before(end, turn, context);
-            self.0.borrow()[index].next.set(next);
+        self.links().for_each(|link| link.waiting.set(link.list.begin(turn).unwrap_or(Rank::LAST)));
+        while let Some((link, end)) = self.earliest() {
+            link.waiting.set(link.list.call_before(end, turn, context).unwrap_or(Rank::LAST));
         }
     }
 
     /// Which list is next, and the rank at which another takes over.
     #[inline]
-    fn earliest(&self) -> Option<(usize, Rank)> {
+    fn earliest(&self) -> Option<(&Link<C>, Rank)> {
         let (mut earliest, mut first, mut second) = (None, Rank::LAST, Rank::LAST);
-        for (index, member) in self.0.borrow().iter().enumerate() {
-            match member.next.get() {
-                Some(rank) if rank < first => {
-                    (earliest, first, second) = (Some(index), rank, first)
-                }
-                Some(rank) => second = second.min(rank),
-                None => {}
+        for link in self.links() {
+            match link.waiting.get() {
+                rank if rank < first => (earliest, first, second) = (Some(link), rank, first),
+                rank => second = second.min(rank),
             }
         }
         Some((earliest?, second))
@@ -87,6 +87,6 @@ impl<C: Context + ?Sized> Stage<C> {
 
 impl<C: Context + ?Sized> Default for Stage<C> {
     fn default() -> Self {
-        Self(RefCell::default())
+        Self(OnceCell::new())
     }
 }

@@ -69,7 +69,7 @@ impl<C: Context + ?Sized> TickService<C> {
         let (list, state) = (self.0.sleepers(Phase::Update), task.state.clone());
         state.type_name.set(type_name());
         let (service, alarm) = (AnyService::new(task), Alarm::Script(state.clone()));
-        let key = Sleepers::add(&list, Sleeper { service, alarm, batch: 0 }, site, 0);
+        let key = Sleepers::add(&list, Sleeper { service, alarm }, site, 0);
         state.waits.name(key);
         Registration::new(&list, key)
     }

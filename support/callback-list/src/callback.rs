@@ -26,7 +26,7 @@ pub struct Owner {
 /// What can be asked of an item whose type is not known.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct About<'a> {
-    /// What a fault calls it, in place of its list's name.
+    /// Its type, as its user knows it.
     pub type_name: Option<&'static str>,
     /// The object whose life bounds its own.
     pub owner: Option<Owner>,

@@ -2,14 +2,14 @@
 //!
 //! The loops are inlined only in a release build. In a debug one, that would cost stack and build time.
 
-use core::{hint::cold_path, slice};
+use core::hint::cold_path;
 
 use callback_core::{
     Context, Fault, FaultKind, Scope,
     unwind::{self, Panic},
 };
 
-use crate::{AnyRef, Callback, Entry, Handler, Item, List, Outcome, Rules, entry::ONCE};
+use crate::{AnyRef, Callback, Entry, Handler, List, Outcome, Rules, entry::ONCE};
 
 /// One dispatch's share of the depth.
 struct Level<'a, R: Rules>(&'a List<R>);
@@ -51,65 +51,72 @@ impl<R: Rules> List<R> {
         }
     }
 
-    /// Calls the items that are there now, in order. Returns whether one consumed the value.
-    ///
-    /// The loop is inlined, so that each caller has its own indirect call to predict.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn dispatch(&self, mut call: impl FnMut(&R::Item) -> Outcome) -> bool {
-        let Some(_level) = self.enter() else { return false };
-        if self.is_changed.get() {
-            return self.dispatch_changed(&mut call);
-        }
-        let _settle = self.settle_after();
-        self.walk(&self.room.entries.borrow(), 0, call)
-    }
-
-    /// [`dispatch`](Self::dispatch) for a list of handlers, which is compiled once for any value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn offer<C: Context + ?Sized>(&self, mut value: AnyRef, context: &mut C::Of<'_>) -> bool
+    /// Calls the handlers that are there now, in order. Returns whether one consumed the value.
+    #[inline(always)]
+    pub fn dispatch<C: Context + ?Sized>(&self, value: AnyRef, context: &mut C::Of<'_>) -> bool
     where
         R: Rules<Item = Handler<C>>,
     {
-        self.dispatch(|handler| handler.call(value.reborrow(), context))
+        self.dispatch_while(value, context, || true)
+    }
+
+    /// A [`dispatch`](Self::dispatch) that stops as soon as the value is no longer `is_wanted`.
+    ///
+    /// The loop is inlined, so that each caller has its own indirect call to predict.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn dispatch_while<C: Context + ?Sized>(
+        &self,
+        mut value: AnyRef,
+        context: &mut C::Of<'_>,
+        is_wanted: impl Fn() -> bool,
+    ) -> bool
+    where
+        R: Rules<Item = Handler<C>>,
+    {
+        let Some(_level) = self.enter() else { return false };
+        if self.is_changed.get() {
+            return self.dispatch_changed(value, context, is_wanted);
+        }
+        let _settle = self.settle_after();
+        self.walk(&self.room.entries.borrow(), |handler| match is_wanted() {
+            true => handler.call(value.reborrow(), context),
+            false => Outcome::Consumed,
+        })
     }
 
     #[cold]
-    fn dispatch_changed(&self, call: &mut dyn FnMut(&R::Item) -> Outcome) -> bool {
+    fn dispatch_changed<C: Context + ?Sized>(
+        &self,
+        mut value: AnyRef,
+        context: &mut C::Of<'_>,
+        is_wanted: impl Fn() -> bool,
+    ) -> bool
+    where
+        R: Rules<Item = Handler<C>>,
+    {
         let mut pass = self.pass();
         while pass.next_rank().is_some() {
-            if pass.call_next(&mut *call) {
+            if !is_wanted() || pass.call_next(|handler| handler.call(value.reborrow(), context)) {
                 return true;
             }
         }
         false
     }
 
-    /// Calls `entry`, which is at `position`, unless it is blocked. Returns whether it consumed the value.
-    #[inline(always)]
-    pub fn call(
-        &self,
-        entry: &Entry<R::Item>,
-        position: usize,
-        call: impl FnMut(&R::Item) -> Outcome,
-    ) -> bool {
-        self.walk(slice::from_ref(entry), position, call)
-    }
-
-    /// Calls `entries`, the first of which is at `start`.
+    /// Calls those of this list's `entries` that are not blocked. Returns whether one consumed the value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn walk(
+    pub fn walk(
         &self,
         entries: &[Entry<R::Item>],
-        start: usize,
         mut call: impl FnMut(&R::Item) -> Outcome,
     ) -> bool {
-        for (offset, entry) in entries.iter().enumerate() {
+        for entry in entries {
             if entry.mark.get() != 0 {
                 cold_path();
                 if entry.is_blocked() {
                     continue;
                 } else if entry.mark.get() & ONCE != 0 {
-                    self.spend(start + offset, entry);
+                    self.spend(entry);
                 }
             }
             let Some(item) = &entry.item else { continue };
@@ -120,24 +127,24 @@ impl<R: Rules> List<R> {
             match if R::CATCHES_PANICS { unwind::catch(traced) } else { Ok(traced()) } {
                 Ok(Outcome::Passed) => {}
                 Ok(Outcome::Consumed) => return true,
-                Ok(Outcome::Finished) => self.spend(start + offset, entry),
-                Err(panic) => self.recover(start + offset, entry, panic),
+                Ok(Outcome::Finished) => self.spend(entry),
+                Err(panic) => self.recover(entry, panic),
             }
         }
         false
     }
 
     #[cold]
-    fn spend(&self, position: usize, entry: &Entry<R::Item>) {
+    fn spend(&self, entry: &Entry<R::Item>) {
         self.rules.take_leaving();
-        self.retire(position, entry, true);
+        self.retire(entry, true);
     }
 
     #[cold]
-    fn recover(&self, position: usize, entry: &Entry<R::Item>, panic: Panic) {
+    fn recover(&self, entry: &Entry<R::Item>, panic: Panic) {
         if self.rules.take_leaving() {
-            self.spend(position, entry);
+            self.spend(entry);
         }
-        self.report(entry.item().and_then(|item| item.about().type_name), panic);
+        self.report(entry.item().and_then(R::item_name), panic);
     }
 }

@@ -1,8 +1,8 @@
 //! Keeping positions still without a borrow, for a caller that walks any number of lists as one.
 
-use core::{cell::Ref, ops::Range};
+use core::cell::Ref;
 
-use crate::{Entry, List, Outcome, Rank, Rules};
+use crate::{Entry, List, Rules};
 
 impl<R: Rules> List<R> {
     /// Puts an idle list in order, and keeps it so until [`release`](Self::release). Returns how many
@@ -24,7 +24,7 @@ impl<R: Rules> List<R> {
         self.is_held.set(false);
     }
 
-    /// The entries of a held list.
+    /// The entries that a hold or a pass covers, and perhaps some newcomers after them.
     #[inline]
     pub fn entries(&self) -> Ref<'_, [Entry<R::Item>]> {
         Ref::map(self.room.entries.borrow(), |entries| &entries[..])
@@ -36,31 +36,4 @@ impl<R: Rules> List<R> {
         let positions = &self.index().borrow().positions;
         slots.iter_mut().for_each(|slot| *slot = positions[*slot as usize]);
     }
-
-    /// Calls those at `positions` of a held list that rank before `end`. Returns how many that was.
-    #[inline(always)]
-    pub fn call_before(
-        &self,
-        positions: Range<usize>,
-        end: Rank,
-        call: impl FnMut(&R::Item) -> Outcome,
-    ) -> usize {
-        let entries = &self.entries()[positions.clone()];
-        let count = count_before(entries, end);
-        self.walk(&entries[..count], positions.start, call);
-        count
-    }
-}
-
-/// Costs little if the answer is all of them, or a few.
-#[inline]
-fn count_before<T>(entries: &[Entry<T>], end: Rank) -> usize {
-    if entries.last().is_none_or(|last| last.rank() < end) {
-        return entries.len();
-    }
-    let mut most = 1;
-    while entries.get(most).is_some_and(|entry| entry.rank() < end) {
-        most *= 2;
-    }
-    entries[..most.min(entries.len())].partition_point(|entry| entry.rank() < end)
 }

@@ -40,15 +40,16 @@ impl Index {
     }
 
     /// Notes a newcomer, and reserves what removing it will need.
+    #[inline]
     pub fn add(&mut self, position: usize, is_in_order: bool) {
         self.positions.insert(position as u32);
         self.removed.reserve(position + 1 - self.removed.len());
         self.unordered += usize::from(!is_in_order || self.unordered > 0);
     }
 
-    pub fn remove(&mut self, slot: u32, position: usize) {
-        self.positions.remove(slot as usize);
-        self.removed.push_back(position as u32);
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        self.removed.push_back(self.positions.remove(slot as usize));
     }
 
     /// How many entries wait to be put in their place.

@@ -12,7 +12,7 @@ use crate::{
     Entry, Item, MultiMap, Rank, Rules, Site, Which,
     entry::{BLOCK, Mark, ONCE},
     index::Index,
-    room::{Entries, Room},
+    room::Room,
 };
 
 /// Up to this many entries, a list finds them by scanning and shifts them at once, with no [`Index`].
@@ -93,7 +93,8 @@ impl<R: Rules> List<R> {
             let entries = &mut *self.room.entries.borrow_mut();
             entry.slot = entries.iter().fold(0_u32, |used, it| used | 1 << it.slot).trailing_ones();
             let key = entry.key();
-            insert_in_order(entries, entry);
+            entries.push(entry);
+            sink_last(entries);
             return key;
         }
         let mut index = self.index().borrow_mut();
@@ -189,10 +190,14 @@ impl<R: Rules> List<R> {
     }
 }
 
+/// Moves the last entry back to its place.
 #[inline]
-fn insert_in_order<T>(entries: &mut Entries<T>, entry: Entry<T>) {
-    let before = entries.iter().rposition(|it| it.priority <= entry.priority);
-    entries.insert(before.map_or(0, |position| position + 1), entry);
+fn sink_last<T>(entries: &mut [Entry<T>]) {
+    let mut position = entries.len() - 1;
+    while position > 0 && entries[position - 1].priority > entries[position].priority {
+        entries.swap(position - 1, position);
+        position -= 1;
+    }
 }
 
 impl<R: Rules> Source for List<R> {
@@ -201,8 +206,8 @@ impl<R: Rules> Source for List<R> {
     }
 
     fn remove(&self, key: Key) {
-        let Some((position, entry)) = self.find(key) else { return };
-        self.retire(position, &entry, !R::CALLS_REMOVED);
+        let Some((_, entry)) = self.find(key) else { return };
+        self.retire(&entry, !R::CALLS_REMOVED);
         drop(entry);
         self.settle();
     }
@@ -221,7 +226,8 @@ impl<R: Rules> Source for List<R> {
         if self.is_short_and_idle() {
             let entries = &mut *self.room.entries.borrow_mut();
             let entry = entries.remove(position);
-            return insert_in_order(entries, Entry { priority, serial, ..entry });
+            entries.push(Entry { priority, serial, ..entry });
+            return sink_last(entries);
         }
         self.index().borrow_mut().moves.push((key, Rank { priority, serial }));
         self.is_changed.set(true);

@@ -1,6 +1,6 @@
 //! Walking a list one item at a time, so that two can be merged.
 
-use core::{cell::Ref, fmt};
+use core::{cell::Ref, fmt, slice};
 
 use crate::{Entry, List, Outcome, Rank, Rules, index::Rows, settle::Settle};
 
@@ -19,7 +19,7 @@ impl<R: Rules> List<R> {
     #[inline]
     pub fn pass(&self) -> Pass<'_, R> {
         let rows = if self.is_changed.get() { self.catch_up() } else { None };
-        let entries = Ref::map(self.room.entries.borrow(), |entries| &entries[..]);
+        let entries = self.entries();
         Pass { entries, list: self.settle_after(), next: 0, rows }
     }
 }
@@ -53,7 +53,7 @@ impl<R: Rules> Pass<'_, R> {
                 &waiting
             }
         };
-        list.call(entry, position, call)
+        list.walk(slice::from_ref(entry), call)
     }
 }
 

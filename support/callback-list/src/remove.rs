@@ -46,9 +46,8 @@ impl<R: Rules> List<R> {
     /// Removes items, and leaves dropping them to [`settle`](Self::settle). A `Drop` may call other
     /// lists, so a removal that spans several marks them all first.
     pub fn mark_removed(&self, which: Which) {
-        let retire = |(position, entry): (usize, Ref<Entry<R::Item>>)| {
-            self.retire(position, &entry, !R::CALLS_REMOVED);
-        };
+        let retire =
+            |(_, entry): (usize, Ref<Entry<R::Item>>)| self.retire(&entry, !R::CALLS_REMOVED);
         if let (Which::BoundTo(address), Some(index)) = (which, self.index.get()) {
             let keys = iter::from_fn(|| index.borrow_mut().owners.pop(address as u64));
             return keys.filter_map(|key| self.find(key)).for_each(retire);
@@ -68,9 +67,9 @@ impl<R: Rules> List<R> {
 
     /// Marks an entry as removed. If that is `at_once`, even the dispatches under way skip it.
     #[inline]
-    pub(crate) fn retire(&self, position: usize, entry: &Entry<R::Item>, at_once: bool) {
+    pub(crate) fn retire(&self, entry: &Entry<R::Item>, at_once: bool) {
         if let Some(index) = self.index.get().filter(|_| entry.is_live()) {
-            index.borrow_mut().remove(entry.slot, position);
+            index.borrow_mut().remove(entry.slot);
         }
         self.set_mark(entry, entry.mark.get() | REMOVED | (BLOCK * Mark::from(at_once)));
         self.is_changed.set(true);

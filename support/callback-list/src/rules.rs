@@ -21,8 +21,13 @@ pub trait Rules: 'static {
     /// Opens the span of one call.
     fn span(site: Site) -> Span;
 
-    /// The type that faults are blamed on, unless the item names its own.
+    /// The type that faults are blamed on.
     fn type_name(&self) -> &'static str;
+
+    /// The type that an item's panic is blamed on, in place of the list's.
+    fn item_name(_item: &Self::Item) -> Option<&'static str> {
+        None
+    }
 
     /// What faults call the list, in place of that type.
     fn name(&self) -> Option<&str> {

@@ -8,7 +8,7 @@ use callback_core::{
 };
 
 use crate::{
-    Entry, Item, List, Rank, Rules,
+    Entry, List, Rank, Rules,
     index::{self, Index, Rows},
     list::SHORT,
     room::Entries,
@@ -65,7 +65,7 @@ impl<R: Rules> List<R> {
 
     #[inline]
     fn drop_item(&self, item: R::Item) {
-        let type_name = item.about().type_name;
+        let type_name = R::item_name(&item);
         unwind::catch(|| drop(item)).unwrap_or_else(|panic| self.report(type_name, panic));
     }
 

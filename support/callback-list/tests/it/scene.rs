@@ -61,7 +61,7 @@ pub fn note(name: &'static str) -> impl Fn(&Ping, &mut Scene) + Copy {
 
 impl Scene {
     pub fn fire(&mut self, value: u32) {
-        on_list!(self.hub.clone(), |list| list.offer(AnyRef::new(&&Ping(value)), self));
+        on_list!(self.hub.clone(), |list| list.dispatch(AnyRef::new(&&Ping(value)), self));
     }
 
     /// Fires, and takes the log as one line.
