@@ -33,12 +33,19 @@ struct Crate<'a> {
     name: &'a str,
     version: String,
     dependencies: Vec<&'a str>,
+    has_repository: bool,
 }
 
 impl<'a> Crate<'a> {
     fn of(package: &'a Package) -> Self {
         let dependencies = package.dependencies.iter().map(|it| it.name.as_str()).collect();
-        Self { name: &package.name, version: package.version.to_string(), dependencies }
+        let has_repository = package.repository.as_ref().is_some_and(|it| !it.is_empty());
+        Self {
+            name: &package.name,
+            version: package.version.to_string(),
+            dependencies,
+            has_repository,
+        }
     }
 }
 
@@ -53,6 +60,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 }
 
 fn release(cargo: &mut impl Cargo, crates: &[Crate], options: &Options) -> Result<()> {
+    check_repositories(crates, options)?;
     let (mut last_order, mut fruitless_waits) = (Vec::new(), 0);
     loop {
         let order = plan(unpublished(cargo, crates)?, &options.crates)?;
@@ -78,6 +86,21 @@ fn release(cargo: &mut impl Cargo, crates: &[Crate], options: &Options) -> Resul
         println!("The registry limits how fast it takes crates. Going on in {minutes} minutes.");
         cargo.wait(RATE_LIMIT_WAIT);
     }
+}
+
+/// The registry resolves a README's relative links against `repository`, and an upload is for ever.
+fn check_repositories(crates: &[Crate], options: &Options) -> Result<()> {
+    let lacking = Vec::from_iter(crates.iter().filter(|it| !it.has_repository).map(|it| it.name));
+    if !lacking.is_empty() {
+        let problem = format!(
+            "an upload needs `repository` in the manifest of {}, or the links in their READMEs \
+             would be dead; see docs/releasing.md",
+            lacking.join(", ")
+        );
+        ensure!(!options.execute, problem);
+        eprintln!("warning: {problem}");
+    }
+    Ok(())
 }
 
 fn unpublished<'a>(cargo: &mut impl Cargo, crates: &'a [Crate]) -> Result<Vec<&'a Crate<'a>>> {

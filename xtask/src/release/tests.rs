@@ -89,6 +89,7 @@ fn describe<'a>(crates: &[(&'a str, &[&'a str])]) -> Vec<Crate<'a>> {
         name,
         version: "0.2.0".into(),
         dependencies: needs.to_vec(),
+        has_repository: true,
     };
     crates.iter().map(describe).collect()
 }
@@ -104,6 +105,17 @@ fn dependencies_go_first() {
 fn a_dry_run_uploads_nothing() {
     let mut cargo = StandIn::default();
     release(&mut cargo, &describe(&THREE), &Options { crates: vec![], execute: false }).unwrap();
+    assert!(cargo.log.is_empty());
+}
+
+#[test]
+fn without_a_repository_only_a_dry_run_goes_ahead() {
+    let (mut cargo, mut crates) = (StandIn::default(), describe(&THREE));
+    crates[0].has_repository = false;
+    let mut run = |execute| release(&mut cargo, &crates, &Options { crates: vec![], execute });
+    run(false).unwrap();
+    let error = run(true).unwrap_err();
+    assert!(error.to_string().contains("`repository` in the manifest of game,"), "{error}");
     assert!(cargo.log.is_empty());
 }
 
