@@ -10,7 +10,7 @@ use xshell::cmd;
 
 use crate::architecture::{self, Layer, layer};
 use crate::workspace::{Workspace, select};
-use crate::{consumers, metadata, targets};
+use crate::{consumers, metadata, rustdoc, targets};
 
 /// In the order that they run, quickest to fail first.
 #[derive(Clone, Copy, ValueEnum)]
@@ -27,7 +27,7 @@ pub enum Step {
     ClippyOutside,
     /// Each library with no features, and with each feature alone
     Features,
-    /// rustdoc
+    /// rustdoc, and no link from a library's front page to a file
     Doc,
     /// cargo test --workspace
     Test,
@@ -82,9 +82,7 @@ impl Step {
             }
             Self::ClippyOutside => clippy_outside(workspace)?,
             Self::Features => each_feature_alone(workspace)?,
-            Self::Doc => cmd!(sh, "cargo doc --locked --workspace --all-features --no-deps")
-                .env("RUSTDOCFLAGS", "-D warnings")
-                .run()?,
+            Self::Doc => rustdoc::check(workspace)?,
             Self::Test => cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?,
             Self::TestFeatures => {
                 let libraries = workspace.published().filter(|p| layer(p) != Some(Layer::Gui));

@@ -6,6 +6,7 @@ mod consumers;
 mod engines;
 mod metadata;
 mod release;
+mod rustdoc;
 mod targets;
 mod workspace;
 

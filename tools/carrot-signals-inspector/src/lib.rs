@@ -1,3 +1,9 @@
+// These come first, so that they replace the pages' links to files.
+//! [manual]: #the-inspector-and-the-editor
+//! [catalogue]: carrot_signals_assets#the-catalogue
+//! [field]: carrot_signals_assets#a-file
+//! [linked]: https://docs.rs/carrot-signals-assets/latest/carrot_signals_assets/link/
+//!
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../MANUAL.md")]
 #![forbid(unsafe_code)]
