@@ -30,11 +30,11 @@ pub use callback_core::{Borrowed, Borrowing, Context};
 pub use carrot_signals::{Signal, Subscription};
 use carrot_signals_format::host::{check, files, suggestion, text};
 pub use carrot_signals_format::{
-    BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, BuiltIn, Catalogue, CatalogueEntry, Code, Comparison,
-    ConditionDef, Diagnostic, Document, Documents, EmitterDef, Error, FieldShape, Integer, Kind,
-    ListenerDef, Literal, Location, NO_PAYLOAD, Parts, Reference, Report, ResponseDef, Severity,
-    ShapeContents, SignalDef, Span, Subject, Suggestion, Uses, ValueShape, identifier, printable,
-    quote,
+    BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, BuiltIn, CaseDef, Catalogue, CatalogueEntry, Code,
+    Comparison, ConditionDef, Diagnostic, Document, Documents, EmitterDef, Error, FieldShape,
+    Integer, Kind, ListenerDef, Literal, Location, NO_PAYLOAD, Parts, Reference, Report,
+    ResponseDef, Row, Severity, ShapeContents, SignalDef, Span, Subject, Suggestion, Uses,
+    ValueShape, identifier, printable, quote,
 };
 #[cfg(feature = "edit")]
 pub use carrot_signals_format::{Condition, Conflict, Field, Renamed, Side, Snapshot, TextEdit};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    Diagnostic, Kind, MAX_FILE_BYTES, Suggestion,
+    Diagnostic, Kind, Location, MAX_FILE_BYTES, Suggestion,
     files::SUFFIX,
     text::{listed, printable, shown, shown_path},
 };
@@ -38,6 +38,12 @@ pub enum Error {
     NoSuchResponse(usize),
     /// The listener has no condition at this position.
     NoSuchCondition(usize),
+    /// The listener has no case at this position.
+    NoSuchCase(usize),
+    /// These two listeners are in different files, whose paths decide their order.
+    DifferentFiles(String, String),
+    /// A template decides this, for the reason given, so it has to be edited there as text.
+    InTemplate(Box<Location>, String),
     /// A signal or an action has another payload than the one asked for.
     WrongPayload {
         /// The signal or action.
@@ -120,6 +126,16 @@ impl fmt::Display for Error {
             }
             Self::NoSuchCondition(position) => {
                 write!(f, "the listener has no condition at position {position}")
+            }
+            Self::NoSuchCase(position) => {
+                write!(f, "the listener has no case at position {position}")
+            }
+            Self::DifferentFiles(a, b) => {
+                let [a, b] = [a, b].map(|it| shown(it));
+                write!(f, "{a} and {b} are in different files, and so in the order of their paths")
+            }
+            Self::InTemplate(place, reason) => {
+                write!(f, "{place}: {reason}; change the template in a text editor")
             }
             Self::WrongPayload { name, has, wanted } => {
                 write!(f, "the payload of {} is {}, not {}", shown(name), shown(has), shown(wanted))

@@ -22,8 +22,8 @@ pub use error::Error;
 #[cfg(feature = "edit")]
 pub use files::edit::{Condition, Conflict, Field, Renamed, Side, Snapshot, TextEdit};
 pub use files::{
-    BUILT_IN_ACTIONS, BuiltIn, Comparison, ConditionDef, Document, Documents, EmitterDef, Kind,
-    ListenerDef, Reference, ResponseDef, SignalDef,
+    BUILT_IN_ACTIONS, BuiltIn, CaseDef, Comparison, ConditionDef, Document, Documents, EmitterDef,
+    Kind, ListenerDef, Reference, ResponseDef, Row, SignalDef,
 };
 pub use literal::{Literal, Parts};
 pub use payload::{BUILT_IN_PAYLOADS, NO_PAYLOAD};

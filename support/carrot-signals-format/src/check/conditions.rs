@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Checker, Site};
 use crate::{
-    Code, Comparison, ConditionDef, ListenerDef, Literal,
+    Code, Comparison, ConditionDef, Literal,
     payload::{NO_PAYLOAD, is_number},
     text::shown,
 };
@@ -15,12 +15,16 @@ impl<'a> Checker<'a> {
     pub(super) fn conditions(
         &mut self,
         site: Site<'a>,
-        listener: &'a ListenerDef,
+        when: &'a [ConditionDef],
         own: Option<&'a str>,
     ) {
         // By the signal tested, with the first condition on it. `None` once they have been reported.
         let mut tested = HashMap::default();
-        for condition in listener.when.iter().filter(|it| !it.value.text().is_empty()) {
+        for condition in when.iter().filter(|it| !it.value.text().is_empty()) {
+            if condition.comparison == Comparison::Chance {
+                self.chance(site, condition);
+                continue;
+            }
             let Some(payload) = self.tested_type(site, condition, own) else { continue };
             let entry = tested.entry(condition.signal.as_deref());
             let so_far = entry.or_insert_with(|| Some((condition, Candidates::of(payload))));
@@ -38,11 +42,17 @@ impl<'a> Checker<'a> {
                     format!("{text} can never hold together with the conditions before it"),
                 )
                 .related("the first on the same value is here", site.file.locate(first.value_at))
-                .help(
-                    "all of a listener's conditions must hold; for \"either\", write two listeners",
-                )
+                .help("all of them must hold; for \"either\", write two cases")
             });
             *so_far = None;
+        }
+    }
+
+    fn chance(&mut self, site: Site, condition: &ConditionDef) {
+        if condition.chance().is_none() {
+            let message = "a chance is a number from 0 to 1";
+            let problem = site.error(condition.value_at, Code::WrongType, message);
+            self.out.push(problem.help("write `0.3` for 30%"));
         }
     }
 
@@ -119,6 +129,7 @@ impl Candidates {
             Comparison::AtMost => high = high.min(number),
             Comparison::Above => low = low.max(number + 1),
             Comparison::AtLeast => low = low.max(number),
+            Comparison::Chance => {}
         }
         while self.except.contains(&low) {
             low += 1;

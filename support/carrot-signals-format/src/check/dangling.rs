@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
             );
             let near = self.assets[kind as usize].closest(name);
             let near = near.and_then(|near| self.declared(kind, near));
-            let related = near.map(|it| ("a similar name is here", it.file.locate(it.name_at)));
+            let related = near.map(|it| ("a similar name is here", it.site(kind).location()));
             let problem = Diagnostic { related, ..Diagnostic::error(Code::Missing, message) };
             self.out.push(problem.severity(severity).help(help).about(Subject::new(kind, name)));
         }

@@ -2,9 +2,8 @@
 
 use super::{Checker, Knowledge, Site};
 use crate::{
-    Code, EmitterDef, Kind, ListenerDef, Literal, ResponseDef, Severity, SignalDef,
-    files::BuiltIn,
-    payload::{NO_PAYLOAD, example, is_number},
+    Code, EmitterDef, Kind, ListenerDef, SignalDef,
+    payload::{NO_PAYLOAD, example},
     syntax::Span,
     text::shown,
 };
@@ -12,22 +11,22 @@ use crate::{
 impl<'a> Checker<'a> {
     pub(super) fn entries(&mut self) {
         for file in self.documents.files() {
-            let at = |kind, name| Site::new(file, kind, name);
-            file.signals().iter().for_each(|it| self.signal(at(Kind::Signal, &it.name), it));
-            file.listeners().iter().for_each(|it| self.listener(at(Kind::Listener, &it.name), it));
-            file.emitters().iter().for_each(|it| self.emitter(at(Kind::Emitter, &it.name), it));
+            file.signals().iter().for_each(|it| self.signal(Site::new(file, it.head()), it));
+            file.listeners().iter().for_each(|it| self.listener(Site::new(file, it.head()), it));
+            file.emitters().iter().for_each(|it| self.emitter(Site::new(file, it.head()), it));
         }
     }
 
     fn signal(&mut self, site: Site<'a>, signal: &'a SignalDef) {
         let (payload, span, uses) = (&*signal.payload, signal.payload_at, self.game.uses);
+        let name = &*signal.name;
         if payload.is_empty() {
             return;
         }
-        if let Some(coded) = self.game.payload_of(site.name).filter(|it| *it != payload) {
-            let verb = if self.game.signals.contains_key(site.name) { "makes" } else { "uses" };
+        if let Some(coded) = self.game.payload_of(name).filter(|it| *it != payload) {
+            let verb = if self.game.signals.contains_key(name) { "makes" } else { "uses" };
             let message =
-                format!("the game {verb} {} with the payload {}", shown(site.name), shown(coded));
+                format!("the game {verb} {} with the payload {}", shown(name), shown(coded));
             let problem = site.error(span, Code::Retyped, message);
             return self.out.push(problem.help("change it back, or change the game's code too"));
         }
@@ -46,11 +45,9 @@ impl<'a> Checker<'a> {
                     .help("the game adds its own types with `register_payload`, before it loads"),
             );
         }
-        if uses.is_some_and(|it| it.made_late.contains(site.name)) {
-            let message = format!(
-                "the game makes {} after it loads, and cannot if a file has",
-                shown(site.name)
-            );
+        if uses.is_some_and(|it| it.made_late.contains(name)) {
+            let message =
+                format!("the game makes {} after it loads, and cannot if a file has", shown(name));
             self.out.push(
                 site.error(signal.name_at, Code::Duplicate, message).help("choose another name"),
             );
@@ -65,8 +62,8 @@ impl<'a> Checker<'a> {
                 self.needs_storing(site, signal.initial_at, payload, "remembered");
                 self.value(site, initial, signal.initial_at, payload);
             }
-            None if uses.is_some_and(|it| it.remembered.contains(site.name)) => {
-                self.needs_memory(site, signal.name_at, site.name, "the game");
+            None if uses.is_some_and(|it| it.remembered.contains(name)) => {
+                self.needs_memory(site, signal.name_at, name, "the game");
             }
             None => {}
         }
@@ -74,128 +71,29 @@ impl<'a> Checker<'a> {
 
     fn listener(&mut self, site: Site<'a>, listener: &'a ListenerDef) {
         let payload = self.payload_of(site, &listener.signal, listener.signal_at);
-        self.conditions(site, listener, payload);
+        self.conditions(site, &listener.when, payload);
         if listener.cooldown.is_some() {
             self.needs_clock(site, listener.cooldown_at, "cooldown");
         }
-        for (position, response) in listener.responses.iter().enumerate() {
-            let site = Site { response: Some(position), ..site };
-            let passes_payload = match BuiltIn::named(&response.action) {
-                Some(built_in) => self.built_in(site, built_in, response, payload),
-                None => self.action(site, response, payload),
-            };
-            if response.delay.is_some() {
-                self.needs_clock(site, response.delay_at, "delay");
-                if let Some(payload) = payload.filter(|_| passes_payload) {
-                    self.needs_storing(site, response.delay_at, payload, "delayed");
-                }
-            } else if response.target_of(BuiltIn::Disable) == Some(site.name)
-                && position + 1 < listener.responses.len()
-            {
-                let message = "this disables its own listener, so the later responses never run";
-                let problem = site.warning(response.action_at, Code::Unreachable, message);
-                self.out.push(problem.help("make it the last response"));
-            }
+        if listener.cases.is_empty() {
+            self.responses(site, listener, 0..listener.responses.len(), payload);
         }
-    }
-
-    /// Returns whether the response passes the payload on.
-    fn built_in(
-        &mut self,
-        site: Site<'a>,
-        built_in: BuiltIn,
-        response: &'a ResponseDef,
-        given: Option<&str>,
-    ) -> bool {
-        let (kind, span) = (built_in.target_kind(), response.with_at);
-        match response.target() {
-            None => {
-                let message =
-                    format!("`{}` needs the name of the {kind} to work on", built_in.name());
-                let code =
-                    if response.with.is_some() { Code::WrongType } else { Code::MissingField };
-                self.out.push(
-                    site.error(span, code, message).help(format!("write `with: \"my_{kind}\"`")),
-                );
-            }
-            Some((Kind::Signal, name)) if !name.is_empty() => {
-                match (self.payload_of(site, name, span), given) {
-                    (Some(NO_PAYLOAD) | None, _) | (_, None) => {}
-                    (Some(taken), Some(given)) if taken == given => return true,
-                    (Some(taken), Some(given)) => {
-                        let help = "to send a fixed value, use an emitter and `carrot.emit`";
-                        self.out.push(
-                            site.error(span, Code::WrongType, mismatch(name, taken, given))
-                                .help(help),
-                        );
-                    }
-                }
-            }
-            Some((_, name)) if self.declared(kind, name).is_some() => {}
-            Some((_, name)) => self.dangling(site, kind, name, span),
+        for case in &listener.cases {
+            self.conditions(site, &case.when, payload);
+            self.responses(site, listener, case.responses.clone(), payload);
         }
-        false
-    }
-
-    /// Returns whether the response passes the payload on.
-    fn action(&mut self, site: Site, response: &'a ResponseDef, given: Option<&str>) -> bool {
-        let (action, game) = (&*response.action, self.game);
-        let Some(taken) = game.actions.get(action) else {
-            self.unknown_action(site, action, response.action_at);
-            response.with.iter().for_each(|with| self.syntax(site, with, response.with_at));
-            return false;
-        };
-        match (&response.with, given) {
-            (Some(with), _) => _ = self.value(site, with, response.with_at, taken),
-            (None, _) if **taken == *NO_PAYLOAD => {}
-            (None, Some(given)) if **taken != *given => {
-                let problem =
-                    site.error(response.action_at, Code::WrongType, mismatch(action, taken, given));
-                self.out.push(problem.help("give it a fixed value, using `with:`"));
-            }
-            (None, _) => return true,
-        }
-        false
-    }
-
-    fn unknown_action(&mut self, site: Site, action: &'a str, span: Span) {
-        let severity = match self.game.knowledge {
-            _ if action.is_empty() => return,
-            Knowledge::Nothing if !action.starts_with("carrot.") => {
-                self.unchecked.actions.insert(action);
-                return;
-            }
-            Knowledge::Running if !action.starts_with("carrot.") => Severity::Warning,
-            _ => Severity::Error,
-        };
-        let problem =
-            site.error(span, Code::UnknownAction, format!("unknown action {}", shown(action)));
-        let problem = problem.severity(severity).suggest_for(action, self.actions.closest(action));
-        self.out.push(problem.help("the game adds actions with `register_action`"));
     }
 
     fn emitter(&mut self, site: Site<'a>, emitter: &'a EmitterDef) {
         let span = emitter.value_at;
         let value = emitter.add.as_ref().or(emitter.value.as_ref());
         match (self.payload_of(site, &emitter.signal, emitter.signal_at), value) {
-            (Some(payload), _) if emitter.add.is_some() && !is_number(payload) => {
-                let (signal, payload) = (shown(&emitter.signal), shown(payload));
-                let message = format!(
-                    "`add` needs an `int` or a `float`, but the payload of {signal} is {payload}"
-                );
-                self.out.push(site.error(span, Code::WrongType, message));
-            }
-            (Some(payload), Some(value)) => {
-                if emitter.add.is_some() {
-                    self.needs_memory(site, span, &emitter.signal, "`add`");
-                }
-                let is_sound = self.value(site, value, span, payload);
-                let is_finite = |add: &Literal| add.parse().is_ok_and(f32::is_finite);
-                if is_sound && payload == "float" && !emitter.add.as_ref().is_none_or(is_finite) {
-                    let message = "`add` needs a finite number, or the value is lost for good";
-                    self.out.push(site.error(span, Code::WrongType, message));
+            (Some(payload), Some(amount)) if emitter.add.is_some() => {
+                if self.can_add(site, span, &emitter.signal, payload, "`add`") {
+                    self.amount(site, amount, span, payload);
                 }
             }
+            (Some(payload), Some(value)) => _ = self.value(site, value, span, payload),
             (None, Some(value)) => self.syntax(site, value, span),
             (Some(NO_PAYLOAD) | None, None) => {}
             (Some(payload), None) => {
@@ -226,13 +124,4 @@ impl<'a> Checker<'a> {
         let suits_game = game.payload_of(signal).is_none_or(|coded| coded == payload);
         (!payload.is_empty() && may_exist && suits_game).then_some(payload)
     }
-}
-
-fn mismatch(receiver: &str, taken: &str, given: &str) -> String {
-    format!(
-        "{} takes {}, but the signal's payload is {}",
-        shown(receiver),
-        shown(taken),
-        shown(given)
-    )
 }

@@ -30,13 +30,9 @@ impl<'a> Checker<'a> {
                     "two {kind}s look like {}, and differ only in Unicode form",
                     shown(head.name)
                 );
-                let problem = Site::new(file, kind, head.name).warning(
-                    head.name_at,
-                    Code::LookAlike,
-                    message,
-                );
+                let problem = Site::new(file, head).warning(head.name_at, Code::LookAlike, message);
                 let problem =
-                    problem.related("the first is here", first_file.locate(first.name_at));
+                    problem.related("the first is here", Site::new(first_file, first).location());
                 self.out.push(problem.help("rename or remove one of them"));
             }
         }
@@ -79,7 +75,7 @@ impl<'a> Checker<'a> {
         for (file, listener) in self.documents.listeners_by_file() {
             let Some(name) = listener.group.as_deref() else { continue };
             let at = *positions.entry(name).or_insert_with(|| {
-                let place = (Site::new(file, Kind::Listener, &listener.name), listener.group_at);
+                let place = (Site::new(file, listener.head()), listener.group_at);
                 groups.push(Group { name, place, members: 0 });
                 groups.len() - 1
             });

@@ -8,10 +8,12 @@ mod dead;
 mod depth;
 mod entries;
 mod game;
+mod interference;
 mod look_alikes;
 mod loops;
 mod names;
 mod relays;
+mod responses;
 mod values;
 
 use foldhash::HashSet;
@@ -21,8 +23,8 @@ use relays::Relays;
 use values::Unchecked;
 
 use crate::{
-    BUILT_IN_ACTIONS, Code, Diagnostic, Document, Documents, Kind, Severity, SignalDef, Subject,
-    syntax::Span,
+    BUILT_IN_ACTIONS, Code, Diagnostic, Document, Documents, Kind, Location, Severity, SignalDef,
+    Subject, files::Head, syntax::Span,
 };
 
 /// Every problem of `documents` in this game.
@@ -54,9 +56,17 @@ pub fn run(documents: &Documents, game: &Game) -> Vec<Diagnostic> {
     checker.out.extend(loops);
     // One mistake can leave much wiring dead.
     if checker.out.iter().all(|it| it.severity != Severity::Error) {
+        checker.idle_listeners();
         checker.dead_wiring();
+        checker.interference();
     }
     checker.note_unchecked();
+    // A mistake in a template's entry is the same for each row.
+    let mut seen = HashSet::default();
+    checker.out.retain(|it| {
+        let place = it.template.as_ref().and(it.location.as_ref());
+        place.is_none_or(|at| seen.insert((at.path.clone(), at.span, it.message.clone())))
+    });
     checker.out
 }
 
@@ -84,23 +94,28 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The entry being checked.
+/// The asset being checked.
 #[derive(Clone, Copy)]
 struct Site<'a> {
     file: &'a Document,
-    kind: Kind,
-    name: &'a str,
+    head: Head<'a>,
     response: Option<usize>,
 }
 
 impl<'a> Site<'a> {
-    fn new(file: &'a Document, kind: Kind, name: &'a str) -> Self {
-        Self { file, kind, name, response: None }
+    fn new(file: &'a Document, head: Head<'a>) -> Self {
+        Self { file, head, response: None }
+    }
+
+    /// What tells it from other assets: its name, or the row that made it.
+    fn location(&self) -> Location {
+        self.file.locate(self.head.row.map_or(self.head.name_at, |row| row.at))
     }
 
     fn error(&self, span: Span, code: Code, message: impl Into<String>) -> Diagnostic {
-        let subject = Subject { response: self.response, ..Subject::new(self.kind, self.name) };
-        Diagnostic::error(code, message).at(self.file.locate(span)).about(subject)
+        let Head { kind, name, row, .. } = self.head;
+        let subject = Subject { response: self.response, ..Subject::new(kind, name) };
+        self.file.place(Diagnostic::error(code, message), span, row).about(subject)
     }
 
     fn warning(&self, span: Span, code: Code, message: impl Into<String>) -> Diagnostic {

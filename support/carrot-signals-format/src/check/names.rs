@@ -5,10 +5,7 @@ use std::{cell::OnceCell, collections::hash_map::Entry};
 use foldhash::{HashMap, HashMapExt};
 
 use super::{Checker, Site};
-use crate::{
-    Code, Diagnostic, Document, Documents, Kind, Subject, diagnostic::Suggester, syntax::Span,
-    text::shown,
-};
+use crate::{Code, Diagnostic, Document, Documents, Kind, diagnostic::Suggester, text::shown};
 
 /// A set of names that can suggest one, and sorts itself for that only if it has to.
 pub(super) struct Names<'a, V> {
@@ -34,7 +31,12 @@ pub(super) struct Declaration<'a> {
     pub file: &'a Document,
     /// Its place among the file's assets of its kind.
     pub index: u32,
-    pub name_at: Span,
+}
+
+impl<'a> Declaration<'a> {
+    pub fn site(self, kind: Kind) -> Site<'a> {
+        Site::new(self.file, self.file.head(kind, self.index as usize))
+    }
 }
 
 impl<'a> Names<'a, Declaration<'a>> {
@@ -43,19 +45,13 @@ impl<'a> Names<'a, Declaration<'a>> {
         for file in documents.files() {
             for (index, head) in (0..).zip(file.heads(kind)) {
                 match map.entry(head.name) {
-                    Entry::Vacant(slot) => {
-                        _ = slot.insert(Declaration { file, index, name_at: head.name_at })
-                    }
+                    Entry::Vacant(slot) => _ = slot.insert(Declaration { file, index }),
                     Entry::Occupied(first) => {
-                        let (first, name) = (first.get(), shown(head.name));
-                        let problem = Diagnostic::error(
-                            Code::Duplicate,
-                            format!("two {kind}s are named {name}"),
-                        )
-                        .at(file.locate(head.name_at))
-                        .related("the first is here", first.file.locate(first.name_at))
-                        .help("rename or remove one of them");
-                        out.push(problem.about(Subject::new(kind, head.name)));
+                        let message = format!("two {kind}s are named {}", shown(head.name));
+                        let problem = Site::new(file, head)
+                            .error(head.name_at, Code::Duplicate, message)
+                            .related("the first is here", first.get().site(kind).location());
+                        out.push(problem.help("rename or remove one of them"));
                     }
                 }
             }
@@ -75,7 +71,7 @@ impl Checker<'_> {
                     if owner != head.name {
                         let (owner, old) = (shown(owner), shown(old));
                         let message = format!("the {kind} {owner} also has {old} in its `was`");
-                        let site = Site::new(file, kind, head.name);
+                        let site = Site::new(file, head);
                         let problem = site.error(head.name_at, Code::Duplicate, message);
                         self.out.push(problem.help("leave it with the one that takes its state"));
                     }

@@ -19,9 +19,9 @@ pub(super) struct Relay<'a> {
 
 impl Relay<'_> {
     pub fn error(&self, code: Code, message: String) -> Diagnostic {
-        let site = Site::new(self.file, Kind::Listener, &self.listener.name);
+        let site = Site::new(self.file, self.listener.head());
         let site = Site { response: Some(self.response), ..site };
-        site.error(self.listener.responses[self.response].with_at, code, message)
+        site.error(self.listener.responses[self.response].target_at, code, message)
     }
 }
 
@@ -36,6 +36,7 @@ impl<'a> Relays<'a> {
         let (mut numbers, mut relays) = (HashMap::default(), Vec::new());
         for (file, listener) in checker.documents.listeners_by_file() {
             let name = &*listener.name;
+            let has_choice = listener.cases.len() > 1 || listener.conditions().next().is_some();
             for (response, def) in listener.responses.iter().enumerate() {
                 let Some(signal) = checker.dispatched(def).filter(|_| def.delay.is_none()) else {
                     continue;
@@ -47,7 +48,7 @@ impl<'a> Relays<'a> {
                     })
                 });
                 let is_switched = !listener.enabled || disabled.contains(name);
-                let may_not_run = is_switched || !listener.when.is_empty();
+                let may_not_run = is_switched || has_choice;
                 // `carrot.enable` makes a spent `once` ready again.
                 let can_repeat =
                     listener.cooldown.is_none() && (!listener.once || enabled.contains(name));
@@ -60,7 +61,7 @@ impl<'a> Relays<'a> {
 
 impl<'a> Checker<'a> {
     /// The signal that `response` dispatches.
-    fn dispatched(&self, response: &'a ResponseDef) -> Option<&'a str> {
+    pub(super) fn dispatched(&self, response: &'a ResponseDef) -> Option<&'a str> {
         match response.target()? {
             (Kind::Signal, signal) => Some(signal),
             (Kind::Emitter, name) => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Checker, Knowledge, Reader, Site};
 use crate::{
     Code, Diagnostic, Literal, Severity,
-    payload::{NO_PAYLOAD, example},
+    payload::{NO_PAYLOAD, example, is_number},
     syntax::Span,
     text::{listed, shown},
 };
@@ -72,6 +72,35 @@ impl<'a> Checker<'a> {
                 format!("{reader} needs the value of {}, which has no `initial`", shown(signal));
             let help = "declare the signal with an `initial`, so that it remembers its value";
             self.out.push(site.error(span, Code::NotRemembered, message).help(help));
+        }
+    }
+
+    /// Returns whether `signal` carries a number.
+    pub(super) fn can_add(
+        &mut self,
+        site: Site,
+        span: Span,
+        signal: &str,
+        payload: &str,
+        adder: &str,
+    ) -> bool {
+        if is_number(payload) {
+            self.needs_memory(site, span, signal, adder);
+            return true;
+        }
+        let (signal, payload) = (shown(signal), shown(payload));
+        let message = format!(
+            "{adder} needs an `int` or a `float`, but the payload of {signal} is {payload}"
+        );
+        self.out.push(site.error(span, Code::WrongType, message));
+        false
+    }
+
+    pub(super) fn amount(&mut self, site: Site, amount: &Literal, span: Span, payload: &'a str) {
+        let is_finite = || payload != "float" || amount.parse().is_ok_and(f32::is_finite);
+        if self.value(site, amount, span, payload) && !is_finite() {
+            let message = "adding needs a finite number, or the value is lost for good";
+            self.out.push(site.error(span, Code::WrongType, message));
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Location {
     pub line: usize,
     /// Counted from 1, in characters.
     pub column: usize,
+    /// The bytes of the file's text that are meant.
+    pub span: Span,
     /// The source line, or the nearby part of a very long one.
     pub excerpt: String,
     /// The bytes of `excerpt` that are meant.
@@ -72,7 +74,7 @@ impl Lines {
             );
             excerpt.len()
         });
-        Location { path: path.to_owned(), line, column, excerpt, highlight: start..end }
+        Location { path: path.to_owned(), line, column, span, excerpt, highlight: start..end }
     }
 }
 

@@ -51,7 +51,7 @@ pub enum Code {
     WrongType,
     /// Listeners and emitters trigger each other without end.
     Loop,
-    /// A response comes after its listener has disabled itself.
+    /// A response comes after its listener has disabled itself, or a case after one that always holds.
     Unreachable,
     /// The game has no such action.
     UnknownAction,
@@ -77,8 +77,12 @@ pub enum Code {
     NoClock,
     /// Two names are different, though they look the same.
     LookAlike,
-    /// A signal, a listener or a group can never do anything.
+    /// An asset or a group can never do anything.
     DeadWiring,
+    /// A listener tests a remembered value that an earlier listener of its signal tests and changes.
+    Interference,
+    /// A placeholder in a template cannot be filled.
+    Placeholder,
     /// Only the game can check this.
     Unchecked,
     /// A reload has, or may have, renamed something that has state in the running game.
@@ -92,7 +96,7 @@ pub struct Subject {
     pub kind: Kind,
     /// Its name.
     pub name: String,
-    /// Which of a listener's responses, counted from 0.
+    /// Which of a listener's responses, counted from 0 through all its cases.
     pub response: Option<usize>,
 }
 
@@ -115,10 +119,14 @@ pub struct Diagnostic {
     pub message: String,
     /// How to mend it, often a "did you mean".
     pub help: Option<String>,
+    /// The name, field or word that was probably meant, if the help offers one.
+    pub suggestion: Option<String>,
     /// Where it is, if it is in a file's text.
     pub location: Option<Location>,
     /// A second place with its caption, such as the first use of a duplicate name.
     pub related: Option<(&'static str, Location)>,
+    /// For an asset that a template makes, the row if `location` is in the entry, or else the entry.
+    pub template: Option<(&'static str, Location)>,
     /// The asset at fault.
     pub subject: Option<Subject>,
 }
@@ -127,7 +135,17 @@ impl Diagnostic {
     /// An error with no place. The texts of a problem must be [`printable`](crate::printable).
     pub fn error(code: Code, message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
-        Self { severity, code, message, help: None, location: None, related: None, subject: None }
+        Self {
+            severity,
+            code,
+            message,
+            help: None,
+            suggestion: None,
+            location: None,
+            related: None,
+            template: None,
+            subject: None,
+        }
     }
 
     /// Sets how much it matters.
@@ -156,7 +174,8 @@ impl Diagnostic {
     }
 
     pub(crate) fn suggest(self, name: Option<&str>) -> Self {
-        Self { help: name.map(|name| format!("did you mean {}?", shown(name))), ..self }
+        let help = name.map(|name| format!("did you mean {}?", shown(name)));
+        Self { help, suggestion: name.map(Into::into), ..self }
     }
 
     /// [`suggest`](Self::suggest), for a name that may look just like the `slip`.

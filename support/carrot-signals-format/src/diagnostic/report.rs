@@ -74,9 +74,11 @@ impl Report {
             }
             let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
             let mut groups = vec![main.elements(help)];
-            groups.extend(diagnostic.related.iter().map(|(caption, location)| {
-                self.show(Group::with_title(Level::NOTE.secondary_title(*caption)), location)
-            }));
+            groups.extend(diagnostic.template.iter().chain(&diagnostic.related).map(
+                |(caption, location)| {
+                    self.show(Group::with_title(Level::NOTE.secondary_title(*caption)), location)
+                },
+            ));
             writeln!(f, "{}\n", renderer.render(&groups))
         })
     }

@@ -1,10 +1,10 @@
 //! What a file says, as plain data.
 
-use std::{cmp::Ordering, fmt, rc::Rc, time::Duration};
+use std::{cmp::Ordering, fmt, ops::Range, rc::Rc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Literal, syntax::Span};
+use crate::{BuiltIn, Literal, syntax::Span};
 
 /// The three kinds of asset. Each has its own set of names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,46 +33,6 @@ impl fmt::Display for Kind {
     }
 }
 
-/// The actions that every library has, each with the kind of asset that its `with:` names.
-pub const BUILT_IN_ACTIONS: [(&str, Kind); 4] = [
-    ("carrot.emit", Kind::Emitter),
-    ("carrot.enable", Kind::Listener),
-    ("carrot.disable", Kind::Listener),
-    ("carrot.forward", Kind::Signal),
-];
-
-/// One of the [`BUILT_IN_ACTIONS`], in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BuiltIn {
-    /// Fires an emitter.
-    Emit,
-    /// Enables a listener.
-    Enable,
-    /// Disables a listener.
-    Disable,
-    /// Sends the payload on to a signal.
-    Forward,
-}
-
-impl BuiltIn {
-    /// The one that a file calls `action`.
-    pub fn named(action: &str) -> Option<Self> {
-        [Self::Emit, Self::Enable, Self::Disable, Self::Forward]
-            .into_iter()
-            .find(|it| it.name() == action)
-    }
-
-    /// What a file calls it.
-    pub fn name(self) -> &'static str {
-        BUILT_IN_ACTIONS[self as usize].0
-    }
-
-    /// The kind of asset that it works on.
-    pub fn target_kind(self) -> Kind {
-        BUILT_IN_ACTIONS[self as usize].1
-    }
-}
-
 /// A signal, as written.
 #[derive(Clone, Debug)]
 pub struct SignalDef {
@@ -86,11 +46,20 @@ pub struct SignalDef {
     pub description: Rc<str>,
     /// The value that it starts with. A signal that has one remembers its last value.
     pub initial: Option<Literal>,
+    /// The row that it was made from, in a template.
+    pub row: Option<Row>,
     /// Where its name is written.
     pub name_at: Span,
     /// Where its payload is written, or else the entry.
     pub payload_at: Span,
     pub(crate) initial_at: Span,
+}
+
+impl SignalDef {
+    pub(crate) fn head(&self) -> Head<'_> {
+        let Self { name, was, name_at, row, .. } = self;
+        Head { kind: Kind::Signal, name, was, name_at: *name_at, row: row.as_ref() }
+    }
 }
 
 /// A listener, as written.
@@ -102,6 +71,8 @@ pub struct ListenerDef {
     pub was: Vec<Rc<str>>,
     /// The signal that it listens to.
     pub signal: Rc<str>,
+    /// Empty if it has none.
+    pub description: Rc<str>,
     /// Whether it starts enabled.
     pub enabled: bool,
     /// The group that must be on for it to respond.
@@ -112,13 +83,41 @@ pub struct ListenerDef {
     pub once: bool,
     /// How long it stays quiet after it has responded. Never zero.
     pub cooldown: Option<Duration>,
-    /// What it does, in order.
+    /// What it does, in order. With `cases`, these are the responses of them all.
     pub responses: Vec<ResponseDef>,
+    /// If it has any, only the responses of the first that holds are run.
+    pub cases: Vec<CaseDef>,
+    /// Whether it takes any of the cases that hold, evenly, rather than the first.
+    pub random: bool,
+    /// The row that it was made from, in a template.
+    pub row: Option<Row>,
     /// Where its name is written.
     pub name_at: Span,
     pub(crate) signal_at: Span,
     pub(crate) group_at: Span,
     pub(crate) cooldown_at: Span,
+}
+
+impl ListenerDef {
+    /// Its own conditions, and then those of each case.
+    pub fn conditions(&self) -> impl Iterator<Item = &ConditionDef> {
+        self.when.iter().chain(self.cases.iter().flat_map(|case| &case.when))
+    }
+
+    pub(crate) fn head(&self) -> Head<'_> {
+        let Self { name, was, name_at, row, .. } = self;
+        Head { kind: Kind::Listener, name, was, name_at: *name_at, row: row.as_ref() }
+    }
+}
+
+/// One of a listener's cases, as written.
+#[derive(Clone, Debug)]
+pub struct CaseDef {
+    /// The conditions that must all hold for it to be taken.
+    pub when: Vec<ConditionDef>,
+    /// Its part of the listener's [`responses`](ListenerDef::responses).
+    pub responses: Range<usize>,
+    pub(crate) at: Span,
 }
 
 /// One of a listener's conditions, as written.
@@ -132,6 +131,14 @@ pub struct ConditionDef {
     pub value: Literal,
     pub(crate) signal_at: Span,
     pub(crate) value_at: Span,
+}
+
+impl ConditionDef {
+    /// How likely it is to hold, from 0 to 1, if it is a [`Comparison::Chance`].
+    pub fn chance(&self) -> Option<f64> {
+        let chance = (self.comparison == Comparison::Chance).then(|| self.value.parse().ok())?;
+        chance.filter(|it| (0.0..=1.0).contains(it))
+    }
 }
 
 /// As in `hp below 20`, or `below 20` for the payload.
@@ -157,16 +164,25 @@ pub enum Comparison {
     Above,
     /// `at_least`
     AtLeast,
+    /// `chance`, which tests a random number from 0 up to 1 for being below its value.
+    Chance,
 }
 
 impl Comparison {
     /// Every comparison.
-    pub const ALL: [Self; 6] =
-        [Self::Is, Self::IsNot, Self::Below, Self::AtMost, Self::Above, Self::AtLeast];
+    pub const ALL: [Self; 7] = [
+        Self::Is,
+        Self::IsNot,
+        Self::Below,
+        Self::AtMost,
+        Self::Above,
+        Self::AtLeast,
+        Self::Chance,
+    ];
 
     /// The field that spells it in a file.
     pub fn field(self) -> &'static str {
-        ["is", "is_not", "below", "at_most", "above", "at_least"][self as usize]
+        ["is", "is_not", "below", "at_most", "above", "at_least", "chance"][self as usize]
     }
 
     /// Whether it works only on `int` and `float`.
@@ -180,7 +196,7 @@ impl Comparison {
         match self {
             Self::Is => order.is_some_and(Ordering::is_eq),
             Self::IsNot => order.is_none_or(Ordering::is_ne),
-            Self::Below => order.is_some_and(Ordering::is_lt),
+            Self::Below | Self::Chance => order.is_some_and(Ordering::is_lt),
             Self::AtMost => order.is_some_and(Ordering::is_le),
             Self::Above => order.is_some_and(Ordering::is_gt),
             Self::AtLeast => order.is_some_and(Ordering::is_ge),
@@ -201,11 +217,15 @@ pub struct ResponseDef {
     pub action: Rc<str>,
     /// What the action receives in place of the payload.
     pub with: Option<Literal>,
+    /// The remembering signal whose value the action receives, in place of `with`.
+    pub from: Option<Rc<str>>,
     /// How long it waits. Zero waits for the clock's next advance.
     pub delay: Option<Duration>,
     pub(crate) built_in: Option<(BuiltIn, Rc<str>)>,
     pub(crate) action_at: Span,
     pub(crate) with_at: Span,
+    pub(crate) from_at: Span,
+    pub(crate) target_at: Span,
     pub(crate) delay_at: Span,
 }
 
@@ -232,10 +252,14 @@ pub struct EmitterDef {
     pub name: Rc<str>,
     /// The signal that it dispatches.
     pub signal: Rc<str>,
+    /// Empty if it has none.
+    pub description: Rc<str>,
     /// The payload that it sends.
     pub value: Option<Literal>,
     /// What it adds to its signal's remembered value, to send the sum in place of a `value`.
     pub add: Option<Literal>,
+    /// The row that it was made from, in a template.
+    pub row: Option<Row>,
     /// Where its name is written.
     pub name_at: Span,
     pub(crate) signal_at: Span,
@@ -243,10 +267,30 @@ pub struct EmitterDef {
     pub(crate) value_at: Span,
 }
 
+impl EmitterDef {
+    pub(crate) fn head(&self) -> Head<'_> {
+        let Self { name, name_at, row, .. } = self;
+        Head { kind: Kind::Emitter, name, was: &[], name_at: *name_at, row: row.as_ref() }
+    }
+}
+
+/// The row of a template's `for_each` that an asset was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Counted from 0.
+    pub index: usize,
+    /// Where the row is written.
+    pub at: Span,
+    /// Where the name is written in the entry that read the row.
+    pub entry_at: Span,
+}
+
 /// What the three kinds have in common.
 #[derive(Clone, Copy)]
 pub(crate) struct Head<'a> {
+    pub kind: Kind,
     pub name: &'a str,
     pub was: &'a [Rc<str>],
     pub name_at: Span,
+    pub row: Option<&'a Row>,
 }

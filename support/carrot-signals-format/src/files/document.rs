@@ -7,7 +7,7 @@ use std::{
 
 use super::{Head, Source, parse};
 use crate::{
-    Code, Diagnostic, EmitterDef, Kind, ListenerDef, Location, SignalDef, diagnostic::Lines,
+    Code, Diagnostic, EmitterDef, Kind, ListenerDef, Location, Row, SignalDef, diagnostic::Lines,
     syntax::Span, text::shown_path,
 };
 
@@ -29,6 +29,10 @@ pub(crate) struct Contents {
     pub problems: Vec<Diagnostic>,
     /// Whether the text may declare more than was read.
     pub is_partial: bool,
+    /// Whether it has a `for_each`, so that braces in its strings have a meaning.
+    pub is_template: bool,
+    /// Each value in the rows, in order, with how many placeholders it has filled.
+    pub cells: Vec<(Span, usize)>,
 }
 
 impl Contents {
@@ -83,25 +87,29 @@ impl Document {
     pub(crate) fn heads(&self, kind: Kind) -> impl ExactSizeIterator<Item = Head<'_>> {
         let Contents { signals, listeners, emitters, .. } = &self.contents;
         let count = [signals.len(), listeners.len(), emitters.len()][kind as usize];
-        (0..count).map(move |at| match kind {
-            Kind::Signal => {
-                let SignalDef { name, was, name_at, .. } = &signals[at];
-                Head { name, was, name_at: *name_at }
-            }
-            Kind::Listener => {
-                let ListenerDef { name, was, name_at, .. } = &listeners[at];
-                Head { name, was, name_at: *name_at }
-            }
-            Kind::Emitter => {
-                let EmitterDef { name, name_at, .. } = &emitters[at];
-                Head { name, was: &[], name_at: *name_at }
-            }
-        })
+        (0..count).map(move |at| self.head(kind, at))
+    }
+
+    pub(crate) fn head(&self, kind: Kind, at: usize) -> Head<'_> {
+        match kind {
+            Kind::Signal => self.signals()[at].head(),
+            Kind::Listener => self.listeners()[at].head(),
+            Kind::Emitter => self.emitters()[at].head(),
+        }
     }
 
     /// Whether a mistake in the text may hide assets that it declares.
     pub fn is_partial(&self) -> bool {
         self.contents.is_partial
+    }
+
+    /// Puts `problem` at `span`. For an asset from a row, it then points at both entry and row.
+    pub(crate) fn place(&self, problem: Diagnostic, span: Span, row: Option<&Row>) -> Diagnostic {
+        let template = row.map(|row| match row.at.contains(span) {
+            true => ("this entry reads the row", self.locate(row.entry_at)),
+            false => ("for this row", self.locate(row.at)),
+        });
+        Diagnostic { template, ..problem.at(self.locate(span)) }
     }
 
     /// The line and column of a part of its text.

@@ -98,6 +98,7 @@ pub fn is_near_miss(name: &OsStr) -> bool {
     match extension {
         "ron" | "txt" | "rtf" => {
             !stem.contains("catalogue")
+                && !stem.ends_with(".tests")
                 && (stem.contains(".signal")
                     || extension == "ron"
                         && (stem.ends_with("signals")

@@ -1,5 +1,6 @@
 //! The designer's files: reading, editing and saving them. Nothing here runs any wiring.
 
+mod built_in;
 mod defs;
 mod document;
 mod documents;
@@ -10,10 +11,10 @@ mod parse;
 mod references;
 mod source;
 
+pub use built_in::{BUILT_IN_ACTIONS, BuiltIn};
 pub(crate) use defs::Head;
 pub use defs::{
-    BUILT_IN_ACTIONS, BuiltIn, Comparison, ConditionDef, EmitterDef, Kind, ListenerDef,
-    ResponseDef, SignalDef,
+    CaseDef, Comparison, ConditionDef, EmitterDef, Kind, ListenerDef, ResponseDef, Row, SignalDef,
 };
 pub use document::Document;
 pub use documents::Documents;

@@ -19,6 +19,10 @@ impl Item {
         self.shape == Shape::Square
     }
 
+    pub fn value_only(self) -> Self {
+        Self { key: None, comma: None, ..self }
+    }
+
     /// Key and value together.
     pub fn span(&self) -> Span {
         Span { start: self.key.unwrap_or(self.value).start, end: self.value.end }
@@ -34,7 +38,7 @@ pub(crate) struct Items<'t> {
     unseparated: Option<Span>,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a> {
     /// What follows any `#![..]` attributes.
     pub fn top_level(&self) -> Items<'_> {
         let mut at = 0;
@@ -59,7 +63,7 @@ impl Tree<'_> {
     }
 
     /// The name that a key spells.
-    pub fn key(&self, key: Span) -> &str {
+    pub fn key(&self, key: Span) -> &'a str {
         let written = self.slice(key);
         written.strip_prefix("r#").unwrap_or(written)
     }
@@ -67,6 +71,12 @@ impl Tree<'_> {
     pub fn inside(&self, item: &Item) -> Items<'_> {
         let tokens = &self.tokens[..self.tokens[item.token].next as usize];
         Items { text: self.text, tokens, at: item.token + 1, unseparated: None }
+    }
+
+    /// Every string in the item's value, however deep.
+    pub fn strings(&self, item: &Item) -> impl Iterator<Item = Span> {
+        let tokens = &self.tokens[item.token..self.tokens[item.token].next as usize];
+        tokens.iter().filter(|token| token.shape == Shape::String).map(|token| token.span)
     }
 
     pub fn field(&self, entry: &Item, name: &str) -> Option<Item> {

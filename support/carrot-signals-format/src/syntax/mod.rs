@@ -17,7 +17,7 @@ pub(crate) use tokens::{Shape, Tree};
 pub(crate) const MAX_NESTING: usize = 64;
 
 /// A range of bytes in a file's text. The limit on a file's size keeps it within 32 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub(crate) start: u32,
     pub(crate) end: u32,
@@ -27,6 +27,10 @@ impl Span {
     /// From `start` up to `end`.
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
+    }
+
+    pub(crate) fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
     }
 
     /// As an index into the text.
@@ -69,6 +73,14 @@ pub(crate) fn conflict_markers(text: &str) -> Vec<Span> {
         (is_word && last.replace(marker).is_none_or(|last| last >= marker)).then_some(span)
     };
     line_starts.filter_map(starts_conflict).collect()
+}
+
+/// The text of a string token.
+pub(crate) fn unquote(written: &str) -> Result<Cow<'_, str>, ron::Error> {
+    if written.starts_with('"') && !written.bytes().any(|byte| matches!(byte, b'\\' | b'\r')) {
+        return Ok(written[1..written.len() - 1].into());
+    }
+    ron::from_str(&unix_newlines(written)).map(Cow::Owned).map_err(|error| error.code)
 }
 
 /// A string that spans lines means the same however the file ends its lines.

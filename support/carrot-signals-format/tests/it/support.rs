@@ -1,6 +1,6 @@
 use std::{fs, path::Path};
 
-use carrot_signals_format::Documents;
+use carrot_signals_format::{Diagnostic, Documents, Severity};
 use tempfile::TempDir;
 
 pub const MAIN: &str = "main.signals.ron";
@@ -26,6 +26,32 @@ pub fn read(folder: &Path, path: &str) -> String {
 
 pub fn text(documents: &Documents, path: &str) -> String {
     documents.files().find(|it| it.path() == Path::new(path)).unwrap().text().into()
+}
+
+/// The errors and warnings of one file, without a catalogue.
+pub fn problems(text: &str) -> Vec<Diagnostic> {
+    let report = Documents::from_strs([(MAIN, text)]).check(None);
+    report.diagnostics().iter().filter(|it| it.severity != Severity::Note).cloned().collect()
+}
+
+/// The message and the help of a file's one problem.
+#[track_caller]
+pub fn only_problem(text: &str) -> String {
+    let [problem] = &problems(text)[..] else { panic!("{text}\n{:#?}", problems(text)) };
+    format!(
+        "{:?}: {} ({})",
+        problem.severity,
+        problem.message,
+        problem.help.as_deref().unwrap_or("")
+    )
+}
+
+/// A file with these listeners, and signals of several kinds for them to use.
+pub fn level(listeners: &str) -> String {
+    let signals = r#"(name: "used"), (name: "button", payload: "int"), (name: "flag", payload: "bool"),
+        (name: "step", payload: "int", initial: 0), (name: "lit", payload: "bool", initial: false),
+        (name: "heat", payload: "float", initial: 0)"#;
+    format!("(signals: [{signals}],\nlisteners: [{listeners}])")
 }
 
 /// The file `text` after `edit`.

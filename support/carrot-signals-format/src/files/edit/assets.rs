@@ -22,7 +22,7 @@ use crate::{
 pub enum Field<'a> {
     /// A signal's payload.
     Payload(&'a str),
-    /// A signal's description.
+    /// A description, of any kind of asset.
     Description(&'a str),
     /// The value that a signal starts with, as RON. With one, it remembers its last value.
     Initial(Option<&'a str>),
@@ -34,6 +34,8 @@ pub enum Field<'a> {
     Group(Option<&'a str>),
     /// Whether a listener responds only once.
     Once(bool),
+    /// Whether a listener takes any of its cases that hold, rather than the first.
+    Random(bool),
     /// How long a listener stays quiet after it has responded.
     Cooldown(Option<Duration>),
     /// An emitter's value, as RON. It takes the place of any `add`.
@@ -45,7 +47,8 @@ pub enum Field<'a> {
 /// # Editing
 ///
 /// An edit is refused if it names something that is not there, takes a name that is, or would touch
-/// a file whose syntax is broken. It may leave wiring that [`check`](Self::check) objects to, since
+/// a file whose syntax is broken or an asset that a template makes from a row.
+/// It may leave wiring that [`check`](Self::check) objects to, since
 /// a tool needs several steps to get from one sound state to the next.
 ///
 /// ```
@@ -107,7 +110,7 @@ impl Documents {
     pub fn set(&mut self, kind: Kind, name: &str, field: Field<'_>) -> Result<(), Error> {
         let (key, value) = match (kind, field) {
             (Kind::Signal, Field::Payload(payload)) => ("payload", payload_text(payload)?),
-            (Kind::Signal, Field::Description(text)) => {
+            (_, Field::Description(text)) => {
                 ("description", (!text.is_empty()).then(|| quote(text)))
             }
             (Kind::Signal, Field::Initial(ron)) => ("initial", value_text(ron)?),
@@ -119,6 +122,7 @@ impl Documents {
             }
             (Kind::Listener, Field::Group(group)) => ("group", group.map(name_text).transpose()?),
             (Kind::Listener, Field::Once(is_on)) => ("once", is_on.then(|| "true".into())),
+            (Kind::Listener, Field::Random(is_on)) => ("random", is_on.then(|| "true".into())),
             (Kind::Listener, Field::Cooldown(time)) => {
                 ("cooldown", seconds_text(time.filter(|it| !it.is_zero())))
             }

@@ -1,6 +1,7 @@
 //! Editing and saving, for tools.
 
 mod assets;
+mod cases;
 mod history;
 mod listeners;
 mod merge;

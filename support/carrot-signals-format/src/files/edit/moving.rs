@@ -1,8 +1,8 @@
-//! Copying an entry, and moving one to another file.
+//! Copying an entry, and moving one within its file or to another.
 
 use std::{ops::Range, path::Path};
 
-use super::{rename::mentions, splice::Splice};
+use super::{rename::mentions, rewrite::find_entry, splice::Splice};
 use crate::{
     Documents, Error, Kind,
     syntax::{Item, Shape, Span, Tree, unix_newlines},
@@ -25,8 +25,7 @@ impl Documents {
     /// itself, so does the copy. It has no `was`.
     pub fn duplicate(&mut self, kind: Kind, name: &str, new: &str) -> Result<(), Error> {
         let new_text = self.free_name(kind, new)?;
-        let found = self.heads(kind).find(|(_, head)| head.name == name);
-        let (file, _) = found.ok_or_else(|| self.not_found(kind, name))?;
+        let (file, _) = self.find_written(kind, name)?;
         let (path, mut spans) = (file.path().to_owned(), mentions(file, kind, name));
         spans.sort_by_key(|span| std::cmp::Reverse(span.start));
         let mut cutting = Cutting::default();
@@ -36,9 +35,12 @@ impl Documents {
             for span in
                 spans.iter().map(|it| it.range()).filter(|it| (start..end).contains(&it.start))
             {
-                text.replace_range(span.start - start..span.end - start, &new_text);
+                text.replace_range(
+                    span.start - start..span.end - start,
+                    &splice.escaped(&new_text),
+                );
             }
-            cutting.entry = unix_newlines(&text).into();
+            cutting.entry = splice.unescaped(&unix_newlines(&text));
             Ok(())
         })?;
         self.at_once(|files| {
@@ -67,6 +69,27 @@ impl Documents {
         })
     }
 
+    /// Exchanges the places of two listeners in their file, and so the order in which they respond.
+    /// Their comments go with them.
+    pub fn swap_listeners(&mut self, a: &str, b: &str) -> Result<(), Error> {
+        let files = self.clone();
+        let (file, other) = files.find_written(Kind::Listener, b)?;
+        if self.file_of(Kind::Listener, a)?.path() != file.path() {
+            return Err(Error::DifferentFiles(a.into(), b.into()));
+        }
+        self.edit_entry(Kind::Listener, a, |splice, list, entry| {
+            let tree = splice.tree;
+            let with_comments = |mut item: Item| {
+                let above = splice.starts_line(&item).then(|| comments_above(tree, list, &item));
+                item.value.start = above.flatten().map_or(item.value.start, |it| it.start);
+                item
+            };
+            let [a, b] = [*entry, find_entry(tree, &other).1].map(with_comments);
+            splice.swap(&a, &b);
+            Ok(())
+        })
+    }
+
     /// Lets `add` find the place and the layout, and then fills that in.
     fn paste(
         &mut self,
@@ -82,7 +105,7 @@ impl Documents {
             let indent = splice.indent_at(start);
             let is_inline = !above.is_empty() && !splice.starts_line(entry);
             let gap = if is_inline { format!("\n{indent}") } else { String::new() };
-            let mut text = format!("{above}{text}");
+            let mut text = format!("{above}{}", splice.escaped(text));
             if let Some(old) = old_indent {
                 text = text.replace(&format!("\n{old}"), &format!("\n{indent}"));
             }
@@ -104,14 +127,15 @@ impl Documents {
 fn cut_comments(splice: &mut Splice, list: &Item, entry: &Item) -> Cutting {
     let tree = splice.tree;
     let indent = splice.indent_at(entry.value.start as usize);
+    let text = splice.unescaped(&unix_newlines(tree.slice(entry.value)));
     let mut cut = |span: Option<Span>| {
         span.iter().for_each(|span| splice.replace(*span, ""));
         span.map(|span| unix_newlines(tree.slice(span)).into_owned()).unwrap_or_default()
     };
-    let reader = Splice::new(tree);
+    let reader = Splice::new(tree, false);
     Cutting {
         above: cut(reader.starts_line(entry).then(|| comments_above(tree, list, entry)).flatten()),
-        entry: unix_newlines(tree.slice(entry.value)).into(),
+        entry: text,
         beside: cut(reader.comment_after(entry).filter(|it| !tree.slice(*it).trim().is_empty())),
         indent: (!has_long_string(tree, entry)).then(|| indent.into()),
     }
@@ -132,7 +156,7 @@ fn comments_above(tree: &Tree, list: &Item, entry: &Item) -> Option<Span> {
     is_whole.then(|| Span::new(end - comments.len(), end))
 }
 
-fn has_long_string(tree: &Tree, item: &Item) -> bool {
+pub(super) fn has_long_string(tree: &Tree, item: &Item) -> bool {
     match item.shape {
         Shape::Round | Shape::Square | Shape::Curly => {
             tree.inside(item).any(|it| it.map_or(true, |it| has_long_string(tree, &it)))

@@ -2,10 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::rewrite::{find_entry, name_text, rewrite};
+use super::{
+    rewrite::{find_entry, name_text, rewrite},
+    splice::Splice,
+};
 use crate::{
-    Catalogue, Diagnostic, Document, Documents, Error, Kind, Severity, files::Head, quote,
-    syntax::Span, text::listed,
+    Catalogue, Diagnostic, Document, Documents, Error, Kind, Severity,
+    files::Head,
+    quote,
+    syntax::{Span, unquote},
+    text::listed,
 };
 
 /// What a rename changed.
@@ -35,7 +41,9 @@ impl Documents {
     ///
     /// An asset that can hold state gets its old name in `was`. If the asset has the new name
     /// already, as after a save that was cut off, this renames the references that are left.
-    /// It is refused while any file has a mistake that could hide a reference.
+    ///
+    /// It is refused while any file has a mistake that could hide a reference. It follows references
+    /// into templates and their rows, but not where that would change anything else.
     pub fn rename(&mut self, kind: Kind, old: &str, new: &str) -> Result<usize, Error> {
         Ok(self.rename_with(kind, old, new, None)?.references)
     }
@@ -62,7 +70,7 @@ impl Documents {
         let text = match (count(old), count(new)) {
             (0, 1) if renamed.references > 0 && !is_made_by_game => name_text(new)?,
             (0, _) => return Err(self.not_found(kind, old)),
-            (1, _) => self.free_name(kind, new)?,
+            (1, _) => self.find_written(kind, old).and_then(|_| self.free_name(kind, new))?,
             _ => return Err(Error::Ambiguous(kind, old.into())),
         };
         let is_asked_for = catalogue.and_then(|it| it.asks_for(kind, old)) == Some(true);
@@ -72,16 +80,21 @@ impl Documents {
 
         let mut edited = self.clone();
         for file in self.files() {
-            let spans = mentions(file, kind, old);
+            let mut spans = mentions(file, kind, old);
+            spans.sort();
             let new_was = |head| Some((head, earlier_names(head, old, new, has_state)?));
             let lists = Vec::from_iter(file.heads(kind).filter_map(new_was));
             if spans.is_empty() && lists.is_empty() {
                 continue;
             }
             edited.put(rewrite(file, |splice| {
-                spans.iter().for_each(|span| splice.replace(*span, &text));
+                for same in spans.chunk_by(|a, b| a == b) {
+                    let text = replacement(file, splice, same, old, &text)?;
+                    splice.replace(same[0], &text);
+                }
                 for (head, names) in &lists {
-                    let (_, entry) = find_entry(splice.tree, kind, head);
+                    self.find_written(kind, head.name)?;
+                    let (_, entry) = find_entry(splice.tree, head);
                     let list = format!("[{}]", listed(names.iter().map(|it| quote(it))));
                     splice.set_field(&entry, "was", (!names.is_empty()).then_some(&list));
                 }
@@ -116,6 +129,26 @@ impl Documents {
             Kind::Emitter => false,
         }
     }
+}
+
+/// What to write for `new` at the one place that all of `mentions` are, unless a template forbids it.
+fn replacement(
+    file: &Document,
+    splice: &Splice,
+    mentions: &[Span],
+    old: &str,
+    new: &str,
+) -> Result<String, Error> {
+    let (span, cells) = (mentions[0], &file.contents.cells);
+    let cell = cells.get(cells.partition_point(|(cell, _)| cell.end <= span.start));
+    let written = splice.unescaped(splice.tree.slice(span));
+    let reason = match cell.filter(|(cell, _)| cell.contains(span)) {
+        Some((_, uses)) if *uses == mentions.len() => return Ok(new.into()),
+        Some(_) => "this value names it, but the template uses the value for something else too",
+        None if unquote(&written).is_ok_and(|it| it == old) => return Ok(splice.escaped(new)),
+        None => "its name is put together here, from a row",
+    };
+    Err(Error::InTemplate(file.locate(span).into(), reason.into()))
 }
 
 /// An asset's `was` after a rename, if that changes. An old name belongs to its latest owner.

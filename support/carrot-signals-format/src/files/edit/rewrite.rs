@@ -8,6 +8,7 @@ use crate::{
     files::Head,
     quote,
     syntax::{Item, Tree},
+    text::shown,
 };
 
 impl Documents {
@@ -43,6 +44,18 @@ impl Documents {
         }
     }
 
+    /// An asset that has an entry to itself, and so can be edited.
+    pub(super) fn find_written(
+        &self,
+        kind: Kind,
+        name: &str,
+    ) -> Result<(&Document, Head<'_>), Error> {
+        let (file, head) = self.find(kind, name)?;
+        let Some(row) = head.row else { return Ok((file, head)) };
+        let reason = format!("the {kind} {} is made from this row", shown(name));
+        Err(Error::InTemplate(file.locate(row.at).into(), reason))
+    }
+
     /// Lends `edit` the asset's list and its entry there.
     pub(super) fn edit_entry(
         &mut self,
@@ -50,10 +63,9 @@ impl Documents {
         name: &str,
         edit: impl FnOnce(&mut Splice, &Item, &Item) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let found = self.heads(kind).find(|(_, head)| head.name == name);
-        let (file, head) = found.ok_or_else(|| self.not_found(kind, name))?;
+        let (file, head) = self.find_written(kind, name)?;
         let edited = rewrite(file, |splice| {
-            let (list, entry) = find_entry(splice.tree, kind, &head);
+            let (list, entry) = find_entry(splice.tree, &head);
             edit(splice, &list, &entry)
         })?;
         if edited.text() != file.text() {
@@ -64,10 +76,10 @@ impl Documents {
 }
 
 /// An asset's list, and its entry there.
-pub(super) fn find_entry(tree: &Tree, kind: Kind, head: &Head) -> (Item, Item) {
+pub(super) fn find_entry(tree: &Tree, head: &Head) -> (Item, Item) {
     let find = || {
         let root = tree.top_level().flatten().next()?;
-        let list = tree.without_some(tree.field(&root, kind.list())?);
+        let list = tree.without_some(tree.field(&root, head.kind.list())?);
         Some((list, tree.inside(&list).flatten().find(|it| it.value.end > head.name_at.start)?))
     };
     find().expect("the entry was read from this text")
@@ -81,7 +93,7 @@ pub(super) fn rewrite(
         return Err(Error::MendFirst(problem.clone().into()));
     }
     let tree = Tree::new(file.text()).map_err(|flaw| Error::BadValue(flaw.message))?;
-    let mut splice = Splice::new(&tree);
+    let mut splice = Splice::new(&tree, file.contents.is_template);
     edit(&mut splice)?;
     let source = file.source.with_text(splice.finish());
     if source.encode().len() > MAX_FILE_BYTES {

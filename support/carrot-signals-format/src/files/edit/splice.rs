@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::syntax::{Item, Span, Tree};
+use crate::{
+    quote,
+    syntax::{Item, Span, Tree, unquote},
+};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
@@ -18,12 +21,13 @@ pub(super) enum Layout {
 /// Changes to the text of `tree`, which must not overlap.
 pub(super) struct Splice<'a> {
     pub tree: &'a Tree<'a>,
+    is_template: bool,
     changes: Vec<(Range<usize>, String)>,
 }
 
 impl<'a> Splice<'a> {
-    pub fn new(tree: &'a Tree<'a>) -> Self {
-        Self { tree, changes: Vec::new() }
+    pub fn new(tree: &'a Tree<'a>, is_template: bool) -> Self {
+        Self { tree, is_template, changes: Vec::new() }
     }
 
     /// In order, and with the line ends of the text.
@@ -44,6 +48,30 @@ impl<'a> Splice<'a> {
         new + &old[copied..]
     }
 
+    /// One RON value as it must be written in an entry here: a template doubles its braces.
+    pub fn escaped(&self, ron: &str) -> String {
+        self.with_strings(ron, |text| text.replace('{', "{{").replace('}', "}}"))
+    }
+
+    /// The reverse of [`escaped`](Self::escaped).
+    pub fn unescaped(&self, ron: &str) -> String {
+        self.with_strings(ron, |text| text.replace("{{", "{").replace("}}", "}"))
+    }
+
+    fn with_strings(&self, ron: &str, change: fn(&str) -> String) -> String {
+        let Some(tree) = self.is_template.then(|| Tree::new(ron).ok()).flatten() else {
+            return ron.into();
+        };
+        let mut splice = Splice::new(&tree, false);
+        for span in tree.top_level().flatten().flat_map(|it| Vec::from_iter(tree.strings(&it))) {
+            if let Some(text) = unquote(tree.slice(span)).ok().filter(|it| it.contains(['{', '}']))
+            {
+                splice.replace(span, &quote(&change(&text)));
+            }
+        }
+        splice.finish()
+    }
+
     pub fn replace(&mut self, span: Span, text: &str) {
         self.changes.push((span.range(), text.into()));
     }
@@ -54,7 +82,7 @@ impl<'a> Splice<'a> {
 
     /// Gives `entry` this field, or takes it away.
     pub fn set_field(&mut self, entry: &Item, name: &str, value: Option<&str>) {
-        match (self.tree.field(entry, name), value) {
+        match (self.tree.field(entry, name), value.map(|it| self.escaped(it)).as_deref()) {
             (Some(field), Some(value)) => self.replace(field.value, value),
             (Some(field), None) => self.remove(entry, &field),
             (None, Some(value)) => self.add_field(entry, name, value, Layout::Inline),
@@ -64,6 +92,7 @@ impl<'a> Splice<'a> {
 
     /// Adds `text` to the list in the field `name` of `entry`, making that if need be.
     pub fn push(&mut self, entry: &Item, name: &str, text: &str, layout: Layout) {
+        let text = &self.escaped(text);
         match self.tree.field(entry, name).map(|field| self.tree.without_some(field)) {
             Some(list) if list.is_list() => self.append(&list, text, layout),
             Some(none) => self.replace(none.value, &format!("[{text}]")),
@@ -79,11 +108,12 @@ impl<'a> Splice<'a> {
         }
     }
 
-    /// A listener's responses stay last, and a condition's signal first, as one would say them.
+    /// A listener's responses or cases stay last, and a condition's signal first, as one would say them.
     fn add_field(&mut self, entry: &Item, name: &str, value: &str, layout: Layout) {
+        let is_response = self.tree.field(entry, "action").is_some();
         let next = match (name, self.tree.field(entry, "name")) {
-            ("signal", None) => self.tree.inside(entry).flatten().next(),
-            _ => self.tree.field(entry, "responses"),
+            ("signal", None) if !is_response => self.tree.inside(entry).flatten().next(),
+            _ => self.tree.field(entry, "responses").or_else(|| self.tree.field(entry, "cases")),
         };
         let Some(next) = next else {
             return self.append(entry, &format!("{name}: {value}"), layout);
@@ -162,6 +192,9 @@ impl<'a> Splice<'a> {
 
     /// Items that each have a line to themselves take the comments at the end of it with them.
     pub fn swap(&mut self, a: &Item, b: &Item) {
+        if a.value == b.value {
+            return;
+        }
         let comments = self.comment_after(a).zip(self.comment_after(b));
         for (a, b) in [(a.value, b.value)].into_iter().chain(comments) {
             self.replace(a, self.tree.slice(b));
@@ -200,7 +233,7 @@ pub(super) fn line_end(text: &str) -> &str {
     }
 }
 
-fn deeper(indent: &str) -> String {
+pub(super) fn deeper(indent: &str) -> String {
     let step = if indent.contains('\t') { "\t" } else { "    " };
     format!("{indent}{step}")
 }

@@ -6,7 +6,7 @@ use super::Parser;
 use crate::{
     Code, Diagnostic, Literal,
     diagnostic::Suggester,
-    syntax::{Item, Shape, Span, unix_newlines},
+    syntax::{Item, Shape, Span, unquote},
     text::{listed, printable, shown},
 };
 
@@ -19,7 +19,7 @@ impl<'a> Parser<'a> {
     pub(super) fn list<D>(
         &mut self,
         list: Option<Item>,
-        read: fn(&mut Self, &Item, usize) -> Option<D>,
+        mut read: impl FnMut(&mut Self, &Item) -> Option<D>,
     ) -> Vec<D> {
         let Some(list) = list else { return Vec::new() };
         if !list.is_list() {
@@ -28,9 +28,9 @@ impl<'a> Parser<'a> {
         }
         let mut defs = Vec::with_capacity(self.tree.inside(&list).count());
         for entry in self.tree.inside(&list) {
-            match self.sound(entry) {
+            match self.sound(entry).map(|it| self.filled(it)) {
                 Some(entry) if entry.key.is_none() && entry.shape == Shape::Round => {
-                    defs.extend(read(self, &entry, defs.len()));
+                    defs.extend(read(self, &entry));
                 }
                 Some(other) => self.expected("an entry in `(` and `)`", other.span()),
                 None => {}
@@ -70,11 +70,12 @@ impl<'a> Parser<'a> {
                 continue;
             }
             keys[index] = Some(key);
+            let field = self.filled(field);
             // A game's own value may well be an `Option`, or a variant called `None`.
             values[index] = match name {
                 "with" | "value" | "initial" | "is" | "is_not" => Some(field),
                 _ if self.tree.slice(field.value) == "None" => None,
-                _ => Some(self.tree.without_some(field)),
+                _ => Some(self.filled(self.tree.without_some(field))),
             };
         }
         for (name, value) in names.iter().zip(&values).take(required) {
@@ -124,7 +125,7 @@ impl<'a> Parser<'a> {
         let name = |item| {
             let item = self.sound(item)?;
             item.key.inspect(|key| self.expected("a name in double quotes", *key));
-            Some(self.name(Some(item))?.0.into())
+            Some(self.name(Some(self.filled(item)))?.0.into())
         };
         tree.inside(&list).filter_map(name).collect()
     }
@@ -141,13 +142,17 @@ impl<'a> Parser<'a> {
             let quoted = format!("\"{}\"", written.trim_matches(['\'', '“', '”', '„', '‘', '’']));
             return Err(problem.suggest((item.shape == Shape::Word).then_some(&quoted)).into());
         }
-        if written.starts_with('"') && !written.bytes().any(|byte| matches!(byte, b'\\' | b'\r')) {
-            return Ok(written[1..written.len() - 1].into());
+        if let Some(text) = self.filled_text(item.value) {
+            return Ok(text.into());
         }
-        ron::from_str::<String>(&unix_newlines(written)).map(Cow::Owned).map_err(|error| {
-            let problem = Diagnostic::error(Code::Syntax, printable(&error.code.to_string()));
+        unquote(written).map_err(|error| {
+            let problem = Diagnostic::error(Code::Syntax, printable(&error.to_string()));
             problem.help("write `\\\\` for a backslash").into()
         })
+    }
+
+    pub(super) fn description(&mut self, item: Option<Item>) -> Rc<str> {
+        item.and_then(|it| self.string(&it)).map_or_else(|| self.share(""), Into::into)
     }
 
     pub(super) fn boolean(&mut self, item: &Item) -> bool {
@@ -180,6 +185,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn literal(&self, item: Option<Item>) -> Option<Literal> {
-        item.map(|item| Literal::written(self.tree.slice(item.value), self.extensions))
+        item.map(|item| Literal::written(&self.filled_ron(item.value), self.extensions))
     }
+}
+
+/// Where a field's value is, or `otherwise` if it was left out.
+pub(super) fn place(field: Option<Item>, otherwise: Span) -> Span {
+    field.map_or(otherwise, |field| field.value)
 }

@@ -2,15 +2,18 @@
 
 mod entries;
 mod fields;
+mod listener;
+mod table;
 
 use std::rc::Rc;
 
 use foldhash::HashSet;
 use ron::extensions::Extensions;
+use table::Table;
 
 use super::document::Contents;
 use crate::{
-    Code, Diagnostic, Document, FORMAT_VERSION,
+    Code, Diagnostic, Document, FORMAT_VERSION, Row,
     syntax::{Flaw, Item, Shape, Span, Tree, conflict_markers, unix_newlines},
     text::{printable, shown_path},
 };
@@ -53,13 +56,24 @@ struct Parser<'a> {
     extensions: Extensions,
     /// One copy of each payload, action and group name.
     shared: HashSet<Rc<str>>,
+    table: Table<'a>,
+    /// The row that the entry in hand is being read with.
+    row: Option<Row>,
     out: Contents,
 }
 
 impl<'a> Parser<'a> {
     fn new(file: &'a Document, tree: &'a Tree<'a>) -> Self {
         let (extensions, shared) = (Extensions::empty(), HashSet::default());
-        Self { file, tree, extensions, shared, out: Contents::default() }
+        Self {
+            file,
+            tree,
+            extensions,
+            shared,
+            table: Table::default(),
+            row: None,
+            out: Contents::default(),
+        }
     }
 
     fn read(mut self) -> Contents {
@@ -93,11 +107,12 @@ impl<'a> Parser<'a> {
         if let Some(extra) = extras.find(|span| *span != root.value) {
             self.expected("the file to end after its `)`", extra);
         }
-        let [_, signals, listeners, emitters] =
-            self.fields(&root, ["version", "signals", "listeners", "emitters"], 0);
-        self.out.signals = self.list(signals, Self::signal);
-        self.out.listeners = self.list(listeners, Self::listener);
-        self.out.emitters = self.list(emitters, Self::emitter);
+        let [_, for_each, signals, listeners, emitters] =
+            self.fields(&root, ["version", "for_each", "signals", "listeners", "emitters"], 0);
+        self.table(for_each);
+        self.out.signals = self.assets(signals, Self::signal);
+        self.out.listeners = self.assets(listeners, Self::listener);
+        self.out.emitters = self.assets(emitters, Self::emitter);
     }
 
     /// A newer format may mean anything by the rest, so that goes unjudged.
@@ -156,7 +171,7 @@ impl<'a> Parser<'a> {
 
     fn push(&mut self, problem: Diagnostic, span: Span) {
         if !self.is_full() {
-            self.out.problems.push(problem.at(self.file.locate(span)));
+            self.out.problems.push(self.file.place(problem, span, self.row.as_ref()));
         }
     }
 
