@@ -46,7 +46,7 @@ fn each_slip_is_one_error_that_names_its_cause() {
             "`heat` takes `float`, but the signal's payload is `int`",
         ),
         (r#""step", with: 1"#, r#""lit", with: 1"#, "`carrot.add` needs an `int` or a `float`"),
-        (r#"add", signal: "step""#, r#"add", signal: "button""#, "has no `initial`"),
+        (r#"add", signal: "step""#, r#"add", signal: "hit""#, "has no `initial`"),
         (r#"add", signal: "step","#, r#"add","#, r#"write `signal: "my_signal"`"#),
         (r#"from: "step""#, r#"from: "button""#, "`from` needs the value of `button`"),
         (r#"from: "step""#, r#"from: "steps""#, "did you mean `step`?"),

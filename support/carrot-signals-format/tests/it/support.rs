@@ -50,7 +50,7 @@ pub fn only_problem(text: &str) -> String {
 pub fn level(listeners: &str) -> String {
     let signals = r#"(name: "used"), (name: "button", payload: "int"), (name: "flag", payload: "bool"),
         (name: "step", payload: "int", initial: 0), (name: "lit", payload: "bool", initial: false),
-        (name: "heat", payload: "float", initial: 0)"#;
+        (name: "heat", payload: "float", initial: 0), (name: "hit", payload: "int")"#;
     format!("(signals: [{signals}],\nlisteners: [{listeners}])")
 }
 
