@@ -1,13 +1,17 @@
 //! The arguments that say what to read.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Result;
 use carrot_signals_assets::{Catalogue, Documents, Report};
 
 use crate::output::print;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Folder {
     /// The asset folder
     pub dir: PathBuf,
@@ -22,6 +26,20 @@ impl Folder {
             Some(file) => Some(Catalogue::open(file)?),
             None => Catalogue::in_folder(&self.dir)?,
         })
+    }
+
+    /// For a `dir` that is a file: its asset folder, and its path from there. That folder is the
+    /// nearest around it that has a catalogue, or else the one that it is in.
+    pub fn around_file(&self) -> Result<(Self, PathBuf)> {
+        let own = Path::new(".").join(&self.dir).with_file_name("").canonicalize()?;
+        let root =
+            own.ancestors().find(|it| it.join(Catalogue::FILE_NAME).exists()).unwrap_or(&own);
+        let file = own.strip_prefix(root)?.join(self.dir.file_name().unwrap_or_default());
+        let dir = match root.strip_prefix(env::current_dir()?.canonicalize()?) {
+            Ok(from_here) => Path::new(".").join(from_here).components().collect(),
+            Err(_) => root.into(),
+        };
+        Ok((Self { dir, ..self.clone() }, file))
     }
 
     pub fn check(&self) -> Result<(Documents, Report)> {

@@ -11,7 +11,7 @@ pub fn render(folder: &Path, outcome: Result<&Report, &anyhow::Error>) -> String
         Ok(report) => report.diagnostics().iter().map(|it| problem(folder, it)).collect(),
         Err(error) => vec![json!({
             "severity": "error", "code": "BadCatalogue", "message": format!("{error:#}"),
-            "help": null, "location": null, "related": null, "subject": null,
+            "help": null, "location": null, "related": null, "template": null, "subject": null,
         })],
     };
     let count = |severity: &str| problems.iter().filter(|it| it["severity"] == severity).count();
@@ -22,10 +22,11 @@ pub fn render(folder: &Path, outcome: Result<&Report, &anyhow::Error>) -> String
 }
 
 fn problem(folder: &Path, problem: &Diagnostic) -> Value {
-    let related = problem
-        .related
-        .as_ref()
-        .map(|(caption, at)| json!({ "message": caption, "location": location(folder, at) }));
+    let [related, template] = [&problem.related, &problem.template].map(|place| {
+        place
+            .as_ref()
+            .map(|(caption, at)| json!({ "message": caption, "location": location(folder, at) }))
+    });
     let subject = problem
         .subject
         .as_ref()
@@ -37,6 +38,7 @@ fn problem(folder: &Path, problem: &Diagnostic) -> Value {
         "help": problem.help,
         "location": problem.location.as_ref().map(|at| location(folder, at)),
         "related": related,
+        "template": template,
         "subject": subject,
     })
 }

@@ -6,14 +6,19 @@ pub fn initial(signal: &SignalDef) -> Option<String> {
     signal.initial.as_ref().map(|value| format!("initially {}", value.text()))
 }
 
-/// What limits how often it responds.
+/// What decides how often it responds, and how.
 pub fn limits(listener: &ListenerDef) -> impl Iterator<Item = String> {
     let cooldown = listener.cooldown.map(|time| format!("cooldown {} s", time.as_secs_f64()));
-    listener.once.then(|| "once".into()).into_iter().chain(cooldown)
+    let random = listener.random.then(|| "at random".into());
+    listener.once.then(|| "once".into()).into_iter().chain(cooldown).chain(random)
 }
 
 pub fn delay(response: &ResponseDef) -> Option<String> {
     response.delay.map(|time| format!("after {} s", time.as_secs_f64()))
+}
+
+pub fn from(response: &ResponseDef) -> Option<String> {
+    response.from.as_ref().map(|signal| format!("from {signal}"))
 }
 
 pub fn sent(emitter: &EmitterDef) -> Option<String> {

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use carrot_signals_assets::{Document, Documents, Kind, ListenerDef, NO_PAYLOAD, printable};
+use carrot_signals_assets::{
+    ConditionDef, Document, Documents, Kind, ListenerDef, NO_PAYLOAD, ResponseDef, printable,
+};
 
 use crate::wording::{self, joined};
 
@@ -48,16 +50,15 @@ impl<'a> Graph<'a> {
         for signal in documents.signals() {
             let payload = (*signal.payload != *NO_PAYLOAD).then(|| signal.payload.to_string());
             let facts = joined([payload, wording::initial(signal)], ", ");
-            let description = signal.description.lines().map(Into::into);
-            builder.annotate(Kind::Signal, &signal.name, facts.into_iter().chain(description));
+            builder.annotate(Kind::Signal, &signal.name, facts, &signal.description);
         }
         for listener in documents.listeners() {
             let group = listener.group.iter().map(|group| format!("group {group}"));
-            builder.annotate(
-                Kind::Listener,
-                &listener.name,
-                group.chain(wording::limits(listener)),
-            );
+            let lines = group.chain(wording::limits(listener));
+            builder.annotate(Kind::Listener, &listener.name, lines, &listener.description);
+        }
+        for emitter in documents.emitters() {
+            builder.annotate(Kind::Emitter, &emitter.name, None, &emitter.description);
         }
         builder.graph
     }
@@ -109,36 +110,53 @@ impl<'a> Builder<'a> {
         let signal = self.node(Some(Kind::Signal), &listener.signal);
         let node = self.node(Some(Kind::Listener), &listener.name);
         let state = (!listener.enabled).then(|| "disabled".into());
-        let on_payload =
-            listener.when.iter().filter(|it| it.signal.is_none()).map(|it| Some(it.to_string()));
-        self.edge(
-            signal,
-            node,
-            joined([state].into_iter().chain(on_payload), ", "),
-            !listener.enabled,
-        );
-        for condition in &listener.when {
+        let label = joined([state, on_payload(&listener.when)], ", ");
+        self.edge(signal, node, label, !listener.enabled);
+        self.tested_signals(node, &listener.when, None);
+        if listener.cases.is_empty() {
+            self.responses(node, &listener.responses, None);
+        }
+        for (number, case) in (1..).zip(&listener.cases) {
+            let name = Some(format!("case {number}"));
+            self.tested_signals(node, &case.when, name.clone());
+            let terms = joined([name, on_payload(&case.when)], ", ");
+            self.responses(node, &listener.responses[case.responses.clone()], terms);
+        }
+    }
+
+    fn tested_signals(
+        &mut self,
+        node: usize,
+        conditions: &'a [ConditionDef],
+        case: Option<String>,
+    ) {
+        for condition in conditions {
             let Some(tested) = &condition.signal else { continue };
             let tested = self.node(Some(Kind::Signal), tested);
-            self.edge(
-                tested,
-                node,
-                Some(format!("{} {}", condition.comparison, condition.value.text())),
-                true,
-            );
+            let test = format!("{} {}", condition.comparison, condition.value.text());
+            self.edge(tested, node, joined([case.clone(), Some(test)], ": "), true);
         }
-        for response in &listener.responses {
-            let (to, label) = match response.target() {
-                Some((kind, name)) => {
-                    (self.node(Some(kind), name), Some(response.action.to_string()))
+    }
+
+    fn responses(&mut self, node: usize, responses: &'a [ResponseDef], case: Option<String>) {
+        for response in responses {
+            if let Some(read) = &response.from {
+                let read = self.node(Some(Kind::Signal), read);
+                self.edge(read, node, joined([case.clone(), Some("is read".into())], ": "), true);
+            }
+            let value =
+                wording::from(response).or(response.with.as_ref().map(|it| it.text().into()));
+            let (to, call) = match response.built_in() {
+                Some((action, name)) => {
+                    let parts =
+                        [Some(action.name().into()), value.filter(|_| action.takes_value())];
+                    (self.node(Some(action.target_kind()), name), joined(parts, " "))
                 }
-                None => (
-                    self.node(None, &response.action),
-                    response.with.as_ref().map(|it| it.text().into()),
-                ),
+                None => (self.node(None, &response.action), value),
             };
-            let is_switch = matches!(response.target(), Some((Kind::Listener, _)));
-            self.edge(node, to, joined([wording::delay(response), label], ", "), is_switch);
+            let label =
+                joined([case.clone(), joined([wording::delay(response), call], ", ")], ": ");
+            self.edge(node, to, label, matches!(response.target(), Some((Kind::Listener, _))));
         }
     }
 
@@ -149,7 +167,14 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn annotate(&mut self, kind: Kind, name: &'a str, more: impl Iterator<Item = String>) {
+    fn annotate(
+        &mut self,
+        kind: Kind,
+        name: &'a str,
+        facts: impl IntoIterator<Item = String>,
+        description: &str,
+    ) {
+        let more = facts.into_iter().chain(description.lines().map(Into::into));
         let Some(node) = self.numbers.get(&(Some(kind), name)) else { return };
         let lines = &mut self.graph.nodes[*node].lines;
         lines.extend(more.take(MOST_LINES).map(|it| line(&it)));
@@ -161,6 +186,11 @@ impl<'a> Builder<'a> {
     fn edge(&mut self, from: usize, to: usize, label: Option<String>, is_dashed: bool) {
         self.graph.edges.push(Edge { from, to, label: label.as_deref().map(line), is_dashed });
     }
+}
+
+/// The conditions that need no arrow from another signal.
+fn on_payload(conditions: &[ConditionDef]) -> Option<String> {
+    joined(conditions.iter().filter(|it| it.signal.is_none()).map(|it| Some(it.to_string())), ", ")
 }
 
 fn line(text: &str) -> String {

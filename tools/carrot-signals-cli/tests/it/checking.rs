@@ -72,6 +72,7 @@ fn json_has_the_same_form_for_every_outcome() {
         "help": "one is written like `25`",
         "location": { "file": file, "line": 10, "column": 58, "end_column": 62 },
         "related": null,
+        "template": null,
         "subject": { "kind": "emitter", "name": "spikes", "response": null },
     });
     assert_eq!((code, &report["errors"], &report["problems"][0]), (1, &json!(1), &expected));
@@ -87,4 +88,21 @@ fn json_has_the_same_form_for_every_outcome() {
     }
     project.write("a.signals.ron", "()");
     assert_eq!(check(&["."]), (0, json!({ "errors": 0, "warnings": 0, "problems": [] })));
+}
+
+#[test]
+fn one_file_is_checked_as_part_of_its_folder() {
+    let project = Project::new(&WIRING.replace("25", "true"));
+    let lava = |signal| format!(r#"(emitters: [(name: "lava", signal: "{signal}", value: 1)])"#);
+    project.write("b.signals.ron", &lava("damage"));
+    let passed = "Checked b.signals.ron as part of the folder .: 0 errors, 0 warnings. The other files have 1 error.";
+    project.carrot(&["check", "b.signals.ron"]).expect(0, &[passed]);
+    project.carrot(&["check", "./a.signals.ron"]).expect(1, &["a.signals.ron:10:58"]);
+
+    std::fs::create_dir(project.0.path().join("cave")).unwrap();
+    project.write("signals.catalogue.ron", "()");
+    project.write("cave/c.signals.ron", &lava("damge").replace("lava", "pit"));
+    let run = project.carrot(&["check", "cave/c.signals.ron"]);
+    run.expect(1, &["did you mean `damage`?", "the folder .: 1 error"]);
+    project.carrot(&["check", "signals.catalogue.ron"]).expect(1, &["is not a signal file"]);
 }

@@ -130,3 +130,32 @@ fn long_text_is_cut_to_what_graphviz_takes() {
         assert!(out.len() < 1500 && out.contains('…'), "{out}");
     }
 }
+
+#[test]
+fn cases_values_and_rows_are_shown() {
+    let project = Project::new(
+        r#"(
+        for_each: [(id: "a", key: 3)],
+        signals: [(name: "key", payload: "int"), (name: "step", was: ["n"], payload: "int", initial: 0)],
+        listeners: [(name: "{id} lock", signal: "key", description: "Hard", when: [(chance: 0.5)], random: true, cases: [
+            (when: [(is: "{key}"), (signal: "step", is: 0)], responses: [(action: "carrot.add", signal: "step", with: 1)]),
+            (responses: [(action: "say", from: "step")]),
+        ])],
+    )"#,
+    );
+    let list = r#"signal    key     int
+signal    step    int     initially 0  (was n)
+listener  a lock  on key, when chance 0.5, at random: [when is 3 and step is 0: carrot.add step with 1] or [say from step]  (row 1)  "Hard"
+"#;
+    assert_eq!(project.carrot(&["list", "."]).out, list);
+    let graph = r#"
+    n2 [shape=box, label="a lock\nat random\nHard"];
+    n3 [shape=component, label="say"];
+    n0 -> n2 [label="chance 0.5"];
+    n1 -> n2 [label="case 1: is 0"] [style=dashed];
+    n2 -> n1 [label="case 1, is 3: carrot.add 1"];
+    n1 -> n2 [label="case 2: is read"] [style=dashed];
+    n2 -> n3 [label="case 2: from step"];
+}"#;
+    project.carrot(&["graph", ".", "--format=dot"]).expect(0, &[graph]);
+}
