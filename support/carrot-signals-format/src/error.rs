@@ -59,8 +59,6 @@ pub enum Error {
     NotStored(String),
     /// This signal has no `initial`, so it remembers nothing.
     NoInitial(String),
-    /// The listener has no response with this action and a `delay`.
-    NoSuchDelay(String),
     /// RON text is malformed, or is not of the type wanted.
     BadValue(String),
     /// The name or the type given to `register_payload` is already part of this pair.
@@ -150,9 +148,6 @@ impl fmt::Display for Error {
             ),
             Self::NoInitial(signal) => {
                 write!(f, "the signal {} has no `initial`, so it remembers nothing", shown(signal))
-            }
-            Self::NoSuchDelay(action) => {
-                write!(f, "the listener has no response that delays {}", shown(action))
             }
             Self::BadValue(reason) => f.write_str(&printable(reason)),
             Self::PayloadTaken { name, rust_name } => {

@@ -85,8 +85,6 @@ pub enum Code {
     Placeholder,
     /// Only the game can check this.
     Unchecked,
-    /// A reload has, or may have, renamed something that has state in the running game.
-    Renamed,
 }
 
 /// The asset that a [`Diagnostic`] is about.

@@ -30,12 +30,6 @@ impl Report {
         Self { root: root.map(Path::to_owned).unwrap_or_default(), diagnostics }
     }
 
-    /// The report with `more` problems.
-    pub fn with(mut self, more: Vec<Diagnostic>) -> Self {
-        self.diagnostics.extend(more);
-        Self::new(Some(&self.root), self.diagnostics)
-    }
-
     /// Errors, warnings and notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

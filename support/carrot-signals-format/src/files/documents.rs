@@ -49,11 +49,8 @@ impl Documents {
     /// # Errors
     /// If the folder itself cannot be listed.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::of_listing(folder.as_ref(), folder::read(folder.as_ref())?))
-    }
-
-    fn of_listing(folder: &Path, Listing { sources, problems, .. }: Listing) -> Self {
-        Self { root: Some(folder.to_owned()), problems, ..Self::parse(sources) }
+        let Listing { sources, problems } = folder::read(folder.as_ref())?;
+        Ok(Self { root: Some(folder.as_ref().into()), problems, ..Self::parse(sources) })
     }
 
     /// [`open`](Self::open), for a folder that ought to have signal files.
@@ -61,7 +58,18 @@ impl Documents {
     /// # Errors
     /// If the folder cannot be listed, or has none.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Report> {
-        Self::expecting_files(folder.as_ref(), folder::read(folder.as_ref()))
+        let found = Self::open(&folder).map_err(|error| {
+            let message = format!("cannot read the folder {error}");
+            Report::new(None, vec![Diagnostic::error(Code::Unreadable, message)])
+        })?;
+        if !found.files.is_empty() || found.problems.iter().any(|it| it.severity == Severity::Error)
+        {
+            return Ok(found);
+        }
+        let message = format!("{} has no signal files", shown_path(folder.as_ref()));
+        let help = format!("their names end in `{}`", folder::SUFFIX);
+        let problem = Diagnostic::error(Code::NoFiles, message).help(help);
+        Err(Report::new(None, [problem].into_iter().chain(found.problems).collect()))
     }
 
     /// The files as last read or saved, for a watcher to compare the folder with.
@@ -73,30 +81,6 @@ impl Documents {
     #[doc(hidden)]
     pub fn folder_problems(&self) -> &[Diagnostic] {
         &self.problems
-    }
-
-    #[doc(hidden)]
-    pub fn expecting_files(
-        folder: &Path,
-        listing: Result<Listing, impl fmt::Display>,
-    ) -> Result<Self, Report> {
-        let is_error = |it: &Diagnostic| it.severity == Severity::Error;
-        let mut warnings = Vec::new();
-        let problem = match listing.map(|listing| Self::of_listing(folder, listing)) {
-            Ok(found) if !found.files.is_empty() || found.problems.iter().any(is_error) => {
-                return Ok(found);
-            }
-            Ok(found) => {
-                warnings = found.problems;
-                let folder = shown_path(folder);
-                Diagnostic::error(Code::NoFiles, format!("{folder} has no signal files"))
-                    .help(format!("their names end in `{}`", folder::SUFFIX))
-            }
-            Err(error) => {
-                Diagnostic::error(Code::Unreadable, format!("cannot read the folder {error}"))
-            }
-        };
-        Err(Report::new(None, [problem].into_iter().chain(warnings).collect()))
     }
 
     /// Takes each file as a name and a text. They can be edited but not saved.

@@ -4,10 +4,10 @@ use std::{
     collections::BTreeMap,
     ffi::OsStr,
     fs, io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use super::Source;
 use crate::{Code, Diagnostic, Error, Severity, text::shown_path};
@@ -15,23 +15,20 @@ use crate::{Code, Diagnostic, Error, Severity, text::shown_path};
 pub(crate) const SUFFIX: &str = ".signals.ron";
 
 /// What a folder holds, not yet parsed.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Listing {
+#[derive(Default)]
+pub(super) struct Listing {
     /// By path from the root.
     pub sources: BTreeMap<PathBuf, Source>,
     /// What is wrong with the folder rather than with one file's text.
     pub problems: Vec<Diagnostic>,
-    /// The symbolic links that lead, or may come to lead, to signal files.
-    pub links: Vec<PathBuf>,
 }
 
 /// Reads every signal file under `root`. Fails only if `root` itself cannot be listed.
-pub fn read(root: &Path) -> Result<Listing, Error> {
+pub(super) fn read(root: &Path) -> Result<Listing, Error> {
     fs::read_dir(root).map_err(Error::at(root))?;
     let mut listing = Listing::default();
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
-        listing.links.extend(link(&entry).map(Path::to_owned));
         match entry {
             Ok(entry) if !entry.file_type().is_dir() && has_suffix(entry.path()) => {
                 let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
@@ -47,18 +44,6 @@ pub fn read(root: &Path) -> Result<Listing, Error> {
         }
     }
     Ok(listing)
-}
-
-fn link(entry: &walkdir::Result<DirEntry>) -> Option<&Path> {
-    match entry {
-        Ok(entry) if entry.file_type().is_dir() || has_suffix(entry.path()) => {
-            entry.path_is_symlink().then(|| entry.path())
-        }
-        Ok(_) => None,
-        Err(error) => {
-            error.path().filter(|it| !it.file_name().is_some_and(is_hidden) && !it.exists())
-        }
-    }
 }
 
 /// Links are followed before names are filtered, so a hidden or unrelated broken link, such as the
@@ -122,10 +107,4 @@ pub fn is_hidden(name: &OsStr) -> bool {
 pub fn has_suffix(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
     bytes[bytes.len().saturating_sub(SUFFIX.len())..].eq_ignore_ascii_case(SUFFIX.as_bytes())
-}
-
-/// Whether a file at this path from the root would be inside the folder and be read.
-pub(super) fn is_signal_path(path: &Path) -> bool {
-    let is_visible = |part| matches!(part, Component::Normal(name) if !is_hidden(name));
-    has_suffix(path) && path.components().all(is_visible)
 }
