@@ -1,4 +1,4 @@
-use carrot_signals_assets::{Catalogue, Documents};
+use carrot_signals_assets::{Catalogue, Documents, Severity};
 
 use crate::support::{Game, assert_says};
 
@@ -80,5 +80,16 @@ fn a_catalogue_opens_with_any_line_ends_or_says_why_not() {
         [("", "empty"), ("\u{1b}[32m()", "control character"), ("(actions: [", "never closed")]
     {
         assert_says(Catalogue::from_ron(text).unwrap_err(), cause);
+    }
+}
+
+#[test]
+fn the_whole_files_in_the_designers_manual_have_no_errors_or_warnings() {
+    let blocks = include_str!("../../FILES.md").split("```ron").skip(1);
+    let texts = blocks.filter_map(|it| it.split("```").next()).filter(|it| it.contains("signals:"));
+    let reports = Vec::from_iter(texts.map(|it| Documents::from_strs([("a", it)]).check(None)));
+    assert_eq!(reports.len(), 3);
+    for report in reports {
+        assert!(report.diagnostics().iter().all(|it| it.severity == Severity::Note), "{report}");
     }
 }

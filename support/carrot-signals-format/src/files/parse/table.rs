@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
         let missing = self.table.columns().find(|(_, column)| {
             let Some(cell) = row.get(column) else { return true };
             self.out.cells[cell.number].1 += 1;
-            bytes += cell.text.len();
+            bytes += cell.item.value.range().len();
             false
         });
         if let Some((span, column)) = missing {
