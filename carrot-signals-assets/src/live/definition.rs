@@ -1,6 +1,6 @@
 //! What a listener's file says, ready to run. A load makes a new one, and never changes one.
 
-use std::{rc::Rc, time::Duration};
+use std::{ops::Range, rc::Rc, time::Duration};
 
 use callback_core::Context;
 
@@ -8,7 +8,7 @@ use super::{
     condition::LiveCondition, group::Group, library::Core, listener::Dispatch, observe::Silence,
     response::LiveResponse, signal::LiveSignal, stored::PayloadType,
 };
-use crate::ListenerDef;
+use crate::{CaseDef, ConditionDef, ListenerDef};
 
 pub(crate) struct Definition<C: Context + ?Sized> {
     pub signal: Rc<LiveSignal<C>>,
@@ -18,6 +18,14 @@ pub(crate) struct Definition<C: Context + ?Sized> {
     pub cooldown: Option<Duration>,
     pub responses: Box<[Rc<LiveResponse<C>>]>,
     conditions: Box<[LiveCondition<C>]>,
+    /// Empty for a listener that runs all its responses.
+    cases: Box<[Case<C>]>,
+    is_random: bool,
+}
+
+struct Case<C: Context + ?Sized> {
+    conditions: Box<[LiveCondition<C>]>,
+    responses: Range<usize>,
 }
 
 impl<C: Context + ?Sized> Definition<C> {
@@ -31,23 +39,30 @@ impl<C: Context + ?Sized> Definition<C> {
             cooldown: None,
             responses,
             conditions: Box::default(),
+            cases: Box::default(),
+            is_random: false,
         }
     }
 
     /// `def` must have passed the check, and its signals be in the library.
     pub fn new(library: &Rc<Core<C>>, def: &ListenerDef) -> Self {
         let signal = library.declared_signal(&def.signal);
+        let conditions = |defs: &[ConditionDef]| {
+            defs.iter().map(|it| LiveCondition::new(library, it, &signal)).collect()
+        };
+        let case = |it: &CaseDef| Case {
+            conditions: conditions(&it.when),
+            responses: it.responses.clone(),
+        };
         Self {
             group: def.group.as_ref().map(|name| library.group(name)),
             is_enabled: def.enabled,
             is_once: def.once,
             cooldown: def.cooldown,
             responses: def.responses.iter().map(|it| LiveResponse::of(library, it)).collect(),
-            conditions: def
-                .when
-                .iter()
-                .map(|it| LiveCondition::new(library, it, &signal))
-                .collect(),
+            conditions: conditions(&def.when),
+            cases: def.cases.iter().map(case).collect(),
+            is_random: def.random,
             signal,
         }
     }
@@ -64,14 +79,29 @@ impl<C: Context + ?Sized> Definition<C> {
     ) -> Result<&[Rc<LiveResponse<C>>], Silence<'_, C>> {
         match self.conditions.iter().find(|it| !it.holds(dispatch)) {
             Some(failed) => Err(Silence::Condition(failed)),
-            None => Ok(&self.responses),
+            None if self.cases.is_empty() => Ok(&self.responses),
+            None => Ok(&self.responses
+                [self.choose_case(dispatch).ok_or(Silence::NoCase)?.responses.clone()]),
         }
+    }
+
+    fn choose_case(&self, dispatch: &Dispatch<'_, C>) -> Option<&Case<C>> {
+        let mut holding =
+            self.cases.iter().filter(|case| case.conditions.iter().all(|it| it.holds(dispatch)));
+        if !self.is_random {
+            return holding.next();
+        }
+        // Letting the nth take over one time in n makes them all as likely, and tests each only once.
+        let takes_over = |n| dispatch.library.chance.draw(|it| it.rand_range(0..n)) == 0;
+        holding.zip(1..).filter(|(_, n)| takes_over(*n)).last().map(|(case, _)| case)
     }
 
     /// Whether it would work on a signal with this payload.
     pub fn accepts(&self, library: &Core<C>, payload: &PayloadType<C>) -> bool {
+        let mut conditions =
+            self.conditions.iter().chain(self.cases.iter().flat_map(|it| &it.conditions));
         payload.name == self.signal.payload.name
-            || !self.conditions.iter().any(LiveCondition::tests_payload)
+            || !conditions.any(LiveCondition::tests_payload)
                 && self.responses.iter().all(|it| it.accepts(library, payload))
     }
 }

@@ -14,6 +14,7 @@ use super::{
     action::Action,
     asset::AnySignal,
     catalogue::Offer,
+    chance::Chance,
     delays::Delays,
     emitter::{Emitter, SignalEmitter},
     group::Group,
@@ -50,6 +51,7 @@ pub(crate) struct Core<C: Context + ?Sized> {
     pub groups: RefCell<HashMap<Rc<str>, Rc<Group<C>>>>,
     pub guards: Rc<Guards>,
     pub delays: Delays<C>,
+    pub chance: Chance,
     pub log: Rc<Log>,
 
     pub is_playing: Cell<bool>,
@@ -330,6 +332,7 @@ impl<C: Context + ?Sized> Default for SignalLibrary<C> {
             groups: RefCell::default(),
             guards: Rc::default(),
             delays: Delays::default(),
+            chance: Chance::default(),
             log: Rc::default(),
             is_playing: true.into(),
             is_suspended_by_game: false.into(),

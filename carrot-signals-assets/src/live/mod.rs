@@ -4,6 +4,7 @@ mod action;
 mod asset;
 mod callbacks;
 mod catalogue;
+mod chance;
 mod clock;
 mod coded_response;
 mod condition;

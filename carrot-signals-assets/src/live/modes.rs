@@ -61,6 +61,7 @@ impl<C: Context + ?Sized> Core<C> {
         listeners.iter().for_each(|listener| listener.reset(self));
         self.signals.borrow().values().filter_map(|it| it.memory()).for_each(|it| it.reset());
         self.delays.sweep();
+        self.chance.reset();
     }
 
     /// Removes the game's handlers and observers, and disconnects the listeners that it has made.

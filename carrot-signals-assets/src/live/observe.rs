@@ -62,6 +62,7 @@ pub(super) enum Silence<'a, C: Context + ?Sized> {
     Spent,
     CoolingDown,
     Unregistered,
+    NoCase,
     Condition(&'a LiveCondition<C>),
 }
 
@@ -202,6 +203,7 @@ impl<C: Context + ?Sized> Dispatch<'_, C> {
                 Silence::Spent => f.write_str("has responded once already"),
                 Silence::CoolingDown => f.write_str("cooling down"),
                 Silence::Unregistered => f.write_str("none of its actions is registered"),
+                Silence::NoCase => f.write_str("none of its cases holds"),
                 Silence::Condition(condition) => condition.explain(self, f),
             });
             self.library.log.tell(listener, reason, Event::Silent);

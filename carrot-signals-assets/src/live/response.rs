@@ -16,6 +16,7 @@ use super::{
     library::Core,
     listener::{Dispatch, Listener},
     observe::Sender,
+    signal::LiveSignal,
     stored::PayloadType,
 };
 use crate::{Kind, Literal, ResponseDef, files::BuiltIn, payload::ValueType, text::shown};
@@ -26,6 +27,8 @@ pub(crate) struct LiveResponse<C: Context + ?Sized> {
     pub work: Work<C>,
     /// What it passes in place of the payload.
     pub with: Option<Box<Argument>>,
+    /// The signal whose remembered value it passes in place of the payload.
+    from: Option<Rc<LiveSignal<C>>>,
     delay: Option<Duration>,
     has_complained: Cell<bool>,
 }
@@ -73,16 +76,21 @@ impl<C: Context + ?Sized> LiveResponse<C> {
             Work::Call(action) => action.name.clone(),
             Work::BuiltIn(built_in, _) => built_in.name().into(),
         };
-        Self { action, work, with, delay: None, has_complained: false.into() }
+        Self { action, work, with, from: None, delay: None, has_complained: false.into() }
     }
 
     /// `def` must have passed the check, and its signals be in the library.
     pub fn of(library: &Rc<Core<C>>, def: &ResponseDef) -> Rc<Self> {
         let (work, with) = match def.built_in() {
-            Some((built_in, target)) => (Work::BuiltIn(built_in, target.clone()), None),
+            Some((built_in, target)) => (
+                Work::BuiltIn(built_in, target.clone()),
+                def.with.clone().filter(|_| built_in.takes_value()),
+            ),
             None => (Work::Call(library.action(&def.action)), def.with.clone()),
         };
-        let response = Self { delay: def.delay, ..Self::new(work, with.map(Argument::written)) };
+        let from = def.from.as_ref().map(|name| library.declared_signal(name));
+        let response =
+            Self { from, delay: def.delay, ..Self::new(work, with.map(Argument::written)) };
         // Now, so that the first dispatch need not allocate.
         response.with.iter().for_each(|with| drop(with.value_as(response.takes(library))));
         Rc::new(response)
@@ -93,7 +101,7 @@ impl<C: Context + ?Sized> LiveResponse<C> {
     pub fn takes(&self, library: &Core<C>) -> Option<ValueType> {
         match &self.work {
             Work::Call(action) => action.takes.get(),
-            Work::BuiltIn(BuiltIn::Forward, target) => {
+            Work::BuiltIn(BuiltIn::Forward | BuiltIn::Send | BuiltIn::Add, target) => {
                 Some(library.signal_once_named(target)?.payload.value_type)
             }
             Work::BuiltIn(..) => Some(ValueType::of::<()>()),
@@ -106,7 +114,9 @@ impl<C: Context + ?Sized> LiveResponse<C> {
 
     /// Whether it needs the payload. An action that is not registered yet may.
     fn passes_payload(&self, library: &Core<C>) -> bool {
-        self.with.is_none() && self.takes(library).is_none_or(|takes| !takes.is::<()>())
+        self.with.is_none()
+            && self.from.is_none()
+            && self.takes(library).is_none_or(|takes| !takes.is::<()>())
     }
 
     /// Whether a file could give it this payload.
@@ -125,10 +135,13 @@ impl<C: Context + ?Sized> LiveResponse<C> {
         payload: &dyn Any,
         context: &mut C::Of<'_>,
     ) {
+        let remembered = self.from.as_ref().and_then(|it| it.payload.keep(&*it.memory()?.value()));
         let Some(delay) = self.delay else {
+            let payload = remembered.as_ref().map_or(payload, |kept| kept.value());
             return self.run(library, &listener.name, payload, context);
         };
-        let kept = self.passes_payload(library).then(|| signal.payload.keep(payload)).flatten();
+        let keep = || self.passes_payload(library).then(|| signal.payload.keep(payload))?;
+        let kept = remembered.or_else(keep);
         let carried = kept.map_or(Carried::Nothing, Carried::Value);
         if library.delays.start(listener.time(), delay, self.clone(), carried) {
             library.log_delay(&listener.name, self, delay);
@@ -196,7 +209,10 @@ fn run_built_in<C: Context + ?Sized>(
         BuiltIn::Emit => emitter()?.dispatch(sender, context),
         BuiltIn::Enable => listener()?.set_enabled(library, true),
         BuiltIn::Disable => listener()?.set_enabled(library, false),
-        BuiltIn::Forward => signal()?.send(value, sender, context),
+        BuiltIn::Cancel => library.delays.cancel(&listener()?.time()),
+        BuiltIn::Forward | BuiltIn::Send => signal()?.send(value, sender, context),
+        BuiltIn::Add => signal()?.add(value, sender, context),
+        BuiltIn::Toggle => signal()?.toggle(sender, context),
     }
     Some(())
 }

@@ -36,6 +36,7 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
             warnings.extend(outcome.err().map(|cause| left_out(kind, name, &cause)));
         };
         core.reset_state();
+        core.chance.state.update(|fresh| state.generator.or(fresh));
         for (name, ron) in &state.values {
             // The game may have gone on reading an old name, which then is in the state as well.
             let present = core.present_name(Kind::Signal, &name.as_str().into());

@@ -105,6 +105,13 @@ impl<C: Context + ?Sized> LiveSignal<C> {
         }
     }
 
+    /// Sends the opposite of the value that it remembers.
+    pub fn toggle(&self, sender: Sender<'_>, context: &mut C::Of<'_>) {
+        if let Some(value) = self.remembered::<bool>() {
+            self.send(&!value, sender, context);
+        }
+    }
+
     fn remembered<T: Clone + 'static>(&self) -> Option<T> {
         self.memory.borrow().as_ref()?.get()
     }

@@ -28,6 +28,8 @@ pub struct WiringState {
     pub listeners: Vec<ListenerState>,
     /// The signal of each listener that the game has pointed elsewhere.
     pub moved: BTreeMap<String, String>,
+    /// Where the generator behind `chance` and `random` stands, once it has been seeded or used.
+    pub generator: Option<(u64, u64)>,
 }
 
 /// One listener in a [`WiringState`].
@@ -86,11 +88,12 @@ struct Saved {
 #[serde(default)]
 struct Extras {
     moved: BTreeMap<String, String>,
+    generator: Option<(u64, u64)>,
 }
 
 impl From<WiringState> for Saved {
-    fn from(WiringState { mut values, listeners, moved }: WiringState) -> Self {
-        let extras = Extras { moved };
+    fn from(WiringState { mut values, listeners, moved, generator }: WiringState) -> Self {
+        let extras = Extras { moved, generator };
         if extras != Extras::default() {
             values.insert(String::new(), ron::to_string(&extras).expect("plain data serialises"));
         }
@@ -102,13 +105,15 @@ impl TryFrom<Saved> for WiringState {
     type Error = ron::error::SpannedError;
 
     fn try_from(Saved { mut values, listeners }: Saved) -> Result<Self, Self::Error> {
-        let Extras { moved } = ron::from_str(values.remove("").as_deref().unwrap_or("()"))?;
-        Ok(Self { values, listeners, moved })
+        let Extras { moved, generator } =
+            ron::from_str(values.remove("").as_deref().unwrap_or("()"))?;
+        Ok(Self { values, listeners, moved, generator })
     }
 }
 
 impl<C: Context + ?Sized> SignalLibrary<C> {
-    /// The remembered values, switched, moved and spent listeners, cooldowns and pending delays.
+    /// The remembered values, switched, moved and spent listeners, cooldowns, pending delays, and the
+    /// generator behind `chance`.
     ///
     /// ```
     /// let library = carrot_signals_assets::SignalLibrary::new();
@@ -126,7 +131,8 @@ impl<C: Context + ?Sized> SignalLibrary<C> {
     /// # Errors
     /// If the `Serialize` of one of the game's own payloads fails.
     pub fn state(&self) -> Result<WiringState, Error> {
-        let mut state = WiringState::default();
+        let generator = self.0.chance.state.get();
+        let mut state = WiringState { generator, ..WiringState::default() };
         for signal in self.0.signals_where(|signal| signal.memory().is_some()) {
             if let Some(memory) = signal.memory().filter(|memory| memory.is_set.get()) {
                 state.values.insert(signal.name.to_string(), memory.value().to_ron()?);

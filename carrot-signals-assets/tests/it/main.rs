@@ -1,5 +1,6 @@
 //! The behaviour of signal assets, through the public API and real files.
 
+mod cases;
 mod causes;
 mod checking;
 mod contract;

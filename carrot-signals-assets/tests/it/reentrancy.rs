@@ -11,13 +11,17 @@ use fastrand::Rng;
 
 use crate::{level::wiring, support::MAIN};
 
-const LISTENERS: [&str; 7] = [
+const LISTENERS: [&str; 8] = [
     r#"(name: "a", signal: "hp", once: true, responses: [(action: "act"), (action: "int", delay: 0.1)])"#,
     r#"(name: "b", signal: "hp", group: "g", responses: [(action: "int"), (action: "carrot.emit", with: "up")])"#,
     r#"(name: "c", signal: "count", cooldown: 0.1, responses: [(action: "act", delay: 0), (action: "act")])"#,
     r#"(name: "d", signal: "go", group: "g", responses: [(action: "carrot.enable", with: "a", delay: 0.2)])"#,
     r#"(name: "e", signal: "hp", responses: [(action: "carrot.forward", with: "low", delay: 0.1)])"#,
     r#"(name: "f", signal: "low", when: [(signal: "count", above: 0)], responses: [(action: "int", with: 1)])"#,
+    r#"(name: "h", signal: "go", random: true, cases: [
+        (responses: [(action: "int", from: "count", delay: 0.2), (action: "int", from: "count")]),
+        (responses: [(action: "carrot.cancel", with: "h"), (action: "carrot.add", signal: "count", with: 1)]),
+    ])"#,
     r#"(name: "g", signal: "go", responses: [(action: "act"), (action: "act", delay: 0.3), (action: "act")])"#,
 ];
 

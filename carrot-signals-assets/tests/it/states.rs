@@ -15,6 +15,14 @@ const LISTENERS: &str = r#"
     ]),
     (name: "say", signal: "word", responses: [(action: "string", delay: 0.4), (action: "carrot.emit", with: "down")])"#;
 
+const DICE: &str = r#",
+    (name: "dice", signal: "go", when: [(chance: 0.8)], random: true, cases: [
+        (responses: [(action: "carrot.add", signal: "count", with: 2, delay: 0.3)]),
+        (responses: [(action: "carrot.toggle", signal: "quiet", delay: 0.2), (action: "bool", from: "quiet", delay: 0.3)]),
+        (responses: [(action: "carrot.send", signal: "hp", from: "count", delay: 0.4)]),
+        (when: [(signal: "quiet", is: true)], responses: [(action: "carrot.cancel", with: "say", delay: 0.1)]),
+    ])"#;
+
 fn act(level: &Level, random: &mut fastrand::Rng) -> String {
     match random.u8(..8) {
         0 => level.go(),
@@ -36,7 +44,8 @@ fn restore(level: &Level, state: &WiringState) -> carrot_signals_assets::Report 
 fn a_restored_or_reloaded_game_goes_on_as_the_original_does() {
     for seed in 0..100 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let [original, reloaded, restored] = [(); 3].map(|()| Level::new(LISTENERS));
+        let listeners = format!("{LISTENERS}{DICE}");
+        let [original, reloaded, restored] = [(); 3].map(|()| Level::new(&listeners));
         for level in [&original, &reloaded] {
             let mut random = random.clone();
             (0..20).for_each(|_| drop(act(level, &mut random)));
@@ -44,7 +53,7 @@ fn a_restored_or_reloaded_game_goes_on_as_the_original_does() {
         random.u64(..);
         (0..20).for_each(|_| drop(act(&restored, &mut random)));
 
-        reloaded.reload(LISTENERS);
+        reloaded.reload(&listeners);
         let text = ron::to_string(&original.library.state().unwrap()).unwrap();
         assert!(restore(&restored, &ron::from_str(&text).unwrap()).is_empty());
         assert_eq!(restored.library.state().unwrap(), original.library.state().unwrap());
