@@ -40,7 +40,10 @@ pub struct DryRun {
 impl DryRun {
     /// A run with no files yet.
     pub fn new(catalogue: Option<Catalogue>) -> Self {
-        Self { library: SignalLibrary::new(), catalogue, actions: RefCell::default() }
+        let library = SignalLibrary::new();
+        // So that the log has times.
+        library.clock();
+        Self { library, catalogue, actions: RefCell::default() }
     }
 
     /// The library, to dispatch, observe and advance. Give it files through [`load`](Self::load).

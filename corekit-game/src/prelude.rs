@@ -7,6 +7,7 @@ pub use crate::Game;
 #[cfg(feature = "assets")]
 pub use crate::assets::{
     PropertyAsset, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener,
+    WiringState,
 };
 #[cfg(feature = "events")]
 pub use crate::events::{Channel, Event, EventBus, Flow};

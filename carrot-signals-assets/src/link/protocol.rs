@@ -82,7 +82,7 @@ mod tests {
         };
         let events = [
             Event::Dispatch(cause),
-            Event::Action { listener: "k".into(), was_called: true },
+            Event::Action { listener: "k".into(), response: Some(2), was_called: true },
             Event::Delayed { listener: "l".into(), delay: Duration::from_secs(2) },
             Event::Silent,
             Event::Dropped(3),
@@ -120,7 +120,13 @@ mod tests {
             Update::Listeners(vec![listener]),
             Update::Values(vec![("s".into(), "t".into())]),
         ];
-        let line = Line { depth: 11, name: "u".into(), value: "v".into(), event: Event::Note };
+        let line = Line {
+            time: Some(Duration::from_secs(13)),
+            depth: 11,
+            name: "u".into(),
+            value: "v".into(),
+            event: Event::Note,
+        };
         let others = [
             ToTool::Pulse,
             ToTool::Line(12, line),
@@ -139,7 +145,7 @@ mod tests {
         hasher.write(&postcard::to_stdvec(&all).unwrap());
         assert_eq!(
             (VERSION, hasher.finish()),
-            (2, 15353194653700843870),
+            (2, 658489741778662025),
             "if the bytes change, so must the version"
         );
     }

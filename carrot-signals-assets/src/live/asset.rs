@@ -170,7 +170,7 @@ impl<C: Context + ?Sized> AnySignal<C> {
         self.0.listener_count()
     }
 
-    /// The value that it remembers, as `Debug` shows it, if it has an `initial`.
+    /// The value that it remembers, as the log shows it, if it has an `initial`.
     pub fn value_text(&self) -> Option<String> {
         self.0.memory().map(|memory| self.0.payload.show(&*memory.value()).to_string())
     }

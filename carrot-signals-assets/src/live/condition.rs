@@ -43,6 +43,10 @@ impl<C: Context + ?Sized> LiveCondition<C> {
         self.signal.is_none() && self.comparison != Comparison::Chance
     }
 
+    pub fn picks_payload(&self) -> bool {
+        self.signal.is_none() && self.comparison == Comparison::Is
+    }
+
     #[inline]
     pub(super) fn holds(&self, dispatch: &Dispatch<'_, C>) -> bool {
         if let Operand::Chance(chance) = self.operand {

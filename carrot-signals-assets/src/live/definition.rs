@@ -5,8 +5,8 @@ use std::{ops::Range, rc::Rc, time::Duration};
 use callback_core::Context;
 
 use super::{
-    condition::LiveCondition, group::Group, library::Core, listener::Dispatch, observe::Silence,
-    response::LiveResponse, signal::LiveSignal, stored::PayloadType,
+    condition::LiveCondition, group::Group, library::Core, listener::Dispatch,
+    response::LiveResponse, signal::LiveSignal, silence::Silence, stored::PayloadType,
 };
 use crate::{CaseDef, ConditionDef, ListenerDef};
 
@@ -54,12 +54,15 @@ impl<C: Context + ?Sized> Definition<C> {
             conditions: conditions(&it.when),
             responses: it.responses.clone(),
         };
+        let responses = def.responses.iter().enumerate();
         Self {
             group: def.group.as_ref().map(|name| library.group(name)),
             is_enabled: def.enabled,
             is_once: def.once,
             cooldown: def.cooldown,
-            responses: def.responses.iter().map(|it| LiveResponse::of(library, it)).collect(),
+            responses: responses
+                .map(|(position, it)| LiveResponse::of(library, position, it))
+                .collect(),
             conditions: conditions(&def.when),
             cases: def.cases.iter().map(case).collect(),
             is_random: def.random,
@@ -94,6 +97,11 @@ impl<C: Context + ?Sized> Definition<C> {
         // Letting the nth take over one time in n makes them all as likely, and tests each only once.
         let takes_over = |n| dispatch.library.chance.draw(|it| it.rand_range(0..n)) == 0;
         holding.zip(1..).filter(|(_, n)| takes_over(*n)).last().map(|(case, _)| case)
+    }
+
+    /// Whether it is for one payload, as each of many doors is for its own plate, and not for this.
+    pub(super) fn is_for_another(&self, dispatch: &Dispatch<'_, C>) -> bool {
+        self.conditions.iter().any(|it| it.picks_payload() && !it.holds(dispatch))
     }
 
     /// Whether it would work on a signal with this payload.

@@ -167,6 +167,10 @@ pub(crate) struct Delays<C: Context + ?Sized> {
 }
 
 impl<C: Context + ?Sized> Delays<C> {
+    pub fn now(&self) -> Duration {
+        Duration::from_nanos(self.now.get())
+    }
+
     pub fn len(&self) -> usize {
         self.len.get()
     }

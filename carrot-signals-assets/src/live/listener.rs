@@ -16,9 +16,9 @@ use super::{
     handle::{Asset, Handle},
     library::Core,
     memory::Memory,
-    observe::Silence,
     response::LiveResponse,
     signal::LiveSignal,
+    silence::Silence,
 };
 use crate::Kind;
 
@@ -67,6 +67,8 @@ pub(super) struct Dispatch<'a, C: Context + ?Sized> {
     pub memory: Option<&'a Memory<C>>,
     /// The library's last number when it began.
     pub began: u64,
+    /// Whether the log leaves out the listeners that are for another payload.
+    pub hides_others: bool,
 }
 
 impl<C: Context + ?Sized> Dispatch<'_, C> {
@@ -241,19 +243,22 @@ impl<C: Context + ?Sized> Listener<C> {
         // Below priority 0, the signal has yet to take its value.
         let memory = signal.memory().filter(|_| self.priority.get() >= 0);
         let (library, signal, memory) = (&*library, &*signal, memory.as_deref());
-        self.hear(&Dispatch { library, signal, value, memory, began: since }, context);
+        self.hear(
+            &Dispatch { library, signal, value, memory, began: since, hides_others: false },
+            context,
+        );
     }
 
     #[inline]
     pub(super) fn hear(&self, dispatch: &Dispatch<'_, C>, context: &mut C::Of<'_>) {
         let is_on = || self.on_since.get() <= dispatch.began;
-        if !is_on() || dispatch.overtaken().is_some() {
-            return;
+        if !is_on() {
+            return dispatch.log_silence(self, Silence::Off);
         }
         let definition = self.definition();
         let responses = match self.judge(&definition, dispatch) {
             Ok(responses) => responses,
-            Err(silence) => return dispatch.log_silence(&self.name, silence),
+            Err(silence) => return dispatch.log_silence(self, silence),
         };
         for response in responses.iter().take_while(|_| is_on()) {
             let newer =
@@ -276,6 +281,8 @@ impl<C: Context + ?Sized> Listener<C> {
             return Err(Silence::Blocked);
         } else if self.armed_since.get() > dispatch.began {
             return Err(Silence::Spent);
+        } else if dispatch.overtaken().is_some() {
+            return Err(Silence::Overtaken);
         }
         let responses = definition.choose(dispatch)?;
         if definition.is_once || definition.cooldown.is_some() {

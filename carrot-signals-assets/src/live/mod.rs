@@ -27,6 +27,7 @@ mod response;
 mod restore;
 mod signal;
 mod signal_listener;
+mod silence;
 mod state;
 mod stored;
 

@@ -14,15 +14,16 @@ use carrot_signals::Subscription;
 
 use super::{
     callbacks::{Added, Callbacks, Owner},
-    condition::LiveCondition,
     library::Core,
-    listener::Dispatch,
     response::{LiveResponse, Work},
     signal::LiveSignal,
+    silence::Repeats,
 };
 use crate::{
     SignalLibrary,
     log::{Cause, Event, Line, Place, write_clipped},
+    payload::ValueType,
+    quote,
 };
 
 impl<C: Context + ?Sized> SignalLibrary<C> {
@@ -55,28 +56,25 @@ impl Sender<'_> {
     }
 }
 
-/// Why a listener does not respond.
-pub(super) enum Silence<'a, C: Context + ?Sized> {
-    Suspended,
-    Blocked,
-    Spent,
-    CoolingDown,
-    Unregistered,
-    NoCase,
-    Condition(&'a LiveCondition<C>),
-}
-
 #[derive(Default)]
 pub(crate) struct Log {
     observers: Callbacks<dyn Fn(&Line)>,
     is_on: Cell<bool>,
     is_telling: Cell<bool>,
-    /// The signal of each dispatch under way, and the thread's depth while its handlers run.
-    dispatches: RefCell<Vec<(Rc<str>, u32)>>,
+    dispatches: RefCell<Vec<UnderWay>>,
     /// The listener that is responding, in the innermost dispatch or after a delay.
     listener: RefCell<Option<Rc<str>>>,
     /// Lent to each line in turn, so that none allocates.
     text: Cell<String>,
+    pub(super) repeats: Repeats,
+}
+
+/// A dispatch that has been logged and has not ended.
+struct UnderWay {
+    signal: Rc<str>,
+    /// The thread's, while its handlers run.
+    depth: u32,
+    is_from_tool: bool,
 }
 
 impl Owner for Log {
@@ -88,6 +86,7 @@ impl Owner for Log {
 
     fn changed(&self) {
         self.is_on.set(!self.observers.is_empty());
+        self.repeats.forget_all();
     }
 }
 
@@ -97,14 +96,9 @@ impl Log {
         self.is_on.get()
     }
 
-    fn tell(&self, name: &Rc<str>, value: impl Display, event: Event) {
-        unwind::unless_nested(&self.is_telling, || {
-            let (mut text, depth) = (self.text.take(), self.dispatches.borrow().len());
-            write_clipped(&mut text, value);
-            let line = Line { depth, name: name.clone(), value: text, event };
-            self.observers.for_each(|observer| observer(&line));
-            self.text.set(line.value);
-        });
+    /// Whether a tool has asked for what is happening.
+    pub fn is_requested(&self) -> bool {
+        self.dispatches.borrow().iter().any(|dispatch| dispatch.is_from_tool)
     }
 
     fn enter(&self, listener: Option<Rc<str>>) -> Entered<'_> {
@@ -137,7 +131,7 @@ impl<C: Context + ?Sized> LiveSignal<C> {
     /// Logs the dispatch under way if it came through the plain `Signal`, and so has not been.
     #[cold]
     pub(super) fn log_hearing(&self, value: &dyn Any) -> Option<Entered<'_>> {
-        let is_this = |(signal, at): &(Rc<str>, u32)| *signal == self.name && *at == depth();
+        let is_this = |it: &UnderWay| it.signal == self.name && it.depth == depth();
         let is_logged = self.log.dispatches.borrow().last().is_some_and(is_this);
         (!is_logged).then(|| self.log_dispatch(value, Sender::default(), depth()))
     }
@@ -147,17 +141,32 @@ impl<C: Context + ?Sized> LiveSignal<C> {
         let cause = Cause {
             emitter: sender.emitter.cloned(),
             listener: entered.listener.clone(),
-            during: self.log.dispatches.borrow().last().map(|(signal, _)| signal.clone()),
+            during: self.log.dispatches.borrow().last().map(|it| it.signal.clone()),
             is_requested: sender.is_tool,
             place: sender.location.map(Place::of),
         };
-        self.log.tell(&self.name, self.payload.show(value), Event::Dispatch(cause));
-        self.log.dispatches.borrow_mut().push((self.name.clone(), depth));
+        if let Some(library) = self.library.upgrade() {
+            library.tell(&self.name, self.payload.show(value), Event::Dispatch(cause));
+        }
+        let (signal, is_from_tool) = (self.name.clone(), sender.is_tool);
+        self.log.dispatches.borrow_mut().push(UnderWay { signal, depth, is_from_tool });
         entered
     }
 }
 
 impl<C: Context + ?Sized> Core<C> {
+    pub(super) fn tell(&self, name: &Rc<str>, value: impl Display, event: Event) {
+        let log = &self.log;
+        unwind::unless_nested(&log.is_telling, || {
+            let (mut text, depth) = (log.text.take(), log.dispatches.borrow().len());
+            write_clipped(&mut text, value);
+            let time = self.uses.borrow().clock.then(|| self.delays.now());
+            let line = Line { time, depth, name: name.clone(), value: text, event };
+            log.observers.for_each(|observer| observer(&line));
+            log.text.set(line.value);
+        });
+    }
+
     #[cold]
     pub fn log_response(
         &self,
@@ -166,47 +175,52 @@ impl<C: Context + ?Sized> Core<C> {
         value: &dyn Any,
     ) -> Entered<'_> {
         let was_called = !matches!(&response.work, Work::Call(action) if !action.accepts(value));
-        let event = Event::Action { listener: listener.clone(), was_called };
-        self.log.tell(&response.action, self.show_arguments(response, value), event);
+        let event =
+            Event::Action { listener: listener.clone(), response: response.position, was_called };
+        self.log.repeats.forget(listener);
+        self.tell(&response.action, self.show_arguments(response, value), event);
         self.log.enter(Some(listener.clone()))
     }
 
-    pub fn log_delay(&self, listener: &Rc<str>, response: &LiveResponse<C>, delay: Duration) {
-        if self.log.is_on() {
-            let event = Event::Delayed { listener: listener.clone(), delay };
-            self.log.tell(&response.action, "", event);
-        }
+    #[cold]
+    pub fn log_delay(
+        &self,
+        listener: &Rc<str>,
+        response: &LiveResponse<C>,
+        value: &dyn Any,
+        delay: Duration,
+    ) {
+        let event = Event::Delayed { listener: listener.clone(), delay };
+        self.log.repeats.forget(listener);
+        self.tell(&response.action, self.show_arguments(response, value), event);
     }
 
-    fn show_arguments(&self, response: &LiveResponse<C>, value: &dyn Any) -> impl Display {
+    /// What a built-in action works on, and the value that the response passes.
+    fn show_arguments(&self, response: &LiveResponse<C>, payload: &dyn Any) -> impl Display {
         fmt::from_fn(move |f| {
-            let written = response.with.as_ref().and_then(|with| with.literal.as_ref());
-            let payloads = self.payloads.borrow();
-            let payload = payloads.values().find(|it| it.value_type.id == value.type_id());
-            match (&response.work, written, payload) {
-                (Work::BuiltIn(_, target), ..) => write!(f, "{target:?}"),
-                (_, Some(literal), _) => f.write_str(literal.text()),
-                (_, _, Some(payload)) => payload.show(value).fmt(f),
-                _ => response.takes(self).map_or(Ok(()), |takes| (takes.debug)(value, f)),
+            let takes = response.takes(self);
+            if let Work::BuiltIn(built_in, target) = &response.work {
+                f.write_str(&quote(target))?;
+                if !built_in.takes_value() || takes.is_none_or(|takes| takes.is::<()>()) {
+                    return Ok(());
+                }
+                f.write_str(", ")?;
+            }
+            match response.with.as_ref().and_then(|with| with.literal.as_ref()) {
+                Some(literal) => f.write_str(literal.text()),
+                None if takes.is_some_and(|takes| takes.is::<()>()) => f.write_str("()"),
+                None => self.show(payload, takes).fmt(f),
             }
         })
     }
-}
 
-impl<C: Context + ?Sized> Dispatch<'_, C> {
-    #[inline]
-    pub fn log_silence(&self, listener: &Rc<str>, silence: Silence<'_, C>) {
-        if self.library.log.is_on() {
-            let reason = fmt::from_fn(|f| match silence {
-                Silence::Suspended => f.write_str("suspended"),
-                Silence::Blocked => f.write_str("blocked"),
-                Silence::Spent => f.write_str("has responded once already"),
-                Silence::CoolingDown => f.write_str("cooling down"),
-                Silence::Unregistered => f.write_str("none of its actions is registered"),
-                Silence::NoCase => f.write_str("none of its cases holds"),
-                Silence::Condition(condition) => condition.explain(self, f),
-            });
-            self.library.log.tell(listener, reason, Event::Silent);
-        }
+    /// A value of any payload, or else of the type that an action `takes`.
+    pub fn show(&self, value: &dyn Any, takes: Option<ValueType>) -> impl Display {
+        fmt::from_fn(move |f| {
+            match self.payloads.borrow().values().find(|it| it.value_type.id == value.type_id()) {
+                Some(payload) => payload.show(value).fmt(f),
+                None => takes.map_or(Ok(()), |takes| (takes.debug)(value, f)),
+            }
+        })
     }
 }

@@ -24,6 +24,8 @@ use crate::{Kind, Literal, ResponseDef, files::BuiltIn, payload::ValueType, text
 pub(crate) struct LiveResponse<C: Context + ?Sized> {
     /// The name of its action, built in or not.
     pub action: Rc<str>,
+    /// Among its listener's responses. One from a saved state has none.
+    pub position: Option<usize>,
     pub work: Work<C>,
     /// What it passes in place of the payload.
     pub with: Option<Box<Argument>>,
@@ -76,11 +78,19 @@ impl<C: Context + ?Sized> LiveResponse<C> {
             Work::Call(action) => action.name.clone(),
             Work::BuiltIn(built_in, _) => built_in.name().into(),
         };
-        Self { action, work, with, from: None, delay: None, has_complained: false.into() }
+        Self {
+            action,
+            position: None,
+            work,
+            with,
+            from: None,
+            delay: None,
+            has_complained: false.into(),
+        }
     }
 
     /// `def` must have passed the check, and its signals be in the library.
-    pub fn of(library: &Rc<Core<C>>, def: &ResponseDef) -> Rc<Self> {
+    pub fn of(library: &Rc<Core<C>>, position: usize, def: &ResponseDef) -> Rc<Self> {
         let (work, with) = match def.built_in() {
             Some((built_in, target)) => (
                 Work::BuiltIn(built_in, target.clone()),
@@ -89,8 +99,12 @@ impl<C: Context + ?Sized> LiveResponse<C> {
             None => (Work::Call(library.action(&def.action)), def.with.clone()),
         };
         let from = def.from.as_ref().map(|name| library.declared_signal(name));
-        let response =
-            Self { from, delay: def.delay, ..Self::new(work, with.map(Argument::written)) };
+        let response = Self {
+            position: Some(position),
+            from,
+            delay: def.delay,
+            ..Self::new(work, with.map(Argument::written))
+        };
         // Now, so that the first dispatch need not allocate.
         response.with.iter().for_each(|with| drop(with.value_as(response.takes(library))));
         Rc::new(response)
@@ -136,15 +150,18 @@ impl<C: Context + ?Sized> LiveResponse<C> {
         context: &mut C::Of<'_>,
     ) {
         let remembered = self.from.as_ref().and_then(|it| it.payload.keep(&*it.memory()?.value()));
+        let payload = remembered.as_ref().map_or(payload, |kept| kept.value());
         let Some(delay) = self.delay else {
-            let payload = remembered.as_ref().map_or(payload, |kept| kept.value());
             return self.run(library, &listener.name, payload, context);
         };
-        let keep = || self.passes_payload(library).then(|| signal.payload.keep(payload))?;
-        let kept = remembered.or_else(keep);
+        let source = &self.from.as_deref().unwrap_or(signal).payload;
+        let is_needed = self.from.is_some() || self.passes_payload(library);
+        let kept = is_needed.then(|| source.keep(payload)).flatten();
         let carried = kept.map_or(Carried::Nothing, Carried::Value);
-        if library.delays.start(listener.time(), delay, self.clone(), carried) {
-            library.log_delay(&listener.name, self, delay);
+        if library.delays.start(listener.time(), delay, self.clone(), carried)
+            && library.log.is_on()
+        {
+            library.log_delay(&listener.name, self, payload, delay);
         }
     }
 

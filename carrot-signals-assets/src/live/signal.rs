@@ -124,9 +124,11 @@ impl<C: Context + ?Sized> LiveSignal<C> {
             memory.set(value);
             memory.tell_observers(context);
         }
-        let dispatch =
-            Dispatch { library: &library, signal: self, value, memory: memory.as_deref(), began };
-        let listeners = self.listeners.borrow().clone();
+        let (library, memory, listeners) =
+            (&*library, memory.as_deref(), self.listeners.borrow().clone());
+        let mut dispatch =
+            Dispatch { library, signal: self, value, memory, began, hides_others: false };
+        dispatch.hides_others = self.log.is_on() && dispatch.log_others(&listeners);
         for listener in listeners.iter() {
             listener.hear(&dispatch, context);
         }

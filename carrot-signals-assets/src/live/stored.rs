@@ -11,6 +11,7 @@ use std::{
 use callback_core::Context;
 use carrot_signals::Signal;
 use foldhash::HashMap;
+use ron::ser::PrettyConfig;
 use serde::Serialize;
 
 use super::{library::Core, signal::PlainSignal};
@@ -67,6 +68,7 @@ impl<T: StoredPayload> Stored for T {
 /// Makes the copies of one stored payload.
 struct Storage {
     copy: fn(&dyn Any) -> Option<Box<dyn Stored>>,
+    write: fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result,
     /// Copies that are no longer in use, so that a warm frame allocates none.
     spares: RefCell<Vec<Box<dyn Stored>>>,
 }
@@ -107,7 +109,7 @@ impl<C: Context + ?Sized> PayloadType<C> {
 
     pub fn stored<T: StoredPayload>(name: &str) -> Self {
         let copy = |value: &dyn Any| value.downcast_ref::<T>().map(Stored::copy);
-        let storage = Rc::new(Storage { copy, spares: RefCell::default() });
+        let storage = Rc::new(Storage { copy, write: write::<T>, spares: RefCell::default() });
         Self { storage: storage.into(), ..Self::plain::<T>(name) }
     }
 
@@ -135,9 +137,19 @@ impl<C: Context + ?Sized> PayloadType<C> {
         copy.ok_or_else(|| Error::NotStored(self.name.to_string()))
     }
 
-    /// A value of this type, for people to read.
+    /// A value of this type as a file would write it, or else by its `Debug`.
     pub fn show(&self, value: &dyn Any) -> impl fmt::Display {
-        fmt::from_fn(move |f| (self.value_type.debug)(value, f))
+        let write = self.storage.get().map_or(self.value_type.debug, |storage| storage.write);
+        fmt::from_fn(move |f| write(value, f))
+    }
+}
+
+fn write<T: StoredPayload>(value: &dyn Any, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let Some(value) = value.downcast_ref::<T>() else { return Ok(()) };
+    match ron::ser::to_writer_pretty(&mut *f, value, PrettyConfig::new().depth_limit(0)) {
+        Ok(()) => Ok(()),
+        Err(ron::Error::Fmt) => Err(fmt::Error),
+        Err(_) => value.fmt(f),
     }
 }
 

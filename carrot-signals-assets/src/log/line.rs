@@ -17,11 +17,14 @@ const VALUE_BYTES: usize = 120;
 /// One thing that happened. It displays as one line that is safe to write to a terminal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
+    /// How far the library's clock had been advanced, if the game has taken that.
+    pub time: Option<Duration>,
     /// How many dispatches enclose it.
     pub depth: usize,
     /// The signal, the action, or the listener that stayed silent.
     pub name: Rc<str>,
-    /// The payload's `Debug` text, or the reason for a silence, cut short at 120 bytes.
+    /// The value as a file would write it, or the reason for a silence, cut short at 120 bytes. A
+    /// type that is not a stored payload is shown by its `Debug`.
     pub value: String,
     /// What happened to it.
     pub event: Event,
@@ -30,7 +33,7 @@ pub struct Line {
 impl Line {
     /// A line that tells of the log itself, or of the game as a whole.
     pub fn note(text: String) -> Self {
-        Self { depth: 0, name: Rc::default(), value: text, event: Event::Note }
+        Self { time: None, depth: 0, name: Rc::default(), value: text, event: Event::Note }
     }
 
     /// The line that stands for `count` others.
@@ -40,12 +43,16 @@ impl Line {
         Self { event: Event::Dropped(count), ..Self::note(text) }
     }
 
+    /// Its time as in `1.50 s`, or nothing if it has none.
+    pub fn seconds(&self) -> String {
+        self.time.map(|time| format!("{:.2} s", time.as_secs_f64())).unwrap_or_default()
+    }
+
     /// The name and the value, as in `damage(25)`, or else the words that the line starts with.
     pub fn subject(&self) -> String {
         match (&self.event, self.value.as_str()) {
             (Event::Note | Event::Dropped(_), text) => text.into(),
             (Event::Silent, reason) => format!("{} stayed silent: {reason}", self.name),
-            (Event::Delayed { .. }, _) => self.name.to_string(),
             (_, "()") => format!("{}()", self.name),
             (_, value) => format!("{}({value})", self.name),
         }
@@ -86,6 +93,8 @@ pub enum Event {
     Action {
         /// The listener's name.
         listener: Rc<str>,
+        /// The response's position among the listener's, unless it comes from a saved state.
+        response: Option<usize>,
         /// False if the game has no action that fits, so that it is skipped.
         was_called: bool,
     },
@@ -144,7 +153,7 @@ impl Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Dispatch(cause) => Display::fmt(cause, f),
-            Self::Action { listener, was_called: true } => write!(f, "called by {listener}"),
+            Self::Action { listener, was_called: true, .. } => write!(f, "called by {listener}"),
             Self::Action { listener, .. } => {
                 write!(f, "skipped by {listener}: the game has no such action now")
             }

@@ -105,9 +105,9 @@ fn the_guards_of_actions_and_observers_can_be_blocked_and_reordered() {
     let shared = seen.clone();
     let observer = level.library.observe(move |_| shared.update(|count| count + 1));
     action.set_priority(-1);
-    assert_eq!((level.go(), seen.get()), ("new 3".into(), 2));
+    assert_eq!((level.go(), seen.get()), ("new 3".into(), 4));
     let _blocks = [action.block(), observer.block()];
-    assert_eq!((level.go(), seen.get()), ("3".into(), 2));
+    assert_eq!((level.go(), seen.get()), ("3".into(), 4));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod format;
 mod guards;
 mod level;
 mod listeners;
+mod log;
 mod mechanics;
 mod memory;
 mod reentrancy;

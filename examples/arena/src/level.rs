@@ -82,6 +82,7 @@ fn restart(command: &Command, world: &mut World) {
     if *command == Command::Restart {
         world.pauses = Pauses::default();
         world.player = Player::default();
+        world.signals.library.clone().restore_with(&WiringState::default(), world);
         world.score.clone().set_with(0, world);
         start(world, 1);
     }

@@ -42,7 +42,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         remote.poll(|news| {
             let state = match news {
                 News::Line(frame, line) if written.is_ok() && filter.accepts(line) => {
-                    return written = writeln!(out, "{frame:>7}  {}", indented(line));
+                    return written =
+                        writeln!(out, "{frame:>7} {:>9}  {}", line.seconds(), indented(line));
                 }
                 News::Attached | News::Resumed => "attached".into(),
                 News::Problem(problem) => format!("waiting: {problem}"),

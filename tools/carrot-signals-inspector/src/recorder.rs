@@ -139,6 +139,8 @@ impl Lamp {
 pub(crate) struct Entry {
     pub frame: u64,
     pub line: Line,
+    /// How many times in a row the log had this line. The frame and the time are the last one's.
+    pub times: u64,
 }
 
 /// One signal's latest dispatches, and how many came from each place in the code.
@@ -176,9 +178,9 @@ impl Recording {
         if self.is_paused {
             return;
         }
-        push(&mut self.log, LOG_ENTRIES, frame, line);
+        push_folded(&mut self.log, frame, line);
         if let Some((_, log)) = self.filtered.as_mut().filter(|(filter, _)| filter.accepts(line)) {
-            push(log, LOG_ENTRIES, frame, line);
+            push_folded(log, frame, line);
         }
         if let Event::Dispatch(cause) = &line.event {
             let history = self.histories.entry(line.name.clone()).or_default();
@@ -206,12 +208,20 @@ impl Recording {
     }
 }
 
-/// Reuses the text of the entry that has to go.
+fn push_folded(log: &mut VecDeque<Entry>, frame: u64, line: &Line) {
+    let is_repeated = |Entry { line: last, .. }: &&mut Entry| {
+        (last.depth, &last.name, &last.value, &last.event)
+            == (line.depth, &line.name, &line.value, &line.event)
+    };
+    match log.back_mut().filter(is_repeated) {
+        Some(last) => (last.frame, last.line.time, last.times) = (frame, line.time, last.times + 1),
+        None => push(log, LOG_ENTRIES, frame, line),
+    }
+}
+
 fn push(entries: &mut VecDeque<Entry>, limit: usize, frame: u64, line: &Line) {
-    let oldest = if entries.len() >= limit { entries.pop_front() } else { None };
-    let mut value = oldest.map(|entry| entry.line.value).unwrap_or_default();
-    value.clone_from(&line.value);
-    let line =
-        Line { depth: line.depth, name: line.name.clone(), value, event: line.event.clone() };
-    entries.push_back(Entry { frame, line });
+    if entries.len() >= limit {
+        entries.pop_front();
+    }
+    entries.push_back(Entry { frame, line: line.clone(), times: 1 });
 }

@@ -1,6 +1,6 @@
 use std::{cell::RefCell, fs, rc::Rc};
 
-use arena::{Arena, SIGNALS_FOLDER, script};
+use arena::{Arena, Command, SIGNALS_FOLDER, script};
 use corekit_game::assets::{Catalogue, Documents, log::Event};
 use tempfile::TempDir;
 
@@ -82,4 +82,20 @@ fn hits_sound_only_now_and_then_and_low_health_is_announced() {
     idle(&mut arena, 20);
     assert_eq!([count("low_health hud.toast"), count("low_health audio.play")], [1, 1]);
     assert!((2..count("hit_feedback hud.flash")).contains(&count("hit_sound audio.play")));
+}
+
+#[test]
+fn a_new_game_starts_the_wiring_afresh() {
+    let counter = r#"
+        (name: "levels", payload: "int", initial: 0),
+    ],
+    listeners: [
+        (name: "welcome", signal: "level_started", once: true,
+            responses: [(action: "carrot.add", signal: "levels", with: 1)]),
+        (name: "count", signal: "level_started", responses: [(action: "carrot.add", signal: "levels", with: 10)]),"#;
+    let mut arena = Arena::new(7, edited("\n    ],\n    listeners: [", counter)).unwrap();
+    for _ in 0..2 {
+        assert_eq!(arena.signals().property::<i32>("levels").unwrap().get(), 11);
+        arena.command(Command::Restart);
+    }
 }

@@ -101,7 +101,7 @@ impl Trace {
 
     /// Without its frame number.
     fn next_line(&self, game: &mut Game) -> String {
-        game.play_until(|| self.out.try_recv().ok())[9..].into()
+        game.play_until(|| self.out.try_recv().ok())[19..].into()
     }
 }
 

@@ -126,9 +126,10 @@ impl Panels<'_> {
     }
 }
 
-fn entry_line(ui: &mut Ui, Entry { frame, line }: &Entry, indent: usize) {
+fn entry_line(ui: &mut Ui, Entry { frame, line, times }: &Entry, indent: usize) {
     const DEEPEST_INDENT: usize = 8;
     cell(ui, 84.0, RichText::new(format!("frame {frame}")).weak());
+    cell(ui, 56.0, RichText::new(line.seconds()).weak());
     ui.add_space(14.0 * indent.min(DEEPEST_INDENT) as f32);
     let subject = RichText::new(printable(&line.subject()));
     ui.label(match line.event {
@@ -138,4 +139,7 @@ fn entry_line(ui: &mut Ui, Entry { frame, line }: &Entry, indent: usize) {
         Event::Dropped(_) => subject.color(ui.visuals().warn_fg_color),
     });
     ui.weak(printable(&line.event.to_string()));
+    if *times > 1 {
+        ui.strong(format!("×{times}"));
+    }
 }

@@ -164,6 +164,23 @@ fn the_log_says_why_a_listener_stayed_silent_and_what_is_waiting() {
 }
 
 #[test]
+fn the_log_shows_seconds_says_that_a_group_is_off_and_folds_repeats() {
+    both_ways(|session| {
+        session.press("Expand");
+        session.wait(3);
+        (0..900).for_each(|_| session.step_on_plate());
+        session.sees("×799");
+        for text in [
+            "3.00 s",
+            "boss stayed silent: its group finale is off",
+            "will be called by trap in 2 s",
+        ] {
+            assert!(!session.rig.named(text).is_empty(), "{text}");
+        }
+    });
+}
+
+#[test]
 fn stop_suspends_and_play_resumes_with_the_games_handlers_and_timers() {
     both_ways(|session| {
         let hp = session.game.signal::<i32>("hp").unwrap();
@@ -211,7 +228,8 @@ fn a_filter_keeps_its_lines_however_many_others_go_by() {
         session.rig.type_in("Filter", "PLATE -silent");
         (0..2000).for_each(|_| _ = session.set_hp(50));
         session.step_on_plate();
-        session.until(|session| session.rig.named("plate(").len() == 2);
+        session.sees("×2");
+        assert_eq!(session.rig.named("plate(").len(), 1);
         assert!(!session.rig.shows("hp(50)") && !session.rig.shows("stayed silent"));
         session.rig.type_in("Filter", " ");
         session.sees("hp(50)");
@@ -221,7 +239,7 @@ fn a_filter_keeps_its_lines_however_many_others_go_by() {
 #[test]
 fn expanding_gives_the_log_the_whole_window() {
     let mut session = Session::embedded();
-    (0..100).for_each(|_| _ = session.set_hp(50));
+    (0..100).for_each(|n| _ = session.set_hp(50 + n));
     session.rig.window.run();
     let lines_before = session.rig.named("frame ").len();
     session.press("Expand");
