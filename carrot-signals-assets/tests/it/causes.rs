@@ -49,7 +49,13 @@ fn groups_that_look_alike_are_warned_of() {
     let listeners: String = groups.iter().enumerate().map(listener).collect();
     let report = check(&format!(r#"(signals: [(name: "s")], listeners: [{listeners}])"#));
     assert_eq!(
-        Vec::from_iter(report.diagnostics().iter().map(|it| &it.message)),
+        Vec::from_iter(
+            report
+                .diagnostics()
+                .iter()
+                .filter(|it| it.code == Code::LookAlike)
+                .map(|it| &it.message)
+        ),
         [
             "`Level 1` and `level 1` are different groups",
             "`level 1 ` and `level 1` are different groups"

@@ -354,11 +354,12 @@ fn files_that_need_time_are_refused_unless_the_clock_is_taken_before_loading() {
 fn a_type_that_cannot_be_described_is_named_as_unchecked() {
     let library = SignalLibrary::new();
     let _spawn = library.register_action("spawn", |_: &std::num::NonZeroU8| {});
+    library.reserve_signal::<()>("s").unwrap();
     library.describe_action("spawn", "Spawns this many");
     let catalogue = Catalogue::from_ron(&library.catalogue().to_ron()).unwrap();
     assert_eq!(catalogue.descriptions["spawn"], "Spawns this many");
 
-    let wiring = r#"(signals: [(name: "s")], emitters: [(name: "e", signal: "s")],
+    let wiring = r#"(signals: [(name: "s")],
         listeners: [(name: "l", signal: "s", responses: [(action: "spawn", with: 0)])])"#;
     let report = check(wiring, &catalogue);
     assert_eq!(codes(&report), [Code::Unchecked]);

@@ -121,6 +121,10 @@ fn lists_offer_what_fits_by_type() {
         "carrot.enable",
         "carrot.disable",
         "carrot.forward",
+        "carrot.send",
+        "carrot.add",
+        "carrot.toggle",
+        "carrot.cancel",
     ];
     assert_eq!(rig.named("choose "), offered);
 }
