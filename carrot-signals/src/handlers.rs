@@ -1,9 +1,9 @@
 //! How a signal's list behaves.
 
 use alloc::{boxed::Box, rc::Rc};
-use core::{any::Any, cell::OnceCell, marker::PhantomData};
+use core::{cell::OnceCell, marker::PhantomData};
 
-use callback_core::Context;
+use callback_core::{Context, Inboxes};
 use callback_list::{Handler, List, Rules, Site, trace};
 
 pub(crate) const IS_TRACED: bool = cfg!(feature = "tracing");
@@ -21,16 +21,15 @@ pub(crate) struct SignalRules<C: ?Sized> {
 #[derive(Default)]
 pub(crate) struct Extra {
     pub name: OnceCell<Rc<str>>,
-    /// The `Mailboxes` of its payload's type.
-    pub mailboxes: OnceCell<Rc<dyn Any>>,
+    pub inboxes: Inboxes,
 }
 
 impl<C: Context + ?Sized> SignalRules<C> {
     /// The list in `cell`, which is made when it is first needed.
-    pub fn list<'a>(
-        cell: &'a OnceCell<Rc<Handlers<C>>>,
+    pub fn list(
+        cell: &OnceCell<Rc<Handlers<C>>>,
         payload: fn() -> &'static str,
-    ) -> &'a Rc<Handlers<C>> {
+    ) -> &Rc<Handlers<C>> {
         cell.get_or_init(|| {
             List::new(Self { payload, extra: OnceCell::new(), context: PhantomData })
         })

@@ -19,7 +19,7 @@ pub use callback_core::CallSite;
 #[cfg(feature = "std")]
 pub use callback_core::set_max_depth;
 pub use callback_core::{
-    Block, Borrowed, Borrowing, Context, DEFAULT_MAX_DEPTH, Gate, Subscription, max_depth,
+    Block, Borrowed, Borrowing, Context, DEFAULT_MAX_DEPTH, Gate, Inbox, Subscription, max_depth,
 };
 pub use property::{Property, WeakProperty};
 pub use signal::{Signal, WeakSignal};

@@ -7,7 +7,8 @@ use core::{
 };
 
 use callback_core::{
-    Context, Fault, FaultKind, NoContext, Scope, Subscription,
+    Context, DEFAULT_QUEUE_CAPACITY, Fault, FaultKind, Inbox, Inboxes, NoContext, Scope,
+    Subscription,
     unwind::{self, Finally},
 };
 use callback_list::{
@@ -48,6 +49,7 @@ struct State<T, C: Context + ?Sized> {
     /// The number of the change that made `value`.
     latest: Cell<u64>,
     is_telling: Cell<bool>,
+    inboxes: Inboxes,
 }
 
 /// Holds the name of the property's type.
@@ -147,6 +149,16 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
         self.add(Site::of(&observer), context, observer)
     }
 
+    /// A stream of clones of each new value that observers hear, which ends once they are cleared or
+    /// the property is gone. It holds up to 65,536.
+    #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
+    pub fn listen(&self) -> Inbox<T> {
+        let site = Site::of_type::<Inbox<T>>();
+        self.0.inboxes.open(DEFAULT_QUEUE_CAPACITY, |inbox| {
+            self.add_after(self.0.latest.get(), site, move |value, _| inbox.post(value))
+        })
+    }
+
     fn add(
         &self,
         site: Site,
@@ -156,13 +168,23 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
         let (value, heard) = (self.get(), self.0.latest.get());
         self.tell(context, |context| {
             observer(&value, context);
-            let observer = handler::every::<Change<T>, C, _>(move |change, context| {
-                if change.number > heard {
-                    observer(&change.value, context);
-                }
-            });
-            self.0.observers.add(observer, site)
+            self.add_after(heard, site, observer)
         })
+    }
+
+    /// Adds an observer of the changes after number `heard`.
+    fn add_after(
+        &self,
+        heard: u64,
+        site: Site,
+        observer: impl Fn(&T, &mut C::Of<'_>) + 'static,
+    ) -> Subscription {
+        let observer = handler::every::<Change<T>, C, _>(move |change, context| {
+            if change.number > heard {
+                observer(&change.value, context);
+            }
+        });
+        self.0.observers.add(observer, site)
     }
 
     /// Stops as soon as `change` is stale.
@@ -222,8 +244,8 @@ impl<T: Clone + PartialEq, C: Context + ?Sized> Property<T, C> {
 impl<T, C: Context + ?Sized> From<T> for Property<T, C> {
     fn from(value: T) -> Self {
         let observers = List::new(Observers(type_name::<Self>(), PhantomData));
-        let (latest, is_telling) = Default::default();
-        Self(Rc::new(State { observers, value: RefCell::new(value), latest, is_telling }))
+        let (latest, is_telling, inboxes) = Default::default();
+        Self(Rc::new(State { observers, value: RefCell::new(value), latest, is_telling, inboxes }))
     }
 }
 

@@ -1,8 +1,8 @@
 use alloc::rc::Rc;
 use core::{any::type_name, cell::OnceCell, fmt, marker::PhantomData};
 
-use callback_core::{Context, Subscription};
-use callback_list::{Mailboxes, Site, Which, handler};
+use callback_core::{Context, DEFAULT_QUEUE_CAPACITY, Inbox, Subscription};
+use callback_list::{Site, Which, handler};
 
 use crate::handlers::{Handlers, SignalRules};
 
@@ -118,26 +118,26 @@ impl<T: ?Sized, C: Context + ?Sized> SignalView<T, C> {
         self.list().add(handler::bound::<T, C, O, _>(owner, handler), site)
     }
 
-    /// A future for a clone of the next value, or for `None` once the signal is cleared or gone.
-    ///
-    /// It listens from this call, not from when it is first polled.
+    /// A stream of clones of every value from now on, which ends once the signal is cleared or gone.
+    /// It holds up to 65,536.
     ///
     /// ```
-    /// async fn wait_for_the_end(on_death: &carrot_signals::SignalView<u32>) {
-    ///     if let Some(score) = on_death.next().await {
-    ///         println!("final score: {score}");
+    /// async fn show_damage(on_hurt: &carrot_signals::SignalView<u32>) {
+    ///     let mut hits = on_hurt.listen();
+    ///     while let Some(amount) = hits.next().await {
+    ///         println!("-{amount}");
     ///     }
     /// }
     /// ```
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
-    pub fn next(&self) -> impl Future<Output = Option<T>> + Unpin + use<T, C>
+    pub fn listen(&self) -> Inbox<T>
     where
         T: Clone,
     {
-        let new = || Rc::new(Mailboxes::<T>::default()) as _;
-        let mailboxes = self.list().rules.extra().mailboxes.get_or_init(new).clone();
-        let (sender, next) = mailboxes.downcast::<Mailboxes<T>>().expect("made for `T`").open();
-        next.guarded_by(self.once(|value| sender.send(value.clone())))
+        let (list, site) = (self.list(), Site::of_type::<Inbox<T>>());
+        list.rules.extra().inboxes.open(DEFAULT_QUEUE_CAPACITY, |inbox| {
+            list.add(handler::every::<T, C, _>(move |value, _| inbox.post(value)), site)
+        })
     }
 
     /// Removes every handler that is bound to `owner`.

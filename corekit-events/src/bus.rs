@@ -123,22 +123,25 @@ impl<C: Context + ?Sized> EventBus<C> {
         }
     }
 
-    /// How many handlers, modifiers and queued events there are, of all types and targets together.
+    /// How many handlers, modifiers and waiting events there are, of all types and targets together.
     pub fn len(&self) -> usize {
         let topics = self.bus.topics.borrow();
         let lists = topics.iter().flat_map(|topic| topic.lists());
-        self.queue_len() + lists.map(|it| it.general.len() + it.targets.len()).sum::<usize>()
+        self.queue_len()
+            + self.delayed_len()
+            + lists.map(|it| it.general.len() + it.targets.len()).sum::<usize>()
     }
 
-    /// Whether there are no handlers, modifiers or queued events.
+    /// Whether there are no handlers, modifiers or waiting events.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// Removes every handler, modifier and queued or sent event, which also frees a bus that its own
+    /// Removes every handler, modifier, kept guard and waiting event, which also frees a bus that its own
     /// handlers hold. Channels, senders and the fault hook keep working.
     pub fn clear(&self) {
-        let _events = self.take_queued();
+        self.bus.receive_sent();
+        let _events = self.bus.take_waiting();
         self.0.clear();
     }
 
@@ -167,8 +170,7 @@ impl<C: Context + ?Sized> EventBus<C> {
         let (mut lists, mut sites) = (alloc::vec::Vec::new(), alloc::vec::Vec::new());
         self.bus.collect(None, callback_list::Which::All, &mut lists);
         for list in lists {
-            let event = callback_list::Rules::type_name(&list.rules);
-            sites.extend(list.call_sites().into_iter().map(|(_, site)| (event, site)));
+            sites.extend(list.call_sites().into_iter().map(|(_, site)| (list.rules.event, site)));
         }
         sites
     }

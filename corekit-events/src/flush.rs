@@ -1,13 +1,12 @@
 //! Queueing events, and delivering them later.
 
-use alloc::vec::Vec;
-
 use callback_core::{Context, Fault, FaultHook, FaultKind, NoContext, Scope, unwind};
 use callback_list::trace::Cause;
 
 use crate::{Event, EventBus, QueueFull};
 
-/// How many events handlers may queue during one [`flush_all`](EventBus::flush_all) before the chain
+/// How many events handlers may queue during one [`flush_all`](EventBus::flush_all), or delay
+/// during one [`advance`](EventBus::advance), before the chain
 /// counts as endless. That many take a few hundredths of a second.
 pub const MAX_CHAIN: usize = 1_000_000;
 
@@ -102,22 +101,14 @@ impl<C: Context + ?Sized> EventBus<C> {
         queue.begin_flush();
         core::iter::from_fn(|| queue.next_topic()).all(|index| {
             let topic = self.bus.topics.borrow()[index].clone();
-            topic.waiting.get().is_some_and(|waiting| waiting.flush(&topic, queue, context))
+            topic.any_waiting().flush(&topic, queue, context)
         })
     }
 
-    /// Drops every queued or sent event, and keeps the handlers.
+    /// Drops every queued, delayed or sent event, and keeps the handlers.
     pub fn clear_queue(&self) {
-        self.take_queued();
-    }
-
-    /// The events, for the caller to drop once nothing is borrowed.
-    pub(crate) fn take_queued(&self) -> impl Sized {
         self.bus.receive_sent();
-        self.bus.queue.clear();
-        Vec::from_iter(
-            self.bus.topics.borrow().iter().filter_map(|topic| topic.waiting.get()?.take_queued()),
-        )
+        self.bus.take_waiting();
     }
 
     /// How many events are queued, not counting those still on their way from senders.
@@ -125,7 +116,7 @@ impl<C: Context + ?Sized> EventBus<C> {
         self.bus.queue.len()
     }
 
-    /// How many events, of all types together, the queue accepts.
+    /// How many events, of all types together, the queue accepts. As many more can be delayed.
     pub fn queue_capacity(&self) -> usize {
         self.bus.queue.capacity.get()
     }

@@ -3,8 +3,8 @@
 use alloc::rc::Rc;
 use core::fmt;
 
-use callback_core::{Context, Subscription};
-use callback_list::{Handler, Mailboxes, Outcome, Site, Which, handler};
+use callback_core::{Context, Inbox, Subscription};
+use callback_list::{Handler, Outcome, Site, Which, handler};
 
 use crate::{
     Event, Flow,
@@ -112,27 +112,28 @@ impl<C: Context + ?Sized> Handlers<C> {
         self.add_once(self.bus.topic::<E>(), handler::once::<E, C, _>(handler), site)
     }
 
-    /// A future for a clone of the next `E`, or for `None` once its target or the bus is cleared,
-    /// or the bus is gone.
-    ///
-    /// It listens from this call, not from when it is first polled.
+    /// A stream of clones of every `E` from now on, which ends once its target or the bus is cleared,
+    /// or the bus is gone. It holds as many as the queue now does.
     ///
     /// ```
     /// # use corekit_events::{Event, EventBus};
     /// #[derive(Clone)]
-    /// struct Chose(usize);
-    /// impl Event for Chose {}
+    /// struct Died;
+    /// impl Event for Died {}
     ///
-    /// async fn ask(bus: &EventBus) -> usize {
-    ///     bus.next::<Chose>().await.map_or(0, |chose| chose.0)
+    /// async fn five_kills(bus: &EventBus) {
+    ///     let (mut deaths, mut kills) = (bus.listen::<Died>(), 0);
+    ///     while kills < 5 && deaths.next().await.is_some() {
+    ///         kills += 1;
+    ///     }
     /// }
     /// ```
     #[cfg_attr(any(feature = "call-sites", feature = "tracing"), track_caller)]
-    pub fn next<E: Event + Clone>(&self) -> impl Future<Output = Option<E>> + Unpin + use<E, C> {
-        let new = || Rc::new(Mailboxes::<E>::default()) as _;
-        let mailboxes = self.bus.topic::<E>().mailboxes.get_or_init(new).clone();
-        let (sender, next) = mailboxes.downcast::<Mailboxes<E>>().expect("made for `E`").open();
-        next.guarded_by(self.once(|event: &E| sender.send(event.clone())))
+    pub fn listen<E: Event + Clone>(&self) -> Inbox<E> {
+        let (topic, site) = (self.bus.topic::<E>(), Site::of_type::<Inbox<E>>());
+        topic.inboxes.open(self.bus.queue.capacity.get(), |inbox| {
+            self.add(topic, handler::every::<E, C, _>(move |event, _| inbox.post(event)), site)
+        })
     }
 
     /// Subscribes a handler that can consume the event, which hides it from later handlers.
@@ -236,9 +237,16 @@ impl<C: Context + ?Sized> Handlers<C> {
         self.bus.remove(self.target, Which::Orphans);
     }
 
-    /// Removes the target's handlers and modifiers, of every type. Call it when the target despawns.
+    /// Keeps any guard, such as a timer's or a script's, until the target is [cleared](Self::clear).
+    /// One whose callback has ended is forgotten sooner.
+    pub fn keep(&self, guard: impl Into<Subscription>) {
+        self.bus.keep(self.target, guard.into());
+    }
+
+    /// Removes the target's handlers and modifiers, then drops its kept guards, newest first, and its
+    /// delayed events. Call it when the target despawns. Events that are already queued stay.
     pub fn clear(&self) {
-        self.bus.remove(self.target, Which::All);
+        self.bus.clear(self.target);
     }
 
     /// How many handlers of `E` were subscribed here, blocked ones included. Adding and removing

@@ -13,11 +13,14 @@ extern crate std;
 
 mod bus;
 mod channel;
+mod delays;
 mod event;
 mod flush;
 mod handlers;
 mod lists;
 mod queue;
+#[cfg(feature = "serde")]
+mod save;
 #[cfg(feature = "std")]
 mod sender;
 mod shared;
@@ -31,13 +34,16 @@ pub use callback_core::CallSite;
 #[cfg(feature = "std")]
 pub use callback_core::set_max_depth;
 pub use callback_core::{
-    Block, Borrowed, Borrowing, Context, DEFAULT_MAX_DEPTH, Fault, FaultKind, Gate, Subscription,
-    max_depth,
+    Block, Borrowed, Borrowing, Context, DEFAULT_MAX_DEPTH, DEFAULT_QUEUE_CAPACITY, Fault,
+    FaultKind, Gate, Inbox, Subscription, max_depth,
 };
 pub use channel::{Channel, WeakChannel};
+pub use delays::{DelayError, MAX_DELAY};
 pub use event::{Event, Flow};
 pub use flush::MAX_CHAIN;
 pub use handlers::Handlers;
-pub use queue::{DEFAULT_QUEUE_CAPACITY, QueueFull};
+pub use queue::QueueFull;
+#[cfg(feature = "serde")]
+pub use save::{BusState, SaveError};
 #[cfg(feature = "std")]
 pub use sender::{EventSender, SendError};

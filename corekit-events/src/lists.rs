@@ -22,7 +22,7 @@ pub(crate) type BusList<C> = List<BusRules<C>>;
 
 pub(crate) struct BusRules<C: Context + ?Sized> {
     common: Rc<Common>,
-    event: &'static str,
+    pub event: &'static str,
     /// Where a target's list is filed, and while it is, under what.
     home: Weak<Targets<C>>,
     pub target: Cell<Option<u64>>,

@@ -7,8 +7,7 @@ use core::{
     fmt,
 };
 
-/// How many events a new bus can queue: plenty for a frame, yet a forgotten `flush` soon shows.
-pub const DEFAULT_QUEUE_CAPACITY: usize = 65_536;
+use callback_core::DEFAULT_QUEUE_CAPACITY;
 
 /// The queue was full. Holds the event that did not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,6 +127,19 @@ impl Queue {
     /// The topic of the event that was queued last.
     pub fn last_topic(&self) -> usize {
         self.filling.get()
+    }
+
+    /// The topic of each queued event, in order.
+    #[cfg(feature = "serde")]
+    pub fn topics(&self) -> alloc::vec::Vec<usize> {
+        let (mut topics, waiting) = (alloc::vec::Vec::new(), self.waiting.borrow());
+        let last = Streak { topic: self.filling.get(), end: self.tail.get() };
+        for Streak { topic, end } in
+            [&self.delivering.get()].into_iter().chain(&*waiting).chain([&last])
+        {
+            topics.resize(topics.len().max(end.saturating_sub(self.head.get()) as usize), *topic);
+        }
+        topics
     }
 
     pub fn clear(&self) {

@@ -79,7 +79,7 @@ impl<C: Context + ?Sized> EventBus<C> {
         );
         let capacity = capacity.max(1);
         let (sender, letters) = sync_channel(capacity);
-        self.bus.inboxes.0.borrow_mut().push(Inbox { letters, capacity });
+        self.bus.receivers.0.borrow_mut().push(Receiving { letters, capacity });
         EventSender { letters: sender, bus_thread: thread::current().id() }
     }
 }
@@ -114,26 +114,26 @@ impl<C: Context + ?Sized> EventSender<C> {
     }
 }
 
-struct Inbox<C: Context + ?Sized> {
+struct Receiving<C: Context + ?Sized> {
     letters: Receiver<Box<dyn Letter<C>>>,
     capacity: usize,
 }
 
-pub(crate) struct Inboxes<C: Context + ?Sized>(RefCell<Vec<Inbox<C>>>);
+pub(crate) struct Receivers<C: Context + ?Sized>(RefCell<Vec<Receiving<C>>>);
 
-impl<C: Context + ?Sized> Inboxes<C> {
+impl<C: Context + ?Sized> Receivers<C> {
     /// Takes at most a channelful from each, so that a busy thread cannot stall the frame.
     #[inline]
     pub fn drain_into(&self, bus: &Shared<C>) {
-        self.0.borrow_mut().retain(|inbox| {
-            let mut letters = (0..inbox.capacity).map(|_| inbox.letters.try_recv());
+        self.0.borrow_mut().retain(|channel| {
+            let mut letters = (0..channel.capacity).map(|_| channel.letters.try_recv());
             let end = letters.try_for_each(|letter| letter.map(|letter| letter.queue_on(bus)));
             end != Err(TryRecvError::Disconnected)
         });
     }
 }
 
-impl<C: Context + ?Sized> Default for Inboxes<C> {
+impl<C: Context + ?Sized> Default for Receivers<C> {
     fn default() -> Self {
         Self(RefCell::default())
     }

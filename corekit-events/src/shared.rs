@@ -8,14 +8,16 @@ use core::{
     any::{TypeId, type_name},
     cell::{Cell, OnceCell, RefCell},
     hash::BuildHasher,
+    iter, mem,
 };
 
-use callback_core::{Context, Key, Scope, Source};
+use callback_core::{Context, Fault, FaultHook, Key, Scope, Source, Subscription, unwind};
 use callback_list::{MultiMap, Which};
 use foldhash::fast::FixedState;
 
 use crate::{
     Event,
+    delays::Delays,
     lists::{BusList, Common},
     queue::Queue,
     topic::Topic,
@@ -35,10 +37,15 @@ pub(crate) struct Shared<C: Context + ?Sized> {
     bound: RefCell<MultiMap<(Weak<BusList<C>>, Key)>>,
     /// Empty between removals, and kept for its memory.
     lists: Cell<Vec<Rc<BusList<C>>>>,
+    /// The guards that were kept with no target, and those kept at one.
+    kept: [RefCell<MultiMap<Subscription>>; 2],
     pub queue: Queue,
+    pub delays: Delays,
+    #[cfg(feature = "serde")]
+    pub formats: RefCell<Vec<Rc<crate::save::Format<C>>>>,
     pub common: Rc<Common>,
     #[cfg(feature = "std")]
-    pub inboxes: crate::sender::Inboxes<C>,
+    pub receivers: crate::sender::Receivers<C>,
 }
 
 impl<C: Context + ?Sized> Shared<C> {
@@ -126,32 +133,73 @@ impl<C: Context + ?Sized> Shared<C> {
         self.lists.set(lists);
     }
 
+    pub fn keep(&self, target: Option<u64>, guard: Subscription) {
+        let kept = &mut *self.kept[usize::from(target.is_some())].borrow_mut();
+        if kept.insert(target.unwrap_or(0), guard) {
+            // Dropping a spent guard could run a callback's `Drop`, while this is borrowed.
+            kept.sweep(0, |_, guard| {
+                (!guard.is_active()).then(|| mem::take(guard).detach()).is_some()
+            });
+        }
+    }
+
+    /// Removes the callbacks and guards of `target`, or of the whole bus, and a target's delayed events.
+    pub fn clear(&self, target: Option<u64>) {
+        let _scope = Scope::new(Some(&self.common.hook));
+        self.remove(target, Which::All);
+        let release = |guard: Subscription| self.catch(type_name::<Subscription>(), || drop(guard));
+        if let Some(target) = target {
+            iter::from_fn(|| self.kept[1].borrow_mut().pop(target)).for_each(release);
+            self.drop_delayed(target);
+        } else {
+            self.kept.iter().flat_map(|kept| kept.take().into_values().rev()).for_each(release);
+        }
+    }
+
+    /// Runs a `Drop` of the user's, whose panic is a fault.
+    pub fn catch(&self, type_name: &'static str, body: impl FnOnce()) {
+        if let Err(panic) = unwind::catch(body) {
+            FaultHook::raise(Some(&self.common.hook), Fault::panicked(type_name, panic));
+        }
+    }
+
+    /// The queued and delayed events, for the caller to drop once nothing is borrowed.
+    pub fn take_waiting(&self) -> impl Sized + use<C> {
+        self.queue.clear();
+        self.delays.clear();
+        Vec::from_iter(self.topics.borrow().iter().filter_map(|it| it.waiting.get()?.take_all()))
+    }
+
     pub fn receive_sent(&self) {
         #[cfg(feature = "std")]
-        self.inboxes.drain_into(self);
+        self.receivers.drain_into(self);
     }
 }
 
 impl<C: Context + ?Sized> Default for Shared<C> {
     fn default() -> Self {
-        let (topics, targeted, bound, lists, queue, common) = Default::default();
+        let (topics, targeted, bound, lists, kept, queue, delays, common) = Default::default();
         Self {
             table: [const { OnceCell::new() }; _],
             topics,
             targeted,
             bound,
             lists,
+            kept,
             queue,
+            delays,
+            #[cfg(feature = "serde")]
+            formats: RefCell::default(),
             common,
             #[cfg(feature = "std")]
-            inboxes: crate::sender::Inboxes::default(),
+            receivers: crate::sender::Receivers::default(),
         }
     }
 }
 
 impl<C: Context + ?Sized> Drop for Shared<C> {
     fn drop(&mut self) {
-        self.remove(None, Which::All);
+        self.clear(None);
         // The topics then go in order of first use, and not by hash.
         self.table.fill(OnceCell::new());
     }

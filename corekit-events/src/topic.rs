@@ -2,11 +2,11 @@
 
 use alloc::{boxed::Box, rc::Rc};
 use core::{
-    any::{Any, TypeId, type_name},
+    any::{TypeId, type_name},
     cell::{Cell, OnceCell},
 };
 
-use callback_core::{Context, Fault, FaultKind};
+use callback_core::{Context, Fault, FaultKind, Inboxes};
 use callback_list::{AnyRef, trace::Cause};
 
 use crate::{
@@ -20,10 +20,9 @@ pub(crate) struct Topic<C: Context + ?Sized> {
     pub name: &'static str,
     pub handlers: Lists<C>,
     pub modifiers: OnceCell<Lists<C>>,
-    /// Made by the first `enqueue`, so that a type which is only fired compiles no queue.
+    /// Made by the first event that waits, so that a type which is only fired compiles no queue.
     pub waiting: OnceCell<Box<dyn AnyWaiting<C>>>,
-    /// The `Mailboxes` of the event's type.
-    pub mailboxes: OnceCell<Rc<dyn Any>>,
+    pub inboxes: Inboxes,
     /// Whether anything has been subscribed at a target.
     pub is_targeted: Cell<bool>,
     /// This topic's position among the bus's, by which the queue names it.
@@ -34,9 +33,9 @@ pub(crate) struct Topic<C: Context + ?Sized> {
 
 impl<C: Context + ?Sized> Topic<C> {
     pub fn new(id: TypeId, name: &'static str, index: usize, common: Rc<Common>) -> Self {
-        let (modifiers, waiting, mailboxes, is_targeted, next) = Default::default();
+        let (modifiers, waiting, inboxes, is_targeted, next) = Default::default();
         let handlers = Lists::new(common, name);
-        Self { id, name, handlers, modifiers, waiting, mailboxes, is_targeted, index, next }
+        Self { id, name, handlers, modifiers, waiting, inboxes, is_targeted, index, next }
     }
 
     /// The modifiers, and then the handlers.

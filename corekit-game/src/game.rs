@@ -58,8 +58,8 @@ impl<C: Context + ?Sized> Game<C> {
     }
 
     /// Ticks the loop, then flushes the bus, also while time is paused. What services queue is
-    /// delivered in the same frame, and what its handlers queue in the next: `events().flush_all()`
-    /// finishes such a chain, as before a save. Inside a frame, this is a fault and does nothing else.
+    /// delivered in the same frame, and what its handlers queue in the next. Each fixed step begins
+    /// with the delayed events that are due. Inside a frame, this is a fault and does nothing else.
     ///
     /// ```
     /// # use corekit_game::prelude::*;
@@ -77,7 +77,9 @@ impl<C: Context + ?Sized> Game<C> {
         }
         let _scope = Scope::new(Some(&self.hook));
         let _end = Finally(|| self.is_advancing.set(false));
-        self.ticker.tick_with(delta, context);
+        let advance_bus = |step, context: &mut C::Of<'_>| self.events.advance_with(step, context);
+        let has_delays = self.events.delayed_len() > 0;
+        self.ticker.run_frame(delta, context, &advance_bus, has_delays);
         self.events.flush_with(context);
     }
 

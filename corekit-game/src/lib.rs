@@ -14,6 +14,8 @@ extern crate alloc;
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 mod game;
 pub mod prelude;
+#[cfg(all(feature = "events", feature = "services", feature = "ticking", feature = "serde"))]
+mod state;
 
 pub use callback_core as callbacks;
 #[cfg(feature = "signals")]
@@ -32,3 +34,5 @@ pub use corekit_services as services;
 pub use corekit_ticking as ticking;
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 pub use game::Game;
+#[cfg(all(feature = "events", feature = "services", feature = "ticking", feature = "serde"))]
+pub use state::{GameState, RestoreError};

@@ -1,9 +1,11 @@
 //! The names that most game code needs, from the modules that are switched on.
 
-pub use callback_core::{Borrowed, Borrowing, Context, Fault, Gate, Subscription};
+pub use callback_core::{Borrowed, Borrowing, Context, Fault, Gate, Inbox, Subscription};
 
 #[cfg(all(feature = "events", feature = "services", feature = "ticking"))]
 pub use crate::Game;
+#[cfg(all(feature = "events", feature = "services", feature = "ticking", feature = "serde"))]
+pub use crate::GameState;
 #[cfg(feature = "assets")]
 pub use crate::assets::{
     PropertyAsset, SignalAsset, SignalClock, SignalEmitter, SignalLibrary, SignalListener,
@@ -23,5 +25,5 @@ pub use crate::signals::{Property, Signal, SignalView};
 pub use crate::ticking::Script;
 #[cfg(feature = "ticking")]
 pub use crate::ticking::{
-    Registration, SavedClock, Schedule, SharedTickable, Tick, TickService, Tickable, Wait,
+    Phase, Registration, SavedClock, Schedule, SharedTickable, Tick, TickService, Tickable, Wait,
 };

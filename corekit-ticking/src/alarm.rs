@@ -15,55 +15,59 @@ pub(crate) fn is_never(instant: Instant) -> bool {
     instant > NEVER / 2
 }
 
-/// A frame counts as a second on its clock, so that all three clocks can be rounded alike.
+/// A frame counts as a second on its clock, so that all the clocks can be rounded alike.
 const FRAME: Instant = 1_000_000_000;
 
 /// What a wait is measured in.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Measure {
-    #[default]
     Game,
     Real,
     Frames,
+    /// The loop's [`Time::elapsed`], which no block holds up.
+    Elapsed,
 }
 
 impl Measure {
-    pub const ALL: [Self; 3] = [Self::Game, Self::Real, Self::Frames];
+    pub const ALL: [Self; 4] = [Self::Game, Self::Real, Self::Frames, Self::Elapsed];
 
     /// The clock of `wait`, and its length on that.
     #[inline]
     pub fn of(wait: Wait) -> (Self, Instant) {
         match wait {
             Wait::Time(time) | Wait::FixedTime(time) => (Self::Game, time.as_nanos() as Instant),
-            Wait::RealTime(time) => (Self::Real, time.as_nanos() as Instant),
-            Wait::Frames(count) => (Self::Frames, Instant::from(count) * FRAME),
-        }
-    }
-
-    /// Undoes [`of`](Self::of).
-    pub fn wait(self, length: Instant) -> Wait {
-        let time = Duration::from_nanos_u128(length.max(0) as u128);
-        match self {
-            Self::Game => Wait::Time(time),
-            Self::Real => Wait::RealTime(time),
-            Self::Frames => Wait::Frames(time.as_secs() as u32),
+            Wait::RealTime(time) | Wait::RealTimeLeft { time, .. } => {
+                (Self::Real, time.as_nanos() as Instant)
+            }
+            Wait::Frames(frames) | Wait::Steps(frames) | Wait::FramesLeft { frames, .. } => {
+                (Self::Frames, Instant::from(frames) * FRAME)
+            }
         }
     }
 }
 
 /// The clocks of the frames, or of the fixed steps. Only differences between readings matter.
-#[derive(Clone, Default)]
-pub(crate) struct Timeline([Cell<Instant>; 3]);
+#[derive(Default)]
+pub(crate) struct Timeline {
+    clocks: [Cell<Instant>; Measure::ALL.len()],
+    /// The latest frame or step.
+    time: Cell<Time>,
+}
 
 impl Timeline {
     #[inline]
     pub fn now(&self, measure: Measure) -> Instant {
-        self.0[measure as usize].get()
+        self.clocks[measure as usize].get()
+    }
+
+    #[inline]
+    pub fn time(&self) -> Time {
+        self.time.get()
     }
 
     #[inline]
     pub fn add(&self, measure: Measure, length: Instant) {
-        self.0[measure as usize].update(|now| now + length);
+        self.clocks[measure as usize].update(|now| now + length);
     }
 
     /// Moves on by one frame or step.
@@ -72,6 +76,8 @@ impl Timeline {
         self.add(Measure::Game, time.delta.into());
         self.add(Measure::Real, time.real_delta.into());
         self.add(Measure::Frames, if is_paused { 0 } else { FRAME });
+        self.clocks[Measure::Elapsed as usize].set(time.elapsed as Instant);
+        self.time.set(*time);
     }
 }
 
@@ -80,7 +86,7 @@ pub(crate) struct Countdown {
     /// Counted from [`NEVER`] while it is blocked.
     pub due: Cell<Instant>,
     pub period: u64,
-    /// The low bits of game and real time at the last call. While it is blocked, relative to then.
+    /// The low bits of game and real time at the last call. Counted from [`NEVER`] likewise.
     last_call: [Cell<u64>; 2],
     pub measure: Measure,
     /// That of its service, kept here to fill what would be padding.
@@ -98,7 +104,7 @@ impl Countdown {
             period,
             measure,
             batch,
-            last_call: Default::default(),
+            last_call: [const { Cell::new(NEVER as u64) }; _],
         }
     }
 
@@ -107,13 +113,58 @@ impl Countdown {
         let signed = |shift: Instant| if is_running { shift } else { -shift };
         self.due.update(|due| due + signed(timeline.now(self.measure) - NEVER));
         for (last, measure) in self.last_call.iter().zip(Measure::ALL) {
-            last.update(|last| last.wrapping_add(signed(timeline.now(measure)) as u64));
+            last.update(|last| last.wrapping_add(signed(timeline.now(measure) - NEVER) as u64));
         }
     }
 
-    /// What `due` is relative to.
-    pub fn now(&self, timeline: &Timeline) -> Instant {
-        if is_never(self.due.get()) { NEVER } else { timeline.now(self.measure) }
+    /// What `due`, or a last call, is relative to.
+    fn now(&self, measure: Measure, timeline: &Timeline) -> Instant {
+        if is_never(self.due.get()) { NEVER } else { timeline.now(measure) }
+    }
+
+    /// What is left, in a form that starts it again as it is now.
+    pub fn remaining(&self, timeline: &Timeline, is_fixed: bool, is_timer: bool) -> Wait {
+        let left = (self.due.get() - self.now(self.measure, timeline)).max(0);
+        let (time, frames) = (Duration::from_nanos_u128(left as u128), (left / FRAME) as u32);
+        let [delta, real_delta] = [Measure::Game, Measure::Real].map(|measure| {
+            let last = self.last_call[measure as usize].get();
+            Duration::from_nanos((self.now(measure, timeline) as u64).wrapping_sub(last))
+        });
+        match self.measure {
+            Measure::Frames if !is_timer => Wait::FramesLeft { frames, delta, real_delta },
+            Measure::Frames if is_fixed => Wait::Steps(frames),
+            Measure::Frames => Wait::Frames(frames),
+            Measure::Real if !is_timer => Wait::RealTimeLeft { time, delta },
+            Measure::Real => Wait::RealTime(time),
+            _ if is_fixed => Wait::FixedTime(time),
+            _ => Wait::Time(time),
+        }
+    }
+
+    /// Returns false if one of the two counts frames, and the other time.
+    pub fn set_remaining(&self, wait: Wait, timeline: &Timeline) -> bool {
+        let (measure, length) = Measure::of(wait);
+        if (measure == Measure::Frames) != (self.measure == Measure::Frames) {
+            return false;
+        }
+        let since_last_call: &[Duration] = match wait {
+            Wait::FramesLeft { delta, real_delta, .. } => &[delta, real_delta],
+            Wait::RealTimeLeft { delta, .. } => &[delta],
+            _ => &[],
+        };
+        for (since, measure) in since_last_call.iter().zip(Measure::ALL) {
+            let last = self.now(measure, timeline) - since.as_nanos() as Instant;
+            self.last_call[measure as usize].set(last as u64);
+        }
+        self.due.set(self.now(self.measure, timeline) + length);
+        true
+    }
+
+    /// Whether it fell due in real time that a long frame dropped.
+    #[inline]
+    pub fn is_in_gap(&self, timeline: &Timeline) -> bool {
+        let start = || timeline.now(Measure::Real) - Instant::from(timeline.time().real_delta);
+        self.measure == Measure::Real && self.due.get() < start()
     }
 
     #[inline]

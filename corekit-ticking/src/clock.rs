@@ -94,6 +94,16 @@ pub struct SavedClock {
     pub max_frame: Duration,
 }
 
+impl SavedClock {
+    /// Whether [`set_clock`](crate::TickService::set_clock) would take it.
+    ///
+    /// # Errors
+    /// If its scale, step or longest frame is one that the setters refuse.
+    pub fn check(self) -> Result<(), TimeError> {
+        Clock::restore(self).map(drop)
+    }
+}
+
 pub(crate) struct Clock {
     pub scale: f64,
     pub is_paused: bool,

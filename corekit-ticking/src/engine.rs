@@ -112,10 +112,10 @@ impl<C: Context + ?Sized> Engine<C> {
     #[inline(never)]
     pub fn add_timer(&self, timer: AnyService<C>, site: Site, wait: Wait) -> Registration {
         let is_fixed = match wait {
-            Wait::FixedTime(_) => true,
+            Wait::FixedTime(_) | Wait::Steps(_) => true,
             // It must go on while time is paused, when there are no steps.
-            Wait::RealTime(_) => false,
-            Wait::Time(_) | Wait::Frames(_) => self.is_in_step.get(),
+            Wait::RealTime(_) | Wait::RealTimeLeft { .. } => false,
+            Wait::Time(_) | Wait::Frames(_) | Wait::FramesLeft { .. } => self.is_in_step.get(),
         };
         let stage = if is_fixed { &self.step[1] } else { &self.frame[0] };
         let list = stage.list(&self.common, || Sleepers::new(&self.common, is_fixed, true));

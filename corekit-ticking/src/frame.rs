@@ -12,6 +12,8 @@ use crate::{
     stage::Stage,
 };
 
+type EachStep<'a, C> = dyn Fn(Duration, &mut <C as Context>::Of<'_>) + 'a;
+
 /// Fixes which callbacks `stages` will call, and in what order, until the guard is dropped.
 #[inline]
 fn hold<C: Context + ?Sized>(stages: &[Stage<C>]) -> impl Sized {
@@ -20,8 +22,17 @@ fn hold<C: Context + ?Sized>(stages: &[Stage<C>]) -> impl Sized {
 }
 
 impl<C: Context + ?Sized> TickService<C> {
+    /// A tick in which `each_step` begins every fixed step. There are steps only if the loop has fixed
+    /// callbacks, or the caller `needs_steps`.
+    #[doc(hidden)]
     #[track_caller]
-    pub(crate) fn run_frame(&self, delta: Duration, context: &mut C::Of<'_>) {
+    pub fn run_frame(
+        &self,
+        delta: Duration,
+        context: &mut C::Of<'_>,
+        each_step: &EachStep<C>,
+        needs_steps: bool,
+    ) {
         let (engine, common) = (&*self.0, &*self.0.common);
         if self.is_busy() {
             let fault = Fault::new(FaultKind::NestedTick(Location::caller()), type_name::<Self>());
@@ -32,19 +43,26 @@ impl<C: Context + ?Sized> TickService<C> {
         engine.is_in_frame.set(true);
         let _end = Finally(|| engine.is_in_frame.set(false));
         let _held = hold(&engine.frame);
-        let has_fixed = engine.step.iter().any(|stage| stage.lists().any(|list| list.len() > 0));
+        let has_fixed =
+            needs_steps || engine.step.iter().any(|stage| stage.lists().any(|list| list.len() > 0));
         let (time, scale) = common.clock.borrow_mut().advance(delta, has_fixed);
         let turn = Turn { time, ticker: self, is_paused: scale == 0.0 };
         common.frames.advance(&time, turn.is_paused);
         common.frames.add(Measure::Real, time.dropped as Instant);
         if has_fixed && !turn.is_paused {
-            self.run_steps(&turn.time, scale, context);
+            self.run_steps(&turn.time, scale, context, each_step);
         }
         engine.frame.iter().for_each(|stage| stage.run(&turn, context));
     }
 
     #[inline(never)]
-    fn run_steps(&self, frame: &Time, scale: f64, context: &mut C::Of<'_>) {
+    fn run_steps(
+        &self,
+        frame: &Time,
+        scale: f64,
+        context: &mut C::Of<'_>,
+        each_step: &EachStep<C>,
+    ) {
         let (engine, common) = (&*self.0, &*self.0.common);
         common.steps.add(Measure::Real, frame.dropped as Instant);
         engine.is_in_step.set(true);
@@ -54,6 +72,7 @@ impl<C: Context + ?Sized> TickService<C> {
             let turn = Turn { time, ticker: self, is_paused: false };
             let _held = hold(&engine.step);
             common.steps.advance(&time, false);
+            each_step(time.delta(), context);
             engine.step.iter().for_each(|stage| stage.run(&turn, context));
         }
     }

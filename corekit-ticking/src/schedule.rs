@@ -32,14 +32,35 @@ pub enum Wait {
     /// Game time, for a timer that rings in a fixed step wherever it is started. It is what such a
     /// timer has [left](crate::Registration::remaining), so that a loaded game starts it right.
     FixedTime(Duration),
+    /// Fixed steps, for such a timer.
+    Steps(u32),
+    /// What an interval in frames has [left](crate::Registration::remaining).
+    FramesLeft {
+        /// How many frames, or steps, until its next call.
+        frames: u32,
+        /// The game time since its last call, which the next one covers too.
+        delta: Duration,
+        /// The same in real time.
+        real_delta: Duration,
+    },
+    /// What an interval in real time has left.
+    RealTimeLeft {
+        /// How long until its next call.
+        time: Duration,
+        /// The game time since its last call, which the next one covers too.
+        delta: Duration,
+    },
 }
 
 impl Wait {
     /// How long it is, unless it counts frames.
     pub fn duration(self) -> Option<Duration> {
         match self {
-            Self::Time(time) | Self::RealTime(time) | Self::FixedTime(time) => Some(time),
-            Self::Frames(_) => None,
+            Self::Time(time)
+            | Self::RealTime(time)
+            | Self::FixedTime(time)
+            | Self::RealTimeLeft { time, .. } => Some(time),
+            Self::Frames(_) | Self::Steps(_) | Self::FramesLeft { .. } => None,
         }
     }
 }
@@ -81,7 +102,8 @@ impl Schedule {
     ///
     /// Its delta is one interval, and on the other clock the time since its last call. When one
     /// frame covers several intervals it is called for each, up to
-    /// [`MAX_CATCH_UP`](crate::MAX_CATCH_UP) times, so the frame rate does not change the count. An
+    /// [`MAX_CATCH_UP`](crate::MAX_CATCH_UP) times, so the frame rate does not change the count. Real
+    /// time that a long frame drops makes just one call, which covers it all. An
     /// interval of zero means no interval.
     pub fn every(self, interval: impl Into<Wait>) -> Self {
         Self { interval: Some(interval.into()).filter(|wait| Measure::of(*wait).1 > 0), ..self }

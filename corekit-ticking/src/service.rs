@@ -58,7 +58,7 @@ impl<C: Context + ?Sized> TickService<C> {
     /// inside a tick is one too, and does nothing else.
     #[track_caller]
     pub fn tick_with(&self, delta: Duration, context: &mut C::Of<'_>) {
-        self.run_frame(delta, context);
+        self.run_frame(delta, context, &|_, _| {}, false);
     }
 
     /// [`tick_with`](Self::tick_with), for engines that report seconds.

@@ -1,7 +1,7 @@
 //! A list whose callbacks run only when they are due: timers, or interval services and scripts.
 
 use alloc::{rc::Rc, vec::Vec};
-use core::{cell::RefCell, marker::PhantomData, slice, time::Duration};
+use core::{cell::RefCell, marker::PhantomData, slice};
 
 use callback_core::{Context, Key};
 use callback_list::{About, Callback, Entry, Item, Rank, Site};
@@ -49,7 +49,7 @@ impl Alarm {
                 countdown.measure == measure && countdown.due.get() <= now
             }
             #[cfg(feature = "scripts")]
-            Self::Script(script) => script.waits.deadline(measure) <= now,
+            Self::Script(script) => script.waits.deadlines()[measure as usize] <= now,
         }
     }
 }
@@ -108,8 +108,8 @@ impl<C: Context + ?Sized> Sleepers<C> {
             Alarm::Countdown(it) => deadlines[it.measure as usize].set(slot, it.due.get()),
             #[cfg(feature = "scripts")]
             Alarm::Script(script) => {
-                for measure in Measure::ALL {
-                    deadlines[measure as usize].set(slot, script.waits.deadline(measure));
+                for (deadlines, deadline) in deadlines.iter_mut().zip(script.waits.deadlines()) {
+                    deadlines.set(slot, deadline);
                 }
             }
         }
@@ -139,7 +139,7 @@ impl<C: Context + ?Sized> Sleepers<C> {
         }
     }
 
-    /// Once for each interval that has passed. The last call covers all that are left.
+    /// Once for each interval that has passed. The last call, or one after a gap, covers all that are left.
     #[inline(always)]
     fn run_interval(
         countdown: &Countdown,
@@ -151,7 +151,7 @@ impl<C: Context + ?Sized> Sleepers<C> {
             if !countdown.is_due(timeline) {
                 break;
             }
-            let length = if calls == MAX_CATCH_UP {
+            let length = if calls == MAX_CATCH_UP || countdown.is_in_gap(timeline) {
                 countdown.all_passed(timeline)
             } else {
                 countdown.period
@@ -245,14 +245,8 @@ impl<C: Context + ?Sized> Kind for Sleepers<C> {
         self.copy_deadlines(slot, alarm);
     }
 
-    fn remaining(&self, Sleeper { alarm, .. }: &Sleeper<C>) -> Option<Wait> {
-        let countdown = alarm.countdown()?;
-        let step = || Duration::from_nanos(self.common.clock.borrow().step.get());
-        Some(match countdown.measure.wait(countdown.due.get() - countdown.now(self.timeline())) {
-            Wait::Time(time) if self.is_fixed => Wait::FixedTime(time),
-            Wait::Frames(steps) if self.is_fixed => Wait::FixedTime(step().saturating_mul(steps)),
-            wait => wait,
-        })
+    fn remaining(&self, sleeper: &Sleeper<C>) -> Option<Wait> {
+        Some(sleeper.alarm.countdown()?.remaining(self.timeline(), self.is_fixed, self.are_timers))
     }
 
     fn set_remaining(
@@ -262,16 +256,15 @@ impl<C: Context + ?Sized> Kind for Sleepers<C> {
         mut wait: Wait,
     ) -> Result<(), AccessError> {
         let countdown = sleeper.alarm.countdown().ok_or(AccessError::WrongWait)?;
-        let counts_frames = countdown.measure == Measure::Frames;
-        if let (Wait::FixedTime(time), true) = (wait, counts_frames && self.is_fixed) {
+        let counts_steps = self.is_fixed && countdown.measure == Measure::Frames;
+        // Saves from version 0.2 have steps as their time.
+        if let (Wait::FixedTime(time), true) = (wait, counts_steps) {
             let steps = time.as_nanos().div_ceil(self.common.clock.borrow().step.get().into());
             wait = Wait::Frames(steps.try_into().unwrap_or(u32::MAX));
         }
-        let (measure, length) = Measure::of(wait);
-        if counts_frames != (measure == Measure::Frames) {
+        if !countdown.set_remaining(wait, self.timeline()) {
             return Err(AccessError::WrongWait);
         }
-        countdown.due.set(countdown.now(self.timeline()) + length);
         self.copy_deadlines(slot, &sleeper.alarm);
         Ok(())
     }

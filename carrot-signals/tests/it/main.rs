@@ -1,8 +1,8 @@
 //! What is particular to signals. The rules that they share with the bus are tested in `callback-list`.
 
 mod fields;
+mod listen;
 mod manual;
-mod next;
 mod panics;
 mod property;
 mod removal;

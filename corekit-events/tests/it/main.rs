@@ -2,8 +2,10 @@
 //! in `corekit-game`.
 
 mod allocation;
+mod delays;
 mod faults;
 mod firing;
+mod listen;
 mod modifiers;
 mod queue;
 mod sender;

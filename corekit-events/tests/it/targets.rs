@@ -10,7 +10,7 @@ fn named(name: &'static str) -> impl Fn(&Blow, &mut Log) {
     move |_, log| log.push(name.into())
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Died(u64);
 
 impl Event for Died {
@@ -63,12 +63,12 @@ fn clearing_a_target_removes_all_its_callbacks_at_once_and_no_others() {
         enemy.subscribe_with(named("too late")).with_priority(1),
         bus.at(2).subscribe_with::<Died>(note("")),
     ];
-    let mut next = enemy.next::<Blow>();
+    let mut deaths = enemy.listen::<Died>();
     bus.once(move |_: &Blow| enemy.clear()).detach();
     assert!(fired(&bus, Blow(1, 0)).is_empty());
     assert_eq!(guards.each_ref().map(Subscription::is_active), [false, false, false, true]);
     assert_eq!((Rc::strong_count(&captured), bus.len()), (1, 1));
-    let poll = std::pin::Pin::new(&mut next).poll(&mut Context::from_waker(Waker::noop()));
+    let poll = std::pin::Pin::new(&mut deaths.next()).poll(&mut Context::from_waker(Waker::noop()));
     assert_eq!(poll, Poll::Ready(None));
 }
 

@@ -1,10 +1,14 @@
 //! Hits and deaths. Each event says whom it is about, so a handler can listen to one entity.
 
+use std::time::Duration;
+
 use corekit_game::prelude::*;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use crate::fight::{Frame, Lent};
+
+pub const TURN: Duration = Duration::from_millis(1500);
 
 /// Components are plain data: what listens to an entity is kept by the bus.
 #[derive(Clone, Serialize, Deserialize)]
@@ -12,10 +16,13 @@ pub struct Enemy {
     pub name: String,
     pub health: i32,
     pub attack: i32,
+    /// Each doubles the damage that it takes.
+    pub exposures: u32,
     /// Whom it bursts over as it dies.
     pub neighbour: Option<Entity>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Hit {
     pub attacker: Option<Entity>,
     pub victim: Entity,
@@ -23,6 +30,11 @@ pub struct Hit {
 }
 
 struct Died(Entity);
+
+#[derive(Serialize, Deserialize)]
+pub struct EnemyTurn;
+
+impl Event for EnemyTurn {}
 
 impl Event for Hit {
     fn target(&self) -> Option<u64> {
@@ -41,6 +53,9 @@ pub fn id(entity: Entity) -> u64 {
 }
 
 pub fn install(events: &EventBus<Lent>) {
+    events.save_as::<Hit>("hit");
+    events.save_as::<EnemyTurn>("enemy turn");
+    events.subscribe_with(enemies_attack).detach();
     // Last, so that the dead entity's own handlers still find it.
     events.subscribe_with(|died: &Died, frame| despawn(frame, died.0)).with_priority(1).detach();
 }
@@ -48,6 +63,7 @@ pub fn install(events: &EventBus<Lent>) {
 /// Gives `entity` a body and its handlers, in a new game or a loaded one.
 pub fn spawn(frame: &mut Frame, entity: Entity, enemy: Enemy) {
     let its = frame.events.at(id(entity));
+    its.modify_with(expose).detach();
     its.subscribe_with(wound).detach();
     if let Some(victim) = enemy.neighbour {
         // Queued, not fired, so a chain of any length nests no deeper than one link.
@@ -59,12 +75,20 @@ pub fn spawn(frame: &mut Frame, entity: Entity, enemy: Enemy) {
 
 pub fn despawn(frame: &mut Frame, entity: Entity) {
     frame.events.at(id(entity)).clear();
-    frame.scene.curses.retain(|curse| curse.victim != entity);
     frame.world.despawn(entity).expect("an entity dies once");
 }
 
+pub fn enemy<'a>(frame: &'a mut Frame, entity: Entity) -> &'a mut Enemy {
+    frame.world.query_one_mut::<&mut Enemy>(entity).expect("cleared on despawn")
+}
+
+fn expose(hit: &mut Hit, frame: &mut Frame) -> Flow {
+    hit.amount <<= enemy(frame, hit.victim).exposures;
+    Flow::Continue
+}
+
 fn wound(hit: &Hit, frame: &mut Frame) {
-    let enemy = frame.world.query_one_mut::<&mut Enemy>(hit.victim).expect("cleared on despawn");
+    let enemy = enemy(frame, hit.victim);
     enemy.health -= hit.amount;
     let Enemy { name, health, .. } = enemy.clone();
     if health > 0 {
@@ -75,7 +99,11 @@ fn wound(hit: &Hit, frame: &mut Frame) {
     }
 }
 
-pub fn enemies_attack(frame: &mut Frame) {
+fn enemies_attack(_: &EnemyTurn, frame: &mut Frame) {
+    frame.delay(TURN, EnemyTurn);
+    if frame.fighting.is_locked() {
+        return;
+    }
     for (attacker, enemy) in enemies(frame.world).into_iter().filter(|(_, it)| it.attack > 0) {
         frame.enqueue(Hit { attacker: Some(attacker), victim: frame.hero, amount: enemy.attack });
     }

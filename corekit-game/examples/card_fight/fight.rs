@@ -5,18 +5,14 @@ use std::time::Duration;
 use corekit_game::prelude::*;
 use hecs::{Entity, World};
 
-use crate::{
-    combat, hero,
-    input::{self, Input},
-    scene::{self, Scene},
-};
-
-const TURN: Duration = Duration::from_millis(1500);
+use crate::{combat, hero, input, scene, status};
 
 /// Stands in for an engine's canvas.
 #[derive(Default)]
 pub struct Screen {
     pub log: Vec<String>,
+    /// What has been said in this step.
+    said: Vec<String>,
     /// Empty until the player opens it.
     pub health_bar: String,
 }
@@ -26,10 +22,10 @@ pub struct Screen {
 pub struct Frame<'a> {
     pub world: &'a mut World,
     pub screen: &'a mut Screen,
-    pub scene: &'a mut Scene,
+    pub cutscene: &'a mut Subscription,
     pub events: &'a EventBus<Lent>,
     pub ticker: &'a TickService<Lent>,
-    /// Locked while the fight stands still.
+    /// Locked while the enemies hold back.
     pub fighting: &'a ServiceLocker,
     pub hero: Entity,
     pub health: &'a Property<i32, Lent>,
@@ -43,11 +39,15 @@ pub type Lent = Borrowed<Frame<'static>>;
 
 impl Frame<'_> {
     pub fn say(&mut self, line: impl Into<String>) {
-        self.screen.log.push(line.into());
+        self.screen.said.push(line.into());
     }
 
     pub fn enqueue(&self, event: impl Event) {
-        self.events.enqueue(event).expect("the queue is emptied in every frame");
+        self.events.enqueue(event).expect("the queue is emptied in every step");
+    }
+
+    pub fn delay(&self, delay: Duration, event: impl Event) {
+        self.events.enqueue_after(delay, event).expect("a fight has few delays");
     }
 }
 
@@ -55,11 +55,10 @@ pub struct Fight {
     pub game: Game<Lent>,
     pub world: World,
     pub screen: Screen,
-    pub scene: Scene,
+    pub cutscene: Subscription,
     pub fighting: ServiceLocker,
     pub hero: Entity,
     pub health: Property<i32, Lent>,
-    pub enemy_turn: Registration,
 }
 
 impl Fight {
@@ -69,12 +68,10 @@ impl Fight {
         let hero = world.spawn(());
         combat::install(game.events());
         hero::install(game.events(), hero);
-        let enemy_turn = game
-            .ticker()
-            .schedule_fn(Schedule::FIXED.every(TURN), |tick| combat::enemies_attack(tick.context))
-            .gated_by(&fighting);
-        let (screen, scene, health) = (Screen::default(), Scene::default(), hero::HEALTH.into());
-        Self { game, world, screen, scene, fighting, hero, health, enemy_turn }
+        status::install(game.events());
+        game.ticker().schedule_fn(Schedule::FIXED, end_step).with_priority(1).detach();
+        let (screen, cutscene) = Default::default();
+        Self { game, world, screen, cutscene, fighting, hero, health: hero::HEALTH.into() }
     }
 
     pub fn begin() -> Self {
@@ -84,22 +81,25 @@ impl Fight {
     }
 
     pub fn lend(&mut self) -> (&Game<Lent>, Frame<'_>) {
-        let Self { game, world, screen, scene, fighting, hero, health, .. } = self;
+        let Self { game, world, screen, cutscene, fighting, hero, health } = self;
         let (events, ticker) = (game.events(), game.ticker());
-        (game, Frame { world, screen, scene, events, ticker, fighting, hero: *hero, health })
+        (game, Frame { world, screen, cutscene, events, ticker, fighting, hero: *hero, health })
     }
 
-    pub fn advance(&mut self, delta: Duration, input: Option<Input>) {
+    pub fn advance(&mut self, delta: Duration) {
         let (game, frame) = &mut self.lend();
-        if let Some(input) = input {
-            input::apply(frame, input);
-        }
         game.advance_with(delta, frame);
-        // `advance` delivers one link of a chain. A card's consequences all belong to its frame.
-        game.events().flush_all_with(frame);
     }
+}
 
-    pub fn frame_number(&self) -> u64 {
-        self.game.ticker().time().frame()
+/// All of the fight happens in fixed steps, so it is the same at any frame rate.
+fn end_step(tick: &mut Tick<Lent, Frame>) {
+    let (now, frame) = (tick.elapsed(), &mut *tick.context);
+    input::apply_due(frame, now);
+    frame.events.flush_all_with(frame);
+    let Screen { log, said, health_bar } = frame.screen;
+    for same in std::mem::take(said).chunk_by(PartialEq::eq) {
+        let times = if same.len() > 1 { format!(" (x{})", same.len()) } else { String::new() };
+        log.push(format!("{:>5.2} {health_bar:<8} {}{times}", now.as_secs_f32(), same[0]));
     }
 }

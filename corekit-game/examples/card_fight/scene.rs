@@ -1,4 +1,4 @@
-//! Rooms and cutscenes. A scene owns its guards, so replacing it cancels all that it had started.
+//! Rooms and cutscenes. Dropping a cutscene's guard cancels all that it had started.
 
 use std::time::Duration;
 
@@ -8,17 +8,10 @@ use hecs::Entity;
 use crate::{
     combat::{self, Enemy},
     fight::{Frame, Lent},
-    status::Curse,
 };
 
 const SPORES: usize = 201;
 const PATIENCE: Duration = Duration::from_secs(2);
-
-#[derive(Default)]
-pub struct Scene {
-    pub curses: Vec<Curse>,
-    pub cutscene: Subscription,
-}
 
 #[derive(Clone)]
 pub struct Answered(pub &'static str);
@@ -26,28 +19,28 @@ pub struct Answered(pub &'static str);
 impl Event for Answered {}
 
 pub fn parley(frame: &mut Frame, name: &'static str) {
-    let (events, fighting) = (frame.events.clone(), frame.fighting.clone());
-    let cutscene = frame.ticker.spawn(async move |script: Script<Lent>| {
+    let (mut answers, fighting) = (frame.events.listen::<Answered>(), frame.fighting.clone());
+    let cutscene = frame.ticker.spawn_in(Phase::Fixed, async move |script: Script<Lent>| {
         let _hold = fighting.hold("cutscene");
         script.with(move |frame| frame.say(format!("{name}: \"Will you yield?\""))).await;
-        let line = match script.timeout(PATIENCE, events.next::<Answered>()).await.flatten() {
+        let line = match script.timeout(PATIENCE, answers.next()).await.flatten() {
             Some(Answered(answer)) => format!("hero: \"{answer}\""),
             None => format!("{name}: \"Silence, then.\""),
         };
         script.with(|frame| frame.say(line)).await;
     });
-    frame.scene.cutscene = cutscene.into();
+    *frame.cutscene = cutscene.into();
 }
 
 pub fn enter_crypt(frame: &mut Frame) {
+    frame.delay(combat::TURN, combat::EnemyTurn);
     add(frame, "ghoul", 60, 3, None);
     add(frame, "lich", 80, 7, None);
     (0..SPORES).fold(None, |neighbour, _| Some(add(frame, "spore", 1, 0, neighbour)));
 }
 
 pub fn flee_to_stairs(frame: &mut Frame) {
-    *frame.scene = Scene::default();
-    frame.events.clear_queue();
+    *frame.cutscene = Subscription::default();
     for (entity, _) in combat::enemies(frame.world) {
         combat::despawn(frame, entity);
     }
@@ -63,6 +56,10 @@ fn add(
     neighbour: Option<Entity>,
 ) -> Entity {
     let entity = frame.world.spawn(());
-    combat::spawn(frame, entity, Enemy { name: name.into(), health, attack, neighbour });
+    combat::spawn(
+        frame,
+        entity,
+        Enemy { name: name.into(), health, attack, exposures: 0, neighbour },
+    );
     entity
 }

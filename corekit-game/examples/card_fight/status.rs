@@ -1,4 +1,5 @@
-//! Effects on one enemy, which last for a while.
+//! Effects on one enemy, which last for a while. Each is delayed events, so it is saved with the game
+//! and ends with its victim.
 
 use std::time::Duration;
 
@@ -7,14 +8,14 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    combat::{Hit, id},
-    fight::Frame,
+    combat::{self, Hit, id},
+    fight::{Frame, Lent},
 };
 
-pub const LENGTH: Duration = Duration::from_secs(2);
+const LENGTH: Duration = Duration::from_secs(2);
 const BURN_INTERVAL: Duration = Duration::from_millis(600);
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Status {
     /// Takes double damage.
     Exposed,
@@ -22,37 +23,31 @@ pub enum Status {
     Burning,
 }
 
-/// A status on an enemy. Dropping it lifts the status.
-pub struct Curse {
-    pub status: Status,
-    pub victim: Entity,
-    pub expiry: Registration,
-    pub burn: Option<Registration>,
-    _exposure: Option<Subscription>,
+#[derive(Serialize, Deserialize)]
+struct WornOff(Entity, Status);
+
+impl Event for WornOff {
+    fn target(&self) -> Option<u64> {
+        Some(id(self.0))
+    }
 }
 
-pub fn curse<'a>(frame: &'a mut Frame, victim: Entity, status: Status, length: Wait) -> &'a Curse {
-    let (mut burn, mut exposure) = (None, None);
+pub fn install(events: &EventBus<Lent>) {
+    events.save_as::<WornOff>("worn off");
+    events.subscribe_with(wear_off).detach();
+}
+
+pub fn curse(frame: &mut Frame, victim: Entity, status: Status) {
     match status {
-        Status::Exposed => {
-            exposure = Some(frame.events.at(id(victim)).modify(|hit: &mut Hit| {
-                hit.amount *= 2;
-                Flow::Continue
-            }));
-        }
-        Status::Burning => {
-            let pulses =
-                frame.ticker.schedule_fn(Schedule::FIXED.every(BURN_INTERVAL), move |tick| {
-                    tick.context.enqueue(Hit { attacker: None, victim, amount: 4 });
-                });
-            burn = Some(pulses.gated_by(frame.fighting));
-        }
+        Status::Exposed => combat::enemy(frame, victim).exposures += 1,
+        Status::Burning => (1..=3).for_each(|pulse| {
+            frame.delay(BURN_INTERVAL * pulse, Hit { attacker: None, victim, amount: 4 });
+        }),
     }
-    let expiry = frame.ticker.after(length, move |tick| {
-        tick.context.say(format!("{status:?} wears off"));
-        // A timer is no longer active once it rings.
-        tick.context.scene.curses.retain(|curse| curse.expiry.is_active());
-    });
-    let expiry = expiry.gated_by(frame.fighting);
-    frame.scene.curses.push_mut(Curse { status, victim, expiry, burn, _exposure: exposure })
+    frame.delay(LENGTH, WornOff(victim, status));
+}
+
+fn wear_off(&WornOff(victim, status): &WornOff, frame: &mut Frame) {
+    combat::enemy(frame, victim).exposures -= u32::from(status == Status::Exposed);
+    frame.say(format!("{status:?} wears off"));
 }

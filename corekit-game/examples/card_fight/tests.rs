@@ -1,38 +1,40 @@
-use crate::{Fight, LAST_FRAME, play};
+use std::time::Duration;
+
+use crate::{END, Fight, play};
 
 #[test]
-fn a_game_loaded_from_any_frame_goes_on_as_the_unbroken_one() {
-    let mut unbroken = Fight::begin();
-    let whole_story = play(&mut unbroken, LAST_FRAME);
-    let ending = unbroken.save().unwrap();
-
-    let (mut fight, mut told, mut refused) = (Fight::begin(), 0, Vec::new());
-    for frame in 0..LAST_FRAME {
-        told += play(&mut fight, frame).len();
-        let Ok(file) = fight.save() else {
-            refused.push(frame);
-            continue;
-        };
-        let mut loaded = Fight::load(&file).unwrap();
-        assert_eq!(play(&mut loaded, LAST_FRAME), whole_story[told..], "saved in frame {frame}");
-        assert_eq!(loaded.save().unwrap(), ending, "saved in frame {frame}");
+fn a_game_saved_at_random_and_loaded_at_another_frame_rate_has_the_same_log() {
+    let (story, mut rng, mut loads) = (story(), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..20 {
+        let (mut fight, mut log, mut time) = (Fight::begin(), Vec::new(), Duration::ZERO);
+        while time < END {
+            time = END.min(time + Duration::from_millis(rng.u64(1..2000)));
+            log.extend(play(&mut fight, rng.u32(4..=240), time));
+            match fight.save() {
+                Ok(file) => (fight, loads) = (Fight::load(&file).unwrap(), loads + 1),
+                Err(_) => assert!(fight.cutscene.is_active()),
+            }
+        }
+        assert_eq!(log, story);
     }
-    let cutscenes = [63..73, 135..175, 205..215];
-    assert_eq!(refused, Vec::from_iter(cutscenes.into_iter().flatten()));
+    assert!(loads > 200, "{loads}");
 }
 
 #[test]
 fn the_dead_and_the_scene_leave_nothing_behind() {
     let (mut fight, empty) = (Fight::begin(), Fight::empty());
-    play(&mut fight, LAST_FRAME);
-    let rats_handlers = 1;
-    assert_eq!(fight.game.events().len(), empty.game.events().len() + rats_handlers);
+    play(&mut fight, 20, END);
+    let (rats_callbacks, next_turn) = (2, 1);
+    assert_eq!(fight.game.events().len(), empty.game.events().len() + rats_callbacks + next_turn);
     assert_eq!(fight.game.ticker().len(), empty.game.ticker().len());
     assert!(!fight.fighting.is_locked());
 }
 
+fn story() -> Vec<&'static str> {
+    include_str!("story.txt").lines().collect()
+}
+
 #[test]
 fn the_fight_goes_as_its_story_says() {
-    let story: Vec<_> = include_str!("story.txt").lines().collect();
-    assert_eq!(play(&mut Fight::begin(), LAST_FRAME), story);
+    assert_eq!(play(&mut Fight::begin(), 60, END), story());
 }

@@ -4,6 +4,7 @@ mod call_sites;
 mod game;
 mod gating;
 mod quick_start;
+mod saving;
 mod scene;
 mod spans;
 mod together;

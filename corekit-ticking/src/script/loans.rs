@@ -12,7 +12,7 @@ use core::{
 use callback_core::{Context, unwind::Finally};
 use smallvec::SmallVec;
 
-use super::Scripts;
+use super::{Scripts, waker::ScriptWaker};
 
 trait Borrower<C: Context + ?Sized> {
     fn call(&self, context: &mut C::Of<'_>);
@@ -21,11 +21,13 @@ trait Borrower<C: Context + ?Sized> {
 struct Loan<F, R> {
     body: Cell<Option<F>>,
     result: Cell<Option<R>>,
+    waker: Cell<Option<Waker>>,
 }
 
 impl<C: Context + ?Sized, F: FnOnce(&mut C::Of<'_>) -> R, R> Borrower<C> for Loan<F, R> {
     fn call(&self, context: &mut C::Of<'_>) {
         self.result.set(self.body.take().map(|body| body(context)));
+        self.waker.take().into_iter().for_each(Waker::wake);
     }
 }
 
@@ -40,15 +42,14 @@ impl<C: Context + ?Sized> Loans<C> {
         Self { waiting: RefCell::default(), scripts: scripts.clone() }
     }
 
-    /// `on_wait` is given the waker whenever the result is not there yet.
-    pub async fn lend<F, R: 'static>(&self, body: F, on_wait: impl Fn(&Waker)) -> R
+    pub async fn lend<F, R: 'static>(&self, body: F, own: &ScriptWaker) -> R
     where
         F: FnOnce(&mut C::Of<'_>) -> R + 'static,
     {
         let (loan, spares) = (self.spare::<F, R>(), &self.scripts.spare_loans);
         let _done = Finally(|| {
             // A loan that was given up is still waiting, and so cannot be used again.
-            let (body, _result) = (loan.body.take(), loan.result.take());
+            let (body, _rest) = (loan.body.take(), (loan.result.take(), loan.waker.take()));
             if body.is_none() {
                 spares.borrow_mut().insert(TypeId::of::<Loan<F, R>>(), Some(loan.clone()));
             }
@@ -57,7 +58,7 @@ impl<C: Context + ?Sized> Loans<C> {
         self.waiting.borrow_mut().push(loan.clone());
         future::poll_fn(|context| {
             loan.result.take().map(Poll::Ready).unwrap_or_else(|| {
-                on_wait(context.waker());
+                loan.waker.set(own.unless_own(context.waker()));
                 Poll::Pending
             })
         })
@@ -67,7 +68,9 @@ impl<C: Context + ?Sized> Loans<C> {
     fn spare<F: 'static, R: 'static>(&self) -> Rc<Loan<F, R>> {
         let mut spares = self.scripts.spare_loans.borrow_mut();
         let spare = spares.get_mut(&TypeId::of::<Loan<F, R>>()).and_then(Option::take);
-        let new = || Rc::new(Loan { body: Cell::new(None), result: Cell::new(None) });
+        let new = || {
+            Rc::new(Loan { body: Cell::new(None), result: Cell::new(None), waker: Cell::new(None) })
+        };
         spare.and_then(|spare| spare.downcast().ok()).unwrap_or_else(new)
     }
 

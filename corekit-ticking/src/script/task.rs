@@ -12,14 +12,15 @@ use callback_core::Context;
 use callback_list::{About, Callback, Item, Outcome};
 use hashbrown::HashMap;
 
-use super::{Loans, State, waits::Woken};
+use super::{Loans, State, waker::Woken};
 use crate::{
+    MAX_CATCH_UP,
     callbacks::{Ticks, Turn},
     lists::LoopList,
     sleepers::{Alarm, Sleeper, Sleepers},
 };
 
-/// What the scripts of one loop share.
+/// What the scripts of one phase share.
 #[derive(Default)]
 pub(crate) struct Scripts {
     pub(super) woken: Arc<Woken>,
@@ -39,7 +40,7 @@ impl Scripts {
         for key in keys.drain(..) {
             list.with(key, |Sleeper { alarm, .. }| {
                 if let Alarm::Script(script) = alarm
-                    && script.waits.is_rung()
+                    && script.waits.waker.is_listed()
                 {
                     script.waits.is_woken.set(true);
                     list.rules.kind.copy_deadlines(key.slot, alarm);
@@ -58,14 +59,22 @@ impl<C: Context + ?Sized> Task<C> {
     fn resume(&self, context: &mut C::Of<'_>) -> Outcome {
         let State { waits, loans, .. } = &*self.state;
         let _turn = waits.begin_turn();
-        let mut waker = task::Context::from_waker(&waits.waker);
+        let mut deadlines_passed = 0;
         loop {
-            waits.begin_poll();
+            waits.is_woken.set(false);
+            waits.end_passed();
+            let mut waker = task::Context::from_waker(waits.waker.for_poll());
             if self.body.borrow_mut().as_mut().poll(&mut waker).is_ready() {
                 return Outcome::Finished;
             }
             if waits.is_running() && !loans.grant(context) {
-                return Outcome::Passed;
+                if !waits.go_to_next_deadline() {
+                    return Outcome::Passed;
+                }
+                deadlines_passed += 1;
+                if deadlines_passed == MAX_CATCH_UP {
+                    waits.go_to_end();
+                }
             }
             // What it did has paused or cancelled it. It goes on from here if it runs again.
             if !waits.is_running() {
@@ -89,6 +98,6 @@ impl<C: Context + ?Sized> Callback<Ticks<C>> for Task<C> {
 
 impl<C: Context + ?Sized> Item for Task<C> {
     fn about(&self) -> About<'_> {
-        About { type_name: Some(self.state.type_name.get()), ..About::default() }
+        About { type_name: Some(self.state.type_name), ..About::default() }
     }
 }

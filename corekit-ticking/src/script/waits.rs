@@ -1,125 +1,108 @@
-//! When a script is next due: at the earliest of its waits, or once it is woken.
+//! A script's own clocks, and what it is waiting for on them.
+//!
+//! Within a turn, the clocks stop at each deadline that the frame covers, and the script is polled
+//! there. So what it does next does not depend on where frames happen to end.
 
-use alloc::{rc::Rc, sync::Arc, task::Wake, vec::Vec};
+use alloc::rc::Rc;
 use core::{
     cell::{Cell, RefCell},
-    sync::atomic::{AtomicBool, Ordering},
-    task::{Poll, Waker},
+    pin::Pin,
+    task::{self, Poll, Waker},
 };
-use std::sync::{Mutex, OnceLock, PoisonError};
 
-use callback_core::Key;
+use callback_core::unwind::Finally;
+use smallvec::SmallVec;
 
-use super::Scripts;
+use super::waker::ScriptWaker;
 use crate::{
-    Wait,
-    alarm::{Instant, Measure, NEVER},
+    Time, Wait,
+    alarm::{Instant, Measure, NEVER, Timeline},
     engine::Common,
 };
 
-/// The scripts that have been woken, from any thread.
-#[derive(Default)]
-pub(super) struct Woken {
-    keys: Mutex<Vec<Key>>,
-    /// Spares a frame the lock.
-    has_any: AtomicBool,
-}
-
-impl Woken {
-    #[inline]
-    pub fn has_any(&self) -> bool {
-        self.has_any.load(Ordering::Acquire)
-    }
-
-    /// Swaps the keys for `empty`.
-    pub fn take(&self, empty: &mut Vec<Key>) {
-        let mut keys = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
-        self.has_any.store(false, Ordering::Release);
-        empty.reserve(keys.capacity());
-        core::mem::swap(&mut *keys, empty);
-    }
-}
-
-/// What a script's waker points to.
-struct Bell {
-    key: OnceLock<Key>,
-    /// From a waking until the script is next polled, so that it is listed once.
-    is_rung: AtomicBool,
-    woken: Arc<Woken>,
-}
-
-impl Wake for Bell {
-    fn wake(self: Arc<Self>) {
-        self.wake_by_ref();
-    }
-
-    fn wake_by_ref(self: &Arc<Self>) {
-        if !self.is_rung.swap(true, Ordering::AcqRel) {
-            let mut keys = self.woken.keys.lock().unwrap_or_else(PoisonError::into_inner);
-            keys.extend(self.key.get());
-            self.woken.has_any.store(true, Ordering::Release);
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
-pub(super) struct Deadline {
+struct Deadline {
     measure: Measure,
     /// On the script's own clock.
     at: Instant,
-    /// A wait never ends in the turn that began it, so a loop around one cannot hang a frame.
-    turn: u64,
+    /// One that is over as it begins lasts until the next turn, so that a loop cannot hang a frame.
+    first_turn: u64,
 }
 
-impl Deadline {
-    pub const PASSED: Self = Self { measure: Measure::Real, at: Instant::MIN, turn: 0 };
+struct Pending {
+    id: u64,
+    deadline: Deadline,
+    /// The waker that a combinator gave in place of the script's own.
+    waker: Option<Waker>,
 }
 
 pub(crate) struct Waits {
     pub(super) common: Rc<Common>,
-    /// The earliest deadline in each measure, on the script's own clocks.
-    earliest: [Cell<Instant>; 3],
-    /// How far those clocks are behind the loop's, or while it is stopped what they read.
-    lag: [Cell<Instant>; 3],
+    is_fixed: bool,
+    /// How long the script has been stopped in all, or while it is stopped what its clocks read.
+    lag: [Cell<Instant>; Measure::ALL.len()],
+    /// How far its game and real time are from the end of the frame, during its turn.
+    behind: [Cell<u64>; 2],
+    /// By id.
+    pending: RefCell<SmallVec<[Pending; 1]>>,
+    ids: Cell<u64>,
+    turns: Cell<u64>,
     is_running: Cell<bool>,
+    is_in_turn: Cell<bool>,
     /// Whether it is due whatever its deadlines.
     pub(super) is_woken: Cell<bool>,
-    turns: Cell<u64>,
-    is_in_turn: Cell<bool>,
-    bell: Arc<Bell>,
-    pub(super) waker: Waker,
-    /// The wakers that combinators gave to its waits, in place of the script's own.
-    others: RefCell<Vec<(Deadline, Waker)>>,
+    pub(super) waker: ScriptWaker,
 }
 
 impl Waits {
-    pub(super) fn new(common: &Rc<Common>, scripts: &Scripts) -> Self {
-        let woken = scripts.woken.clone();
-        let bell = Arc::new(Bell { key: OnceLock::new(), is_rung: false.into(), woken });
+    pub(super) fn new(common: &Rc<Common>, is_fixed: bool, waker: ScriptWaker) -> Self {
+        let (lag, behind, pending, ids, turns, is_in_turn, is_woken) = Default::default();
+        let (common, is_running) = (common.clone(), Cell::new(true));
         Self {
-            common: common.clone(),
-            earliest: [const { Cell::new(NEVER) }; _],
-            lag: Default::default(),
-            is_running: Cell::new(true),
-            is_woken: Cell::new(true),
-            turns: Cell::new(0),
-            is_in_turn: Cell::new(false),
-            waker: bell.clone().into(),
-            bell,
-            others: RefCell::default(),
+            common,
+            is_fixed,
+            lag,
+            behind,
+            pending,
+            ids,
+            turns,
+            is_running,
+            is_in_turn,
+            is_woken,
+            waker,
         }
     }
 
-    /// Tells its waker which script to wake.
-    pub(super) fn name(&self, key: Key) {
-        self.bell.key.get_or_init(|| key);
-        self.waker.wake_by_ref();
+    #[inline]
+    fn timeline(&self) -> &Timeline {
+        self.common.timeline(self.is_fixed)
+    }
+
+    /// What a clock will read at the end of this turn.
+    #[inline]
+    fn end(&self, measure: Measure) -> Instant {
+        let lag = self.lag[measure as usize].get();
+        if self.is_running.get() { self.timeline().now(measure) - lag } else { lag }
+    }
+
+    /// Which of `behind` holds a clock back. Frames come whole.
+    #[inline]
+    fn pace(measure: Measure) -> Option<usize> {
+        match measure {
+            Measure::Game | Measure::Elapsed => Some(0),
+            Measure::Real => Some(1),
+            Measure::Frames => None,
+        }
     }
 
     #[inline]
     fn now(&self, measure: Measure) -> Instant {
-        let lag = self.lag[measure as usize].get();
-        if self.is_running.get() { self.common.frames.now(measure) - lag } else { lag }
+        self.end(measure) - Instant::from(Self::pace(measure).map_or(0, |it| self.behind[it].get()))
+    }
+
+    pub(super) fn time(&self) -> Time {
+        let time = self.timeline().time();
+        Time { elapsed: time.elapsed.saturating_sub(self.behind[0].get().into()), ..time }
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -129,54 +112,46 @@ impl Waits {
     pub fn set_running(&self, is_running: bool) {
         self.is_running.set(is_running);
         for measure in Measure::ALL {
-            self.lag[measure as usize].update(|lag| self.common.frames.now(measure) - lag);
+            let lag = &self.lag[measure as usize];
+            // The loop's elapsed time is the same for everyone.
+            let is_shared = is_running && measure == Measure::Elapsed;
+            lag.set(if is_shared { 0 } else { self.timeline().now(measure) - lag.get() });
         }
     }
 
-    /// On the loop's clock. Being woken counts as real time, which a pause does not stop.
+    /// For each measure, on the loop's clock. Being woken counts as real time, which no pause stops.
     #[inline]
-    pub fn deadline(&self, measure: Measure) -> Instant {
-        let earliest = self.earliest[measure as usize].get();
-        match measure {
-            _ if !self.is_running.get() => NEVER,
-            Measure::Real if self.is_woken.get() => 0,
-            _ => earliest + self.lag[measure as usize].get(),
+    pub fn deadlines(&self) -> [Instant; Measure::ALL.len()] {
+        let mut earliest = [NEVER; _];
+        if self.is_running.get() {
+            for Pending { deadline: Deadline { measure, at, .. }, .. } in
+                self.pending.borrow().iter()
+            {
+                let measure = *measure as usize;
+                earliest[measure] = earliest[measure].min(at + self.lag[measure].get());
+            }
+            if self.is_woken.get() {
+                earliest[Measure::Real as usize] = 0;
+            }
         }
+        earliest
     }
 
     #[inline]
-    pub(super) fn after(&self, wait: Wait) -> Deadline {
+    pub(super) fn after(&self, wait: Wait) -> Sleep<'_> {
         let (measure, length) = Measure::of(wait);
-        Deadline { measure, at: self.now(measure) + length, turn: self.turns.get() }
+        self.until(measure, self.now(measure) + length)
     }
 
     #[inline]
-    pub(super) fn poll(&self, deadline: &Deadline, waker: &Waker) -> Poll<()> {
-        self.assert_own_turn();
-        if self.has_passed(deadline) {
-            return Poll::Ready(());
-        }
-        self.note_deadline(deadline);
-        self.note_waker(*deadline, waker);
-        Poll::Pending
+    pub(super) fn until(&self, measure: Measure, at: Instant) -> Sleep<'_> {
+        let first_turn = self.turns.get() + u64::from(at <= self.now(measure));
+        Sleep { waits: self, deadline: Deadline { measure, at, first_turn }, id: None }
     }
 
     #[inline]
     fn has_passed(&self, deadline: &Deadline) -> bool {
-        deadline.at <= self.now(deadline.measure) && deadline.turn < self.turns.get()
-    }
-
-    #[inline]
-    fn note_deadline(&self, deadline: &Deadline) {
-        self.earliest[deadline.measure as usize].update(|earliest| earliest.min(deadline.at));
-    }
-
-    /// Wakes `waker` before the first poll after `deadline`, unless it is the script's own.
-    #[inline]
-    pub(super) fn note_waker(&self, deadline: Deadline, waker: &Waker) {
-        if waker.data() != self.waker.data() {
-            self.others.borrow_mut().push((deadline, waker.clone()));
-        }
+        deadline.at <= self.now(deadline.measure) && deadline.first_turn <= self.turns.get()
     }
 
     #[inline]
@@ -187,43 +162,102 @@ impl Waits {
         );
     }
 
-    /// Returns a guard that ends the turn.
+    /// Sets the clocks for the first poll of a turn. Returns a guard that ends the turn.
     #[inline]
     pub(super) fn begin_turn(&self) -> impl Sized {
-        self.turns.update(|turns| turns + 1);
+        let time = self.timeline().time();
+        self.behind[0].set(time.delta);
+        self.behind[1].set(time.real_delta);
+        // The first begins where the frame does, which is when the script was spawned.
+        if self.turns.replace(self.turns.get() + 1) > 0 {
+            self.go_to_next_deadline();
+        }
         self.is_in_turn.set(true);
-        callback_core::unwind::Finally(|| self.is_in_turn.set(false))
+        Finally(|| {
+            self.is_in_turn.set(false);
+            self.go_to_end();
+        })
     }
 
-    /// Forgets the deadlines. Every wait that is still pending is about to be polled, and gives its own.
+    /// Moves each clock on to its next deadline in this frame, or to the end. Returns whether there was one.
+    ///
+    /// A deadline from before the frame is no stop, so time that a long frame drops is not caught up.
     #[inline]
-    pub(super) fn begin_poll(&self) {
-        self.earliest.iter().for_each(|earliest| earliest.set(NEVER));
-        self.is_woken.set(false);
-        if !self.others.borrow().is_empty() {
-            self.wake_others();
+    pub(super) fn go_to_next_deadline(&self) -> bool {
+        let mut next = [None; 2];
+        for Pending { deadline, .. } in self.pending.borrow().iter() {
+            let Some(pace) = Self::pace(deadline.measure) else { continue };
+            let behind = u64::try_from(self.end(deadline.measure) - deadline.at).ok();
+            next[pace] = next[pace].max(behind.filter(|it| *it < self.behind[pace].get()));
         }
-        if self.bell.is_rung.load(Ordering::Acquire) {
-            self.bell.is_rung.swap(false, Ordering::AcqRel);
-        }
+        self.behind.iter().zip(next).for_each(|(behind, next)| behind.set(next.unwrap_or(0)));
+        next != [None; 2]
     }
 
-    /// A combinator polls only what has woken it. It then wakes the script, which is not news.
-    #[cold]
-    fn wake_others(&self) {
-        self.bell.is_rung.swap(true, Ordering::AcqRel);
-        let mut others = self.others.take();
-        // A wait that is polled again notes its waker again.
-        let identity = |(it, waker): &(Deadline, Waker)| (it.at, it.measure, it.turn, waker.data());
-        others.sort_by_key(|(it, _)| (it.at, it.measure, it.turn));
-        others.dedup_by_key(|it| identity(it));
-        others.extract_if(.., |(it, _)| self.has_passed(it)).for_each(|(_, waker)| waker.wake());
-        others.iter().for_each(|(deadline, _)| self.note_deadline(deadline));
-        self.others.replace(others);
+    #[inline]
+    pub(super) fn go_to_end(&self) {
+        self.behind.iter().for_each(|behind| behind.set(0));
     }
 
-    /// Whether a waking that has been listed is still unanswered.
-    pub(super) fn is_rung(&self) -> bool {
-        self.bell.is_rung.load(Ordering::Acquire)
+    /// Ends the waits that have passed. A combinator polls only what has woken it.
+    #[inline]
+    pub(super) fn end_passed(&self) {
+        let mut wakers = 0;
+        while let Some(waker) = self.take_passed_waker(&mut wakers) {
+            waker.wake();
+        }
+        self.pending.borrow_mut().retain(|it| !self.has_passed(&it.deadline));
+    }
+
+    #[inline]
+    fn take_passed_waker(&self, from: &mut usize) -> Option<Waker> {
+        self.pending.borrow_mut().iter_mut().skip(*from).find_map(|it| {
+            *from += 1;
+            it.waker.take_if(|_| self.has_passed(&it.deadline))
+        })
+    }
+}
+
+/// The future of one wait.
+pub(super) struct Sleep<'a> {
+    waits: &'a Waits,
+    deadline: Deadline,
+    /// Once it is pending.
+    id: Option<u64>,
+}
+
+impl Sleep<'_> {
+    #[inline]
+    fn position(&self) -> Option<usize> {
+        self.waits.pending.borrow().binary_search_by_key(&self.id?, |it| it.id).ok()
+    }
+}
+
+impl Future for Sleep<'_> {
+    type Output = ();
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, context: &mut task::Context) -> Poll<()> {
+        let Self { waits, deadline, .. } = *self;
+        waits.assert_own_turn();
+        if waits.has_passed(&deadline) {
+            return Poll::Ready(());
+        }
+        let mut waker = waits.waker.unless_own(context.waker());
+        if let Some(position) = self.position() {
+            core::mem::swap(&mut waits.pending.borrow_mut()[position].waker, &mut waker);
+        } else {
+            let id = *self.id.insert(waits.ids.replace(waits.ids.get() + 1));
+            waits.pending.borrow_mut().push(Pending { id, deadline, waker });
+        }
+        Poll::Pending
+    }
+}
+
+impl Drop for Sleep<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let _pending =
+            self.position().map(|position| self.waits.pending.borrow_mut().remove(position));
     }
 }

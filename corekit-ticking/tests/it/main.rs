@@ -4,6 +4,7 @@ mod allocation;
 mod faults;
 mod order;
 mod registration;
+mod script_time;
 mod scripts;
 mod support;
 mod time;

@@ -51,7 +51,7 @@ fn waits_follow_the_scale_and_only_real_time_goes_on_in_a_pause() {
         [ms(20).into(), Wait::RealTime(ms(20)), Wait::Frames(1)].map(|it| say_after(&rig, it));
     rig.ticker.set_time_scale(0.5).unwrap();
     rig.ticker.set_paused(true);
-    assert_eq!(rig.calls([100, 19, 1, 100]), [0, 0, 1, 0]);
+    assert_eq!(rig.calls([10, 9, 1, 100]), [0, 0, 1, 0]);
     rig.ticker.set_paused(false);
     assert_eq!(rig.calls([20, 19, 1]), [1, 0, 1]);
 }
@@ -66,7 +66,7 @@ fn a_blocked_script_is_not_resumed_and_its_wait_stands_still() {
     sender.send("woken").unwrap();
     assert_eq!(rig.calls([100; 3]), [0; 3]);
     drop(blocks);
-    assert_eq!([rig.frame(19), rig.frame(1)], [["woken"], ["done"]]);
+    assert_eq!([rig.frame(14), rig.frame(1)], [["woken"], ["done"]]);
 }
 
 #[test]

@@ -251,7 +251,10 @@ fn what_a_wait_has_left_can_be_read_and_set_even_while_it_is_paused() {
     rig.frame(30);
     assert_eq!(
         [timer.remaining(), interval.remaining()],
-        [Some(ms(70).into()), Some(Wait::Frames(2))]
+        [
+            Some(ms(70).into()),
+            Some(Wait::FramesLeft { frames: 2, delta: ms(60), real_delta: ms(60) })
+        ]
     );
     assert_eq!(
         (timer.set_remaining(ms(5)), interval.set_remaining(Wait::Frames(1))),
@@ -305,4 +308,39 @@ fn an_interval_that_is_changed_just_before_its_turn_keeps_time() {
     });
     rig.world.registrations.push(every(&rig, ms(100)));
     assert_eq!(rig.calls([100, 19, 1, 99, 1, 250, 49, 1]), [0, 0, 1, 0, 1, 2, 0, 1]);
+}
+
+#[test]
+fn after_a_long_gap_a_real_time_interval_runs_once_with_all_of_it_and_keeps_its_beat() {
+    let mut rig = Rig::default();
+    let _service = every(&rig, Wait::RealTime(ms(1000)));
+    assert_eq!(rig.frame(3_600_400), ["every 250/3600000"]);
+    assert_eq!(rig.calls([250, 250, 99, 1]), [0, 0, 0, 1]);
+}
+
+#[test]
+fn a_loaded_interval_covers_the_time_from_before_the_save() {
+    for wait in [Wait::Frames(10), Wait::RealTime(ms(160))] {
+        let (mut unbroken, mut loaded) = (Rig::default(), Rig::default());
+        let [saved, restored] = [&unbroken, &loaded].map(|rig| every(rig, wait));
+        unbroken.calls([16; 9]);
+        loaded.frame(5);
+        restored.set_remaining(saved.remaining().unwrap()).unwrap();
+        assert_eq!([unbroken.frame(16), loaded.frame(16)], [["every 160/160"]; 2]);
+    }
+}
+
+#[test]
+fn fixed_timers_in_steps_and_in_time_keep_their_order_across_a_save() {
+    let (mut unbroken, mut loaded) = (Rig::default(), Rig::default());
+    let _starter = unbroken.ticker.after(Wait::FixedTime(ms(0)), |tick| {
+        for (wait, name) in [(Wait::Frames(3), "steps"), (ms(60).into(), "time")] {
+            tick.context.registrations.push(tick.ticker().after(wait, timed(name)));
+        }
+    });
+    unbroken.frame(40);
+    for (timer, name) in unbroken.world.registrations.iter().zip(["steps", "time"]) {
+        loaded.ticker.after(timer.remaining().unwrap(), timed(name)).detach();
+    }
+    assert_eq!([unbroken.frame(40), loaded.frame(40)], [["time 20/20", "steps 20/20"]; 2]);
 }

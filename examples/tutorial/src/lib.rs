@@ -148,11 +148,11 @@ pub struct Typed(pub String);
 impl Event for Typed {}
 
 pub fn play_intro(game: &Game<World>, pause: &ServiceLocker) -> Registration {
-    let (pause, typed) = (pause.clone(), game.events().next::<Typed>());
+    let (pause, mut typed) = (pause.clone(), game.events().listen::<Typed>());
     game.ticker().spawn(async move |script: Script<World>| {
         let _hold = pause.hold("intro");
         script.with(|world| world.say("You wake in a vault. Type hit, pull or quit.")).await;
-        if script.timeout(Duration::from_secs(5), typed).await.flatten().is_none() {
+        if script.timeout(Duration::from_secs(5), typed.next()).await.flatten().is_none() {
             script.with(|world| world.say("The goblins grow tired of waiting.")).await;
         }
     })

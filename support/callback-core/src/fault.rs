@@ -21,6 +21,8 @@ pub enum FaultKind {
     Unmodified,
     /// A guard with no callback was blocked, gated or given a priority, at this place.
     NoCallback(&'static Location<'static>),
+    /// A value was lost, because an [`Inbox`](crate::Inbox) was full.
+    Overflow,
 }
 
 /// A failure that did not stop the other callbacks. It goes to the fault hook, or if there is none
@@ -121,6 +123,10 @@ impl fmt::Display for Fault {
             FaultKind::Unmodified => write!(
                 f,
                 "{name} was fired past its modifiers; use `propose` or `enqueue`, which can change it"
+            ),
+            FaultKind::Overflow => write!(
+                f,
+                "an inbox of {name} is full, so a value was lost; await it more often, or drop it"
             ),
             FaultKind::NoCallback(at) => write!(
                 f,

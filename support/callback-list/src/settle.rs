@@ -102,8 +102,9 @@ impl<R: Rules> List<R> {
             ordered = self.merge(entries, ordered, index);
         }
         let all = &mut entries[..];
-        let mut kept = all[..ordered].iter().take_while(|entry| entry.is_live()).count();
-        for position in kept..all.len() {
+        let unmoved = all[..ordered].iter().take_while(|entry| entry.is_live()).count();
+        let mut kept = unmoved;
+        for position in unmoved..all.len() {
             if all[position].is_live() {
                 index.positions[all[position].slot as usize] = kept as u32;
                 all.swap(kept, position);

@@ -13,6 +13,13 @@ impl Site {
     #[inline(always)]
     #[cfg_attr(feature = "call-sites", track_caller)]
     pub fn of<F>(_callback: &F) -> Self {
+        Self::of_type::<F>()
+    }
+
+    /// The caller's location, and the type that stands for its callback.
+    #[inline(always)]
+    #[cfg_attr(feature = "call-sites", track_caller)]
+    pub fn of_type<F>() -> Self {
         Self {
             #[cfg(feature = "call-sites")]
             origin: Some((core::panic::Location::caller(), core::any::type_name::<F>())),

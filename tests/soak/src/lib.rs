@@ -97,6 +97,8 @@ pub struct Report {
 /// As [`check`] does, and if memory is not flat or is not all given back.
 pub fn soak(seed: u64, operations: u64, variety: Variety) -> Report {
     hush_faults();
+    // The first saved event that is read makes ron allocate a static, which is no leak.
+    check(&[Module::Bus], &Vec::from_iter(0..300));
     let mut report = Report { tally: Tally::default(), bytes_held: [0; _] };
     let whole_run = allocation_counter::measure(|| {
         let (mut session, mut seeds) =

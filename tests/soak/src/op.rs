@@ -66,9 +66,9 @@ pub enum Kind {
     Intercept,
     /// Bound to whichever owner is in this slot now.
     Bound(usize),
-    /// Captures nothing, so it is stored differently, and cannot tell of its calls.
+    /// Captures nothing, so it cannot tell of its calls.
     Silent,
-    /// The handler behind a `next()` that this script awaits.
+    /// The handler behind an inbox that this script awaits.
     Next(Id),
 }
 
@@ -93,7 +93,7 @@ pub struct Plan {
 /// What a script can await, other than time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
-    /// `next()` on a list, with the id of the handler that this adds.
+    /// `listen` on a list, with the id of the handler that this adds.
     Next(Id, Home),
     /// A future from elsewhere, which keeps the waker until [`Op::Ring`].
     Bell,
@@ -114,6 +114,8 @@ pub enum GuardOp {
     Lend,
     Remaining,
     SetRemaining(Wait),
+    /// Gives the guard to a target.
+    Keep(u64),
 }
 
 /// An event of one of the bus's two types.
@@ -130,13 +132,21 @@ pub enum Delivery {
     Propose,
     Enqueue,
     Send,
+    Delay(Duration),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BusOp {
-    Post { message: Message, delivery: Delivery, by_channel: bool },
+    Post {
+        message: Message,
+        delivery: Delivery,
+        by_channel: bool,
+    },
     Flush,
     FlushAll,
+    Advance(Duration),
+    /// Restores the state that the bus has now.
+    Reload,
     ClearQueue,
     SetCapacity(usize),
     Count(usize, u64),
@@ -187,7 +197,7 @@ pub enum Op {
         plan: Plan,
     },
     After(Id, Wait),
-    Spawn(Id),
+    Spawn(Id, Phase),
     /// A script waits, awaits a source, or with both awaits the source under a timeout.
     Await(Id, Option<Wait>, Option<Source>),
     Ring(Id),

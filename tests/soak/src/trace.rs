@@ -36,6 +36,7 @@ pub enum Trouble {
     NestedTick,
     Unmodified,
     NoCallback,
+    Overflow,
     /// No rule leads here: a panic of the libraries' own, say.
     Other,
 }
@@ -45,6 +46,7 @@ pub enum Trouble {
 pub struct Census {
     pub subscribers: [usize; 2],
     pub queued: usize,
+    pub delayed: usize,
     pub on_bus: usize,
     pub listeners: [usize; 2],
     pub property: u64,

@@ -8,9 +8,9 @@ impl Event for Doom {}
 /// Wakers take a mutex, which must work where there are no threads.
 fn run_a_script() {
     let (ticker, signal, mut heard) = (TickService::default(), Signal::new(), None);
-    let next = signal.next();
-    let _script = ticker.spawn(async |script: Script<Option<u32>>| {
-        let value = next.await;
+    let mut values = signal.listen();
+    let _script = ticker.spawn(async move |script: Script<Option<u32>>| {
+        let value = values.next().await;
         script.with(move |heard| *heard = value).await;
     });
     ticker.tick_with(Default::default(), &mut heard);

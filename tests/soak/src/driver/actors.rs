@@ -14,7 +14,7 @@ use super::guards::Guard;
 use crate::op::{Home, Id, Kind, Object, Plan, Target};
 use crate::trace::{Cue, Ending, HOOK, Trouble};
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Ping<const TOPIC: usize> {
     pub value: u64,
     pub target: Target,
@@ -227,6 +227,7 @@ impl Driver {
                 (FaultKind::Runaway, _) => Trouble::Runaway,
                 (FaultKind::NestedTick(_), _) => Trouble::NestedTick,
                 (FaultKind::Unmodified, _) => Trouble::Unmodified,
+                (FaultKind::Overflow, _) => Trouble::Overflow,
                 (FaultKind::NoCallback(_), _) => Trouble::NoCallback,
                 _ => Trouble::Other,
             };

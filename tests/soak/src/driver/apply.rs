@@ -27,9 +27,12 @@ impl Driver {
                 let actor = self.actor(id);
                 self.keep(id, Guard::Loop(ticker.after(wait, move |it| actor.tick(it)), None));
             }
-            Op::Spawn(id) => {
+            Op::Spawn(id, phase) => {
                 let actor = self.actor(id);
-                self.keep(id, Guard::Loop(ticker.spawn(move |it| script::act(actor, it)), None));
+                self.keep(
+                    id,
+                    Guard::Loop(ticker.spawn_in(phase, move |it| script::act(actor, it)), None),
+                );
             }
             Op::Await(..) => unreachable!("a script makes its own futures"),
             Op::Ring(id) => self.bells.borrow_mut().remove(&id).into_iter().for_each(Waker::wake),
@@ -101,6 +104,12 @@ impl Driver {
             }
             BusOp::Flush => bus.flush(),
             BusOp::FlushAll => bus.flush_all(),
+            BusOp::Advance(delta) => bus.advance(delta),
+            BusOp::Reload => {
+                bus.save_as::<Ping<0>>("first");
+                bus.save_as::<Ping<1>>("second");
+                bus.restore(&bus.state().unwrap()).unwrap();
+            }
             BusOp::ClearQueue => bus.clear_queue(),
             BusOp::SetCapacity(capacity) => bus.set_queue_capacity(capacity),
             BusOp::Count(0, at) => return Answer::Count(bus.at(at).subscriber_count::<Ping<0>>()),
@@ -121,6 +130,7 @@ impl Driver {
             Delivery::Fire => bus.offer(&ping).is_consumed(),
             Delivery::Enqueue if by_channel => bus.channel().enqueue(ping).is_ok(),
             Delivery::Enqueue => bus.enqueue(ping).is_ok(),
+            Delivery::Delay(delay) => bus.enqueue_after(delay, ping).is_ok(),
             Delivery::Send => self.sender.send(ping).is_ok(),
             Delivery::Propose => {
                 let flow = match by_channel {

@@ -60,7 +60,15 @@ impl Driver {
     pub(super) fn wait(&self) -> Wait {
         let (time, frames) = (self.millis(&[0, 10, 25, 40, 300]), self.below(4) as u32);
         let (game, real) = (Wait::Time(time), Wait::RealTime(time));
-        self.pick(&[game, game, real, real, Wait::Frames(frames), Wait::FixedTime(time)])
+        self.pick(&[
+            game,
+            game,
+            real,
+            real,
+            Wait::Frames(frames),
+            Wait::FixedTime(time),
+            Wait::Steps(frames),
+        ])
     }
 
     /// Performs one operation, or a burst of like ones.
@@ -91,7 +99,7 @@ impl Driver {
         });
     }
 
-    /// Long bursts make runs of one type, which hold 64 each.
+    /// Long bursts take a list past the length at which it needs an index.
     fn burst(&self) -> usize {
         match self.below(24) {
             0 if self.variety == Variety::Wide => 60 + self.below(90),
@@ -129,7 +137,7 @@ impl Driver {
             self.perform(match home {
                 Home::Services(_) => Op::Register { id, shape, plan },
                 Home::Timers(_) => Op::After(id, self.wait()),
-                Home::Sleepers(_) => Op::Spawn(id),
+                Home::Sleepers(_) => Op::Spawn(id, plan.phase),
                 _ => Op::Subscribe { id, shape, home, kind },
             });
             if let Some(priority) = priority.filter(|_| self.guards.borrow().contains_key(&id)) {
@@ -174,8 +182,9 @@ impl Driver {
         else {
             return;
         };
-        let op = match self.below(24) {
+        let op = match self.below(25) {
             0..8 => GuardOp::Drop,
+            24 => GuardOp::Keep(self.first_target.get() + self.below(3) as u64),
             8 => GuardOp::Detach,
             9 => GuardOp::GateBy(self.below(LOCKERS)),
             10..13 => GuardOp::SetPriority(self.priority()),
@@ -214,7 +223,7 @@ impl Driver {
         Op::Misuse(self.holds.borrow().first().map(|(_, id, _)| *id), op)
     }
 
-    /// A cleared `next()` wakes its script as its handler is dropped, which an enclosing dispatch may
+    /// A cleared inbox wakes its script as its handler is dropped, which an enclosing dispatch may
     /// put off. So nothing is cleared in a frame that is inside another call.
     fn clear_op(&self, object: Object, target: Target) -> Op {
         let is_in_inner_frame =
@@ -236,7 +245,10 @@ impl Driver {
 
     fn bus_op(&self) -> BusOp {
         let message = self.message();
-        let delivery = match self.below(40) {
+        let delivery = match self.below(52) {
+            40 => return BusOp::Reload,
+            41..45 => return BusOp::Advance(self.millis(&[0, 10, 25, 100])),
+            45..52 => Delivery::Delay(self.millis(&[0, 10, 10, 25, 300])),
             0 => return BusOp::SetCapacity(self.pick(&[0, 2, 50, 50, 50])),
             1 => return BusOp::ClearQueue,
             2 => return BusOp::Count(message.topic, self.first_target.get()),

@@ -27,8 +27,8 @@ impl Guard {
             GuardOp::SetPaused(_) | GuardOp::Remaining | GuardOp::SetRemaining(_) => {
                 matches!(self, Loop(..))
             }
-            // A gate forgets an orphan at a time that the rules leave open.
-            GuardOp::GateBy(_) => !matches!(self, Handler(_, Kind::Bound(_))),
+            // A gate or a target forgets an orphan at a time that the rules leave open.
+            GuardOp::GateBy(_) | GuardOp::Keep(_) => !matches!(self, Handler(_, Kind::Bound(_))),
             _ => true,
         }
     }
@@ -46,6 +46,8 @@ impl Driver {
             (GuardOp::Drop, guard) => drop(guard),
             (GuardOp::Detach, Handler(it, _)) => it.detach(),
             (GuardOp::Detach, Loop(it, _)) => it.detach(),
+            (GuardOp::Keep(at), Handler(it, _)) => self.game.events().at(at).keep(it),
+            (GuardOp::Keep(at), Loop(it, _)) => self.game.events().at(at).keep(it),
             (GuardOp::GateBy(at), Handler(it, kind)) => {
                 self.keep(id, Handler(it.gated_by(&self.lockers[at]), kind));
             }

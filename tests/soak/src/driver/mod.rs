@@ -205,6 +205,7 @@ impl Driver {
         Census {
             subscribers: [bus.subscriber_count::<Ping<0>>(), bus.subscriber_count::<Ping<1>>()],
             queued: bus.queue_len(),
+            delayed: bus.delayed_len(),
             on_bus: bus.len(),
             listeners: self.signals.each_ref().map(|signal| signal.listener_count()),
             property: self.property.get(),

@@ -54,7 +54,10 @@ impl Driver {
         let this = self.this.clone();
         let driver = move || this.upgrade().expect("scripts run in the driver's ticks");
         match source {
-            Source::Next(_, Home::Signal(at)) => Box::pin(self.signals[at].next()),
+            Source::Next(_, Home::Signal(at)) => {
+                let mut inbox = self.signals[at].listen();
+                Box::pin(async move { inbox.next().await })
+            }
             Source::Next(_, home @ Home::Handlers(0, _)) => self.next::<0>(home),
             Source::Next(_, home) => self.next::<1>(home),
             Source::Context => Box::pin(script.with(move |()| {
@@ -73,7 +76,7 @@ impl Driver {
     }
 
     fn next<const TOPIC: usize>(&self, home: Home) -> Awaited<'static> {
-        let next = self.handlers(home.target()).next::<Ping<TOPIC>>();
-        Box::pin(async { Some(next.await?.value) })
+        let mut inbox = self.handlers(home.target()).listen::<Ping<TOPIC>>();
+        Box::pin(async move { Some(inbox.next().await?.value) })
     }
 }

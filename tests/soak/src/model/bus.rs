@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use corekit_game::events::DEFAULT_QUEUE_CAPACITY;
 
 use super::{Model, Outcome};
-use crate::op::{BusOp, Delivery, Home, Message, Object, SENDER_CAPACITY, Target};
+use crate::op::{BusOp, Delivery, Home, Message, Object, SENDER_CAPACITY, Target, Which};
 use crate::trace::{Answer, Cue, Trouble};
 
 const BUS: Option<Object> = Some(Object::Bus);
@@ -25,7 +25,7 @@ impl Queue {
         self.events.len()
     }
 
-    fn capacity(&self) -> usize {
+    pub fn capacity(&self) -> usize {
         self.capacity.unwrap_or(DEFAULT_QUEUE_CAPACITY)
     }
 
@@ -47,13 +47,44 @@ impl Model {
             BusOp::Post { message, delivery, .. } => return self.post(message, delivery),
             BusOp::Flush => self.flush(false)?,
             BusOp::FlushAll => self.flush(true)?,
-            BusOp::ClearQueue => self.queue.clear(),
+            BusOp::Advance(delta) => self.advance_bus(delta)?,
+            BusOp::Reload => {
+                // A flush under way does not go on to the restored events.
+                self.queue.due = 0;
+                self.delays.reload();
+            }
+            BusOp::ClearQueue => self.clear_queue(),
             BusOp::SetCapacity(capacity) => self.queue.capacity = Some(capacity),
             BusOp::Count(topic, target) => {
                 return Ok(Answer::Count(self.lists.len(Home::Handlers(topic, Some(target)))));
             }
         }
         Ok(Answer::Nothing)
+    }
+
+    fn clear_queue(&mut self) {
+        self.queue.clear();
+        self.delays.events.clear();
+    }
+
+    pub(super) fn clear_bus(&mut self, target: Target) -> Outcome {
+        if target.is_none() {
+            self.clear_queue();
+        }
+        self.within(BUS, |model| {
+            model.remove_all(Object::Bus, target, Which::All)?;
+            let mut all =
+                if target.is_none() { std::mem::take(&mut model.kept) } else { Vec::new() };
+            while let Some((_, id)) = all.pop().or_else(|| {
+                let newest = model.kept.iter().rposition(|(at, _)| Some(*at) == target)?;
+                Some(model.kept.remove(newest))
+            }) {
+                model.remove(id);
+                model.drop_removed(|_| true)?;
+            }
+            model.delays.events.retain(|(_, it)| target.is_none() || it.target != target);
+            Ok(())
+        })
     }
 
     fn post(&mut self, message: Message, delivery: Delivery) -> Outcome<Answer> {
@@ -71,6 +102,13 @@ impl Model {
                 queue.events.extend(fits.then_some(message));
                 fits
             }
+            Delivery::Delay(delay) => {
+                let fits = self.delays.events.len() < queue.capacity();
+                if fits {
+                    self.delays.add(delay, message);
+                }
+                fits
+            }
             Delivery::Send => {
                 let fits = queue.sent.len() < SENDER_CAPACITY;
                 queue.sent.extend(fits.then_some(message));
@@ -84,7 +122,7 @@ impl Model {
         self.dispatch(&homes(Home::Handlers, message), &mut cue)
     }
 
-    fn propose(&mut self, message: Message) -> Outcome<Answer> {
+    pub(super) fn propose(&mut self, message: Message) -> Outcome<Answer> {
         self.within(BUS, |model| {
             let mut cue = Cue::Value(message.value, message.target);
             let is_cancelled = model.modify(message.topic, &mut cue)?;

@@ -29,7 +29,7 @@ impl Countdown {
     pub fn new(wait: Wait) -> Self {
         let nanos = wait.duration().unwrap_or_default().as_nanos() as i128;
         let (clock, length) = match wait {
-            Wait::Frames(frames) => (Clock::Frames, frames.into()),
+            Wait::Frames(frames) | Wait::Steps(frames) => (Clock::Frames, frames.into()),
             Wait::RealTime(_) => (Clock::Real, nanos),
             _ => (Clock::Game, nanos),
         };
@@ -50,13 +50,16 @@ impl Countdown {
         };
     }
 
-    /// Begins the next interval. Returns the game and real time that the call for this one covers.
-    pub fn take_interval(&mut self) -> (Duration, Duration) {
+    /// Begins the next interval, or after a gap the first that has not passed. Returns the game and
+    /// real time that the call covers.
+    pub fn take_interval(&mut self, real_delta: Duration) -> (Duration, Duration) {
         let (game, real) = std::mem::take(&mut self.since);
-        self.left += self.length;
+        let is_in_gap = self.clock == Clock::Real && -self.left > real_delta.as_nanos() as i128;
+        let length = self.length * if is_in_gap { 1 - self.left / self.length } else { 1 };
+        self.left += length;
         match self.clock {
-            Clock::Game => (Duration::from_nanos(self.length as u64), real),
-            Clock::Real => (game, Duration::from_nanos(self.length as u64)),
+            Clock::Game => (Duration::from_nanos(length as u64), real),
+            Clock::Real => (game, Duration::from_nanos(length as u64)),
             Clock::Frames => (game, real),
         }
     }
@@ -73,15 +76,18 @@ impl Model {
     }
 
     pub(super) fn remaining(&mut self, id: Id) -> Option<Wait> {
-        let step = self.ticker.clock.fixed_step;
-        let (countdown, is_fixed) = self.open_wait(id).ok()?;
-        let left = countdown.left.max(0) as u64;
-        Some(match (countdown.clock, is_fixed) {
-            (Clock::Real, _) => Wait::RealTime(Duration::from_nanos(left)),
-            (Clock::Game, false) => Wait::Time(Duration::from_nanos(left)),
-            (Clock::Game, true) => Wait::FixedTime(Duration::from_nanos(left)),
-            (Clock::Frames, false) => Wait::Frames(left as u32),
-            (Clock::Frames, true) => Wait::FixedTime(step * left as u32),
+        let is_timer = matches!(self.live(id)?.home, Home::Timers(_));
+        let (&mut Countdown { clock, left, since: (delta, real_delta), .. }, is_fixed) =
+            self.open_wait(id).ok()?;
+        let (time, frames) = (Duration::from_nanos(left.max(0) as u64), left.max(0) as u32);
+        Some(match (clock, is_fixed) {
+            (Clock::Real, _) if is_timer => Wait::RealTime(time),
+            (Clock::Real, _) => Wait::RealTimeLeft { time, delta },
+            (Clock::Game, false) => Wait::Time(time),
+            (Clock::Game, true) => Wait::FixedTime(time),
+            (Clock::Frames, false) if is_timer => Wait::Frames(frames),
+            (Clock::Frames, true) if is_timer => Wait::Steps(frames),
+            (Clock::Frames, _) => Wait::FramesLeft { frames, delta, real_delta },
         })
     }
 
@@ -89,11 +95,13 @@ impl Model {
         let step = self.ticker.clock.fixed_step.as_nanos();
         let (countdown, is_fixed) = self.open_wait(id)?;
         countdown.left = match (countdown.clock, wait) {
-            (Clock::Frames, Wait::Frames(frames)) => frames.into(),
+            (Clock::Frames, Wait::Frames(frames) | Wait::Steps(frames)) => frames.into(),
             (Clock::Frames, Wait::FixedTime(it)) if is_fixed => {
                 it.as_nanos().div_ceil(step) as i128
             }
-            (Clock::Frames, _) | (_, Wait::Frames(_)) => return Err(AccessError::WrongWait),
+            (Clock::Frames, _) | (_, Wait::Frames(_) | Wait::Steps(_)) => {
+                return Err(AccessError::WrongWait);
+            }
             _ => Countdown::new(wait).left,
         };
         Ok(())

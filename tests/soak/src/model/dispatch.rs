@@ -118,10 +118,14 @@ impl Model {
             }
             _ => kind != Kind::Silent,
         };
-        if let (Kind::Next(_), Cue::Value(value, _)) = (kind, *cue) {
-            *last_heard = Some(value);
-        }
-        if matches!(kind, Kind::Next(_)) || self.owners.is_gone(owner) {
+        if let (Kind::Next(script), Cue::Value(value, _)) = (kind, *cue) {
+            let Some(room) = callback.room.checked_sub(1) else {
+                return self.raise(None, Trouble::Overflow).map(|()| false);
+            };
+            (callback.room, callback.last_heard) = (room, callback.last_heard.or(Some(value)));
+            self.wake(script);
+            return Ok(false);
+        } else if self.owners.is_gone(owner) {
             self.retire(id);
             return Ok(false);
         } else if !is_news {

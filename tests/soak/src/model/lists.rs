@@ -34,8 +34,10 @@ pub struct Callback {
     pub is_paused: bool,
     pub gates: [bool; LOCKERS],
     pub owner: Option<Owner>,
-    /// A locker's state, the number of a property's change, or the value for a `next()`.
+    /// A locker's state, the number of a property's change, or the first value in an inbox.
     pub last_heard: Option<u64>,
+    /// How many more values an inbox holds.
+    pub room: usize,
     pub countdown: Option<Countdown>,
     pub script: Option<Script>,
 }
@@ -103,6 +105,7 @@ impl Model {
             gates: [false; _],
             owner: None,
             last_heard: None,
+            room: usize::MAX,
             countdown: None,
             script: None,
         };
@@ -173,9 +176,6 @@ impl Model {
     }
 
     pub(super) fn remove_all(&mut self, object: Object, target: Target, which: Which) -> Outcome {
-        if (object, target, which) == (Object::Bus, None, Which::All) {
-            self.queue.clear();
-        }
         let owner = if let Which::BoundTo(slot) = which { self.owners.current(slot) } else { None };
         let doomed = self.callbacks.iter().filter(|(_, it)| {
             let is_covered = match which {
@@ -245,6 +245,7 @@ impl Model {
                 return Ok(Answer::Access(self.set_remaining(id, to)));
             }
             (GuardOp::Detach, _) | (_, None) => {}
+            (GuardOp::Keep(at), _) => self.kept.push((at, id)),
             (GuardOp::Drop, _) => self.remove(id),
             (GuardOp::SetPriority(priority), Some(&mut Callback { rank, .. })) => {
                 self.send_to_back(id, priority, rank.batch);

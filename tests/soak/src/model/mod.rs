@@ -2,6 +2,7 @@
 
 mod bus;
 mod countdown;
+mod delays;
 mod dispatch;
 mod faults;
 mod lists;
@@ -17,6 +18,7 @@ use std::fmt::Debug;
 use crate::op::*;
 use crate::trace::*;
 use bus::Queue;
+use delays::Delays;
 use dispatch::{Depth, Owners};
 use faults::Faults;
 use lists::{Callback, Lists};
@@ -39,6 +41,9 @@ pub struct Model {
     depth: Depth,
     owners: Owners,
     queue: Queue,
+    delays: Delays,
+    /// The guards that targets keep, oldest first.
+    kept: Vec<(u64, Id)>,
     property: Property,
     lockers: [Locker; LOCKERS],
     ticker: Ticker,
@@ -105,12 +110,13 @@ impl Model {
             Op::Subscribe { id, home, kind, .. } => self.subscribe(id, home, kind),
             Op::Register { id, shape, plan } => self.register(id, shape, plan),
             Op::After(id, wait) => self.start_timer(id, wait),
-            Op::Spawn(id) => self.spawn(id),
+            Op::Spawn(id, phase) => self.spawn(id, phase),
             Op::Await(id, wait, source) => self.begin_await(id, wait, source),
             Op::Ring(id) => self.wake(id),
             Op::Guard(id, op) => return self.use_guard(id, op),
             Op::Misuse(..) => self.raise(None, Trouble::NoCallback)?,
             Op::Unblock(id) => self.live(id).into_iter().for_each(|it| it.blocks -= 1),
+            Op::Remove(Object::Bus, target, Which::All) => self.clear_bus(target)?,
             Op::Remove(object, target, which) => self.remove_all(object, target, which)?,
             Op::ReplaceOwner(slot) => self.owners.replace(slot),
             Op::Dispatch(at, value) => {
@@ -134,7 +140,8 @@ impl Model {
         Census {
             subscribers: [0, 1].map(|topic| self.lists.len(Home::Handlers(topic, None))),
             queued: self.queue.len(),
-            on_bus: self.queue.len() + self.lists.total(Object::Bus),
+            delayed: self.delays.events.len(),
+            on_bus: self.queue.len() + self.delays.events.len() + self.lists.total(Object::Bus),
             listeners: [0, 1].map(|at| self.lists.len(Home::Signal(at))),
             property: self.property.value,
             is_locked: self.lockers.each_ref().map(Locker::is_locked),

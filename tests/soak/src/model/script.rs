@@ -1,5 +1,7 @@
 //! Scripts: what each is awaiting, and when it goes on.
 
+use std::time::Duration;
+
 use corekit_game::ticking::{Phase, Wait};
 
 use super::countdown::Countdown;
@@ -15,6 +17,9 @@ pub struct Script {
     is_woken: bool,
     /// Whether it may be polled with no cause, as it is after stopping itself.
     is_restless: bool,
+    has_started: bool,
+    /// How far its game time, real time and frames are from the end of its turn.
+    behind: [i128; 3],
 }
 
 impl Model {
@@ -23,17 +28,22 @@ impl Model {
     }
 
     /// It starts as if woken at the end of a wait.
-    pub(super) fn spawn(&mut self, id: Id) {
-        let callback = self.add(id, Home::Sleepers(Phase::Update), Kind::Every);
+    pub(super) fn spawn(&mut self, id: Id, phase: Phase) {
+        let callback = self.add(id, Home::Sleepers(phase), Kind::Every);
         callback.countdown = Some(Countdown::new(Wait::Frames(0)));
         callback.script = Some(Script { is_woken: true, ..Script::default() });
     }
 
     pub(super) fn begin_await(&mut self, id: Id, wait: Option<Wait>, source: Option<Source>) {
-        self.callback(id).countdown = wait.map(Countdown::new);
-        *self.script(id) = Script { source, ..Script::default() };
+        let behind = self.script(id).behind;
+        let mut countdown = wait.map(Countdown::new);
+        countdown.iter_mut().for_each(|it| it.left -= behind[it.clock as usize]);
+        self.callback(id).countdown = countdown;
+        *self.script(id) = Script { source, behind, has_started: true, ..Script::default() };
         if let Some(Source::Next(listener, home)) = source {
-            self.add(listener, home, Kind::Next(id));
+            let room =
+                if home.object() == Object::Bus { self.queue.capacity() } else { usize::MAX };
+            self.add(listener, home, Kind::Next(id)).room = room;
         }
     }
 
@@ -47,7 +57,7 @@ impl Model {
         self.is_awake(id) && self.callbacks[&id].script.is_some_and(|it| it.is_woken)
     }
 
-    /// Drops the `next()` that a script is awaiting, if there is one.
+    /// Drops the inbox that a script is awaiting, if there is one.
     pub(super) fn stop_listening(&mut self, id: Id) {
         let source = self.callback(id).script.as_mut().and_then(|it| it.source.take());
         if let Some(Source::Next(listener, _)) = source {
@@ -55,11 +65,25 @@ impl Model {
         }
     }
 
-    pub(super) fn resume(&mut self, id: Id, was_due: bool) -> Outcome {
+    /// Moves a script's clocks to the end of its wait, if that is in this frame, or else to the frame's.
+    fn catch_up(&mut self, id: Id) -> bool {
+        let (before, mut behind) = (self.script(id).behind, [0; 3]);
+        let wait = self.callback(id).countdown;
+        let wait = wait.filter(|it| (0..before[it.clock as usize]).contains(&-it.left));
+        wait.iter().for_each(|it| behind[it.clock as usize] = -it.left);
+        self.script(id).behind = behind;
+        wait.is_some()
+    }
+
+    pub(super) fn resume(&mut self, id: Id, was_due: bool, [game, real]: [Duration; 2]) -> Outcome {
         if !(was_due || self.script(id).is_restless && self.is_next(id)) {
             return Ok(());
         }
-        // Only now, since a wait never ends in the turn that began it.
+        self.script(id).behind = [game.as_nanos() as i128, real.as_nanos() as i128, 0];
+        if self.script(id).has_started {
+            self.catch_up(id);
+        }
+        // Only now, since a wait of zero lasts until the next turn.
         let mut is_over = self.callback(id).countdown.is_some_and(|it| it.left <= 0);
         loop {
             let Script { source, is_ready, .. } = *self.script(id);
@@ -85,6 +109,8 @@ impl Model {
                 if !self.is_awake(id) {
                     return self.raise_panic(Object::Loop, id, ending);
                 }
+            } else if self.is_awake(id) && self.catch_up(id) {
+                is_over = true;
             } else {
                 let is_stopped = !self.is_awake(id);
                 let script = self.script(id);

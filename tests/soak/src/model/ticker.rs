@@ -19,6 +19,8 @@ pub struct Ticker {
     steps_left: u128,
     is_in_step: bool,
     is_advancing: bool,
+    /// Whether the frame under way is the game's, and not the loop's alone.
+    is_advancing_bus: bool,
     ticking: Option<Id>,
     batched_shapes: Vec<usize>,
 }
@@ -35,7 +37,15 @@ impl Default for Ticker {
             max_frame: DEFAULT_MAX_FRAME,
         };
         let (steps_left, is_in_step, is_advancing, ticking, batched_shapes) = Default::default();
-        Self { clock, steps_left, is_in_step, is_advancing, ticking, batched_shapes }
+        Self {
+            clock,
+            steps_left,
+            is_in_step,
+            is_advancing,
+            is_advancing_bus: false,
+            ticking,
+            batched_shapes,
+        }
     }
 }
 
@@ -75,7 +85,7 @@ impl Model {
 
     pub(super) fn start_timer(&mut self, id: Id, wait: Wait) {
         let phase = match wait {
-            Wait::FixedTime(_) => Phase::Fixed,
+            Wait::FixedTime(_) | Wait::Steps(_) => Phase::Fixed,
             Wait::Time(_) | Wait::Frames(_) if self.ticker.is_in_step => Phase::Fixed,
             _ => Phase::Update,
         };
@@ -102,8 +112,9 @@ impl Model {
                 self.raise(Some(Object::Game), Trouble::NestedTick)?;
             }
             LoopOp::Advance(delta) => self.within(Some(Object::Game), |model| {
-                model.ticker.is_advancing = true;
+                (model.ticker.is_advancing, model.ticker.is_advancing_bus) = (true, true);
                 model.tick(delta)?;
+                model.ticker.is_advancing_bus = false;
                 model.flush(false)?;
                 model.ticker.is_advancing = false;
                 Ok(())
@@ -157,7 +168,11 @@ impl Model {
             self.pass_time(&homes, step, real_delta, 1);
             self.using(&homes, |model| {
                 let timers = model.lists.snapshot(&homes[2..]);
-                model.run_phase(model.lists.snapshot(&homes[..2]), span)?;
+                let services = model.lists.snapshot(&homes[..2]);
+                if model.ticker.is_advancing_bus {
+                    model.advance_bus(step)?;
+                }
+                model.run_phase(services, span)?;
                 model.ring_timers(timers, span)
             })?;
         }
@@ -189,12 +204,13 @@ impl Model {
             if !self.is_awake(id) {
                 continue;
             } else if self.callback(id).script.is_some() {
-                self.resume(id, was_due)?;
+                self.resume(id, was_due, [span.delta, span.real_delta])?;
             } else if self.callback(id).countdown.is_none() {
                 self.call_service(id, span)?;
             } else {
                 while was_due && self.is_due(id, span) {
-                    let (delta, real_delta) = self.running_wait(id).expect("due").take_interval();
+                    let (delta, real_delta) =
+                        self.running_wait(id).expect("due").take_interval(span.real_delta);
                     self.call_service(id, Span { delta, real_delta, ..span })?;
                 }
             }

@@ -61,7 +61,7 @@ fn a_short_soak_survives_every_kind_of_panic_with_flat_memory() {
 }
 
 #[test]
-fn the_driver_reaches_lists_of_several_full_runs() {
+fn the_driver_reaches_long_lists() {
     let tally = check(&[Bus, Signal], &Vec::from_iter(0..500));
-    assert!(tally.longest_list > 2 * 64, "{tally:?}");
+    assert!(tally.longest_list > 128, "{tally:?}");
 }

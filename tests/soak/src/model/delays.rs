@@ -1,0 +1,49 @@
+//! Delayed events, as a vector in the order that they fall due.
+
+use std::time::Duration;
+
+use super::{Model, Outcome};
+use crate::op::{Message, Object};
+
+#[derive(Default)]
+pub struct Delays {
+    pub events: Vec<(Duration, Message)>,
+    end: Duration,
+    delivering: Option<Duration>,
+}
+
+impl Delays {
+    pub fn add(&mut self, delay: Duration, message: Message) {
+        self.events.push((self.delivering.unwrap_or(self.end) + delay, message));
+        self.events.sort_by_key(|(due, _)| *due);
+    }
+
+    /// What is delayed after a restore counts from the restored clock.
+    pub fn reload(&mut self) {
+        self.delivering = self.delivering.map(|_| self.end);
+    }
+}
+
+impl Model {
+    /// A runaway stops an advance, and leaves the rest waiting.
+    pub(super) fn advance_bus(&mut self, delta: Duration) -> Outcome {
+        self.delays.end += delta;
+        if self.delays.delivering.is_some() {
+            return Ok(());
+        }
+        self.within(Some(Object::Bus), |model| {
+            while let Some(&(due, message)) = model.delays.events.first()
+                && due <= model.delays.end
+            {
+                model.delays.delivering = Some(due);
+                if model.refuses(Some(Object::Bus))? {
+                    break;
+                }
+                model.delays.events.remove(0);
+                model.propose(message)?;
+            }
+            model.delays.delivering = None;
+            Ok(())
+        })
+    }
+}
