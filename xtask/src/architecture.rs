@@ -49,7 +49,8 @@ const ALLOWED: &[(&str, Layer, &[&str])] = &[
 ];
 
 /// The outside libraries that a core crate may need with its default features.
-const CORE_LIBRARIES: &[&str] = &["anymap3", "foldhash", "hashbrown", "smallvec"];
+const CORE_LIBRARIES: &[&str] =
+    &["foldhash", "futures-core", "hashbrown", "slab", "smallbox", "smallvec"];
 
 pub fn layer(package: &Package) -> Option<Layer> {
     ALLOWED.iter().find(|(name, ..)| package.name == *name).map(|&(_, layer, _)| layer)
@@ -61,10 +62,13 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     for package in workspace.published() {
         let name = package.name.as_str();
         let dependencies = package.dependencies.iter().map(|dependency| dependency.name.as_str());
-        problems.extend(forbidden_members(name, dependencies.filter(|d| workspace.is_member(d))));
+        problems.extend(forbidden_members(
+            name,
+            dependencies.filter(|d| *d != name && workspace.is_member(d)),
+        ));
 
         for target in shipped_targets(package) {
-            if !forbids_unsafe(&sh.read_file(&target.src_path)?) {
+            if name != LIST && !forbids_unsafe(&sh.read_file(&target.src_path)?) {
                 problems.push(format!("{} lacks #![forbid(unsafe_code)]", target.src_path));
             }
         }
@@ -88,6 +92,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
                 .map(|traced| format!("{name} switches on `tracing` in {traced} unasked")),
         );
     }
+    problems.extend(stray_unsafe(workspace)?);
     problems.extend(unportable_files(workspace)?);
     report(&problems)
 }
@@ -102,6 +107,25 @@ fn forbidden_members<'a>(name: &str, members: impl IntoIterator<Item = &'a str>)
 
 fn forbids_unsafe(source: &str) -> bool {
     source.lines().any(|line| line == "#![forbid(unsafe_code)]")
+}
+
+/// The list denies `unsafe` in place of forbidding it, so that `AnyRef` alone can allow it.
+fn stray_unsafe(workspace: &Workspace) -> Result<Vec<String>> {
+    let mut problems = Vec::new();
+    for file in workspace.files()? {
+        let expected: &[&str] = match file.strip_prefix("support/callback-list/src/") {
+            None => continue,
+            Some("lib.rs") => &["#![deny(unsafe_code)]"],
+            Some("any_ref.rs") => &["#![allow(unsafe_code)]"],
+            Some(_) => &[],
+        };
+        let source = workspace.sh.read_file(&file)?;
+        if !source.lines().filter(|line| line.contains("unsafe_code")).eq(expected.iter().copied())
+        {
+            problems.push(format!("{file} should name `unsafe_code` only as {expected:?}"));
+        }
+    }
+    Ok(problems)
 }
 
 /// What a user of this crate alone builds. `cargo metadata` would merge all members' features.
