@@ -76,6 +76,28 @@ fn a_read_only_file_stops_the_whole_save() {
     assert!(documents.is_modified());
 }
 
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_holds_open_stops_the_whole_save() {
+    use std::os::windows::fs::OpenOptionsExt;
+    // What it lets others do meanwhile: read and write, read, or nothing.
+    for sharing in [3, 1, 0] {
+        let folder = folder(&[(MAIN, WIRING), ("z.signals.ron", OTHER)]);
+        let mut documents = renamed(folder.path());
+        documents.add_signal("new.signals.ron", "n", "int").unwrap();
+        let path = folder.path().join("z.signals.ron");
+        let held = fs::File::options().read(true).share_mode(sharing).open(path).unwrap();
+        let error = documents.save().unwrap_err();
+        drop(held);
+        assert!(matches!(&error, Error::Io(path, _) if path.ends_with("z.signals.ron")), "{error}");
+        assert_eq!([MAIN, "z.signals.ron"].map(|it| read(folder.path(), it)), [WIRING, OTHER]);
+        assert_eq!(entry_count(folder.path()), 2);
+
+        assert_eq!(documents.save().unwrap().len(), 3);
+        assert_eq!(read(folder.path(), "z.signals.ron"), OTHER.replace("damage", "hurt"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn links_and_permissions_stay() {

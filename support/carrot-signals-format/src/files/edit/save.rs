@@ -29,7 +29,8 @@ impl Documents {
     ///
     /// # Errors
     /// [`Error::ChangedOnDisk`] if another program changed one of the edited files, and others if
-    /// one is read-only or the disk is full. What was not saved stays as an edit.
+    /// one is read-only, another program holds it open, or the disk is full. Then the files are as
+    /// they were, and the edits stay.
     pub fn save(&mut self) -> Result<Vec<PathBuf>, Error> {
         let paths = self.modified_files();
         if paths.is_empty() {
@@ -38,10 +39,8 @@ impl Documents {
         let root = self.root().ok_or(Error::NoFolder)?;
         let mut copies = Vec::new();
         for path in &paths {
-            let target = root.join(path);
-            let target = target.canonicalize().unwrap_or(target);
-            let copy = write_beside(&target, &self.files[path].source.encode());
-            copies.push((copy.map_err(Error::at(&root.join(path)))?, target));
+            let place = root.join(path);
+            copies.push(write_beside(&place, &self.files[path].source).map_err(Error::at(&place))?);
         }
         // As late as can be, since writing takes time.
         let has_changed = |path: &&PathBuf| {
@@ -52,11 +51,18 @@ impl Documents {
         if !changed.is_empty() {
             return Err(Error::ChangedOnDisk(changed));
         }
-        for (path, (copy, target)) in paths.iter().zip(copies) {
-            copy.persist(&target).map_err(|it| Error::Io(target, it.error))?;
+        let mut replaced = Vec::new();
+        let outcome = paths.iter().zip(copies).try_for_each(|(path, (copy, target))| {
+            fs::rename(&copy, &target).map(|()| replaced.push(path)).map_err(Error::at(&target))
+        });
+        if outcome.is_err() {
+            // Half of a rename would not load.
+            replaced.retain(|path| put_back(&root.join(path), self.saved_source(path)).is_err());
+        }
+        for path in replaced {
             self.saved.insert(path.clone(), self.files[path].clone());
         }
-        Ok(paths)
+        outcome.map(|()| paths)
     }
 
     pub(super) fn saved_source(&self, path: &Path) -> Option<&Source> {
@@ -73,19 +79,28 @@ impl Documents {
     }
 }
 
-/// A hidden file that is ready to replace `target`.
-fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
-    let permissions = fs::metadata(target).ok().map(|it| it.permissions());
+fn put_back(place: &Path, old: Option<&Source>) -> io::Result<()> {
+    let Some(old) = old else { return fs::remove_file(place) };
+    write_beside(place, old).and_then(|(copy, target)| fs::rename(&copy, target))
+}
+
+/// A hidden file that is ready to replace the one that `place` leads to, and that one's path.
+fn write_beside(place: &Path, source: &Source) -> io::Result<(TempPath, PathBuf)> {
+    let target = place.canonicalize().unwrap_or_else(|_| place.to_owned());
+    let permissions = match File::open(&target) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        file => Some(file?.metadata()?.permissions()),
+    };
     // A rename would go through regardless, and version control uses this to mark a lock.
     if permissions.as_ref().is_some_and(|it| it.readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let folder = target.parent().unwrap_or(target);
+    let folder = target.parent().unwrap_or(&target);
     fs::create_dir_all(folder)?;
     // Opened as any new file is, since a temporary one would be private to its owner.
     let mut copy = Builder::new().prefix(".carrot-").make_in(folder, |it| File::create_new(it))?;
     permissions.map_or(Ok(()), |it| copy.as_file().set_permissions(it))?;
-    copy.as_file_mut().write_all(bytes)?;
+    copy.as_file_mut().write_all(&source.encode())?;
     copy.as_file().sync_all()?;
-    Ok(copy.into_temp_path())
+    Ok((copy.into_temp_path(), target))
 }
