@@ -18,6 +18,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{
     LinkError, Peer,
     protocol::{self, GREETING, TO_GAME_LIMIT, TO_TOOL_LIMIT, VERSION},
+    system,
 };
 
 /// A packet, or why no more will come.
@@ -48,12 +49,7 @@ impl Channel {
         thread().spawn(move || {
             // The reader finds out as well if the peer has gone.
             _ = write_packets(&writing, to_write, &unwritten);
-            // Ends the reader. A named pipe has no such call: there it ends on the peer's last packet.
-            #[cfg(unix)]
-            {
-                let Stream::UdSocket(socket) = &*writing;
-                _ = socket.inner().shutdown(std::net::Shutdown::Both);
-            }
+            system::hang_up(&writing);
             drop(is_writing);
         })?;
         thread().spawn(move || {
@@ -139,8 +135,8 @@ fn read_packets(
         match number(read(4)?) as usize {
             0 => return Err(LinkError::Lost(peer)),
             size if size > limit => return Err(LinkError::TooLarge { size, limit }),
-            size if out.send(Ok(read(size)?)).is_err() => return Ok(()),
-            _ => {}
+            // Even if the owner has gone, or the peer's writer could wait on a pipe for ever.
+            size => _ = out.send(Ok(read(size)?)),
         }
     }
 }

@@ -3,15 +3,21 @@
 use std::{
     fmt,
     io::{self, Write},
-    iter, mem,
+    mem,
     path::Path,
     time::{Duration, Instant},
 };
 
 use callback_core::NoContext;
-use interprocess::local_socket::{Listener, traits::Listener as _};
 
-use super::{LinkError, Peer, address::Address, channel::Channel, protocol::ToTool, tool::Tool};
+use super::{
+    LinkError, Peer,
+    address::Address,
+    channel::Channel,
+    protocol::ToTool,
+    system::{self, Listener},
+    tool::Tool,
+};
 use crate::{Context, Report, SignalLibrary, Watcher, log::Line};
 
 pub(super) const MAX_TOOLS: usize = 8;
@@ -98,8 +104,8 @@ impl<C: Context + ?Sized> Link<C> {
     }
 
     fn accept(&mut self) {
-        for stream in Vec::from_iter(iter::from_fn(|| self.listener.accept().ok()).take(MAX_TOOLS))
-        {
+        for _ in 0..MAX_TOOLS {
+            let Ok(stream) = system::accept(&self.listener) else { return };
             match Channel::open(stream, Peer::Tool) {
                 Ok(channel) if self.tools.len() < MAX_TOOLS => {
                     self.tools.push(Tool::new(channel, &self.library));

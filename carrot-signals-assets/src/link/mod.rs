@@ -8,10 +8,18 @@ mod error;
 mod game;
 mod protocol;
 mod remote;
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests;
 mod tool;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use error::{LinkError, Peer};
 pub use game::Link;
 pub use remote::{News, Remote};
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;

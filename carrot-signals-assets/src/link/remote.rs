@@ -18,7 +18,7 @@ use crate::{
     probe::{Line, Request, Update, Watch},
 };
 
-const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 /// So that a poll returns even if the game writes faster than the tool reads.
 const MESSAGES_PER_POLL: usize = 100_000;
 /// Several of the game's pulses.
@@ -67,7 +67,8 @@ pub struct Remote {
     /// Whether the game has spoken on `channel`.
     is_attached: bool,
     problem: Option<LinkError>,
-    last_heard: Instant,
+    /// When the game was found or last spoke, if there is one.
+    last_heard: Option<Instant>,
     next_try: Instant,
     watch: Option<Watch>,
 }
@@ -82,14 +83,13 @@ impl Remote {
     }
 
     pub(super) fn at(address: Address) -> Self {
-        let now = Instant::now();
         Self {
             address,
             channel: None,
             is_attached: false,
             problem: None,
-            last_heard: now,
-            next_try: now,
+            last_heard: None,
+            next_try: Instant::now(),
             watch: None,
         }
     }
@@ -107,12 +107,10 @@ impl Remote {
     /// Looks for the game if need be, and passes on what has happened since the last call.
     pub fn poll(&mut self, mut hear: impl FnMut(News<'_>)) {
         let problem = match self.listen(&mut hear) {
-            Ok(()) if self.channel.is_none() || self.last_heard.elapsed() < LONGEST_SILENCE => {
-                return;
-            }
+            Ok(()) if self.last_heard.is_none_or(|it| it.elapsed() < LONGEST_SILENCE) => return,
             Ok(()) => LinkError::Stalled(Peer::Game),
             Err(problem) => {
-                (self.channel, self.is_attached) = (None, false);
+                (self.channel, self.is_attached, self.last_heard) = (None, false, None);
                 self.next_try = Instant::now() + RETRY_INTERVAL;
                 problem
             }
@@ -147,16 +145,21 @@ impl Remote {
     pub fn request(&mut self, request: Request) -> Result<(), LinkError> {
         match (&self.channel, &self.problem) {
             (Some(channel), None) if self.is_attached => channel.send(&ToGame::Request(request)),
-            (Some(_), _) => Err(LinkError::Stalled(Peer::Game)),
-            (None, _) => Err(LinkError::NoGame(self.address.folder.clone())),
+            _ if self.last_heard.is_some() => Err(LinkError::Stalled(Peer::Game)),
+            _ => Err(LinkError::NoGame(self.address.folder.clone())),
         }
     }
 
     fn listen(&mut self, hear: &mut impl FnMut(News<'_>)) -> Result<(), LinkError> {
         if self.channel.is_none() && Instant::now() >= self.next_try {
-            let opened = Channel::open(self.address.connect()?, Peer::Game);
+            self.next_try = Instant::now() + RETRY_INTERVAL;
+            self.last_heard.get_or_insert_with(Instant::now);
+            let opened = match self.address.connect() {
+                // A pipe lets one tool in at each poll, so this is only silence.
+                Err(LinkError::Stalled(_)) => return Ok(()),
+                stream => Channel::open(stream?, Peer::Game),
+            };
             self.channel = Some(opened.map_err(|error| self.address.failure(error))?);
-            self.last_heard = Instant::now();
             let watch = self.watch.take();
             self.watch(watch);
         }
@@ -171,7 +174,7 @@ impl Remote {
                 (true, Some(_)) => hear(News::Resumed),
                 (true, None) => {}
             }
-            (self.is_attached, self.last_heard) = (true, Instant::now());
+            (self.is_attached, self.last_heard) = (true, Some(Instant::now()));
             match message {
                 ToTool::Pulse | ToTool::Goodbye(_) => {}
                 ToTool::Line(frame, line) => hear(News::Line(frame, &line)),

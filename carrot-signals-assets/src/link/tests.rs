@@ -4,15 +4,12 @@ use std::{
     cell::{Cell, RefCell},
     fs,
     io::{Read, Write},
-    os::unix::{
-        fs::{PermissionsExt, symlink},
-        net::{UnixListener, UnixStream},
-    },
     rc::Rc,
     thread,
     time::{Duration, Instant},
 };
 
+use interprocess::local_socket::Stream;
 use tempfile::TempDir;
 
 use super::{
@@ -20,6 +17,7 @@ use super::{
     address::Address,
     game::MAX_TOOLS,
     protocol::{self, GREETING, TO_GAME_LIMIT, TO_TOOL_LIMIT, ToGame, ToTool, VERSION},
+    system,
     tool::LOG_LIMIT,
 };
 use crate::{
@@ -71,15 +69,12 @@ impl Place {
         tool
     }
 
-    fn fake_tool(&self, bytes: &[u8]) -> UnixStream {
-        let mut stream = UnixStream::connect(&self.address.socket).unwrap();
+    /// Says `bytes` once the game has let it in, since a pipe holds very few.
+    fn fake_tool(&self, game: &mut Game, bytes: &[u8]) -> Stream {
+        let (mut stream, before) = (self.address.connect().unwrap(), game.link.tool_count());
+        game.until(|game| game.link.tool_count() > before);
         stream.write_all(bytes).unwrap();
         stream
-    }
-
-    fn fake_game(&self) -> UnixListener {
-        assert!(matches!(self.address.connect(), Err(LinkError::NoGame(_))));
-        UnixListener::bind(&self.address.socket).unwrap()
     }
 }
 
@@ -160,6 +155,18 @@ fn until(mut is_done: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "it never happened");
         thread::sleep(Duration::from_millis(1));
     }
+}
+
+/// So that a hang fails the test.
+#[track_caller]
+fn on_a_thread(work: fn()) {
+    let worker = thread::spawn(work);
+    until(|| worker.is_finished());
+    worker.join().unwrap();
+}
+
+fn kill(peer: Stream) {
+    system::hang_up(&peer);
 }
 
 fn damage(value: &str) -> Request {
@@ -367,9 +374,13 @@ fn a_bad_tool_is_sent_away_and_the_others_are_served() {
         let place = Place::new();
         let mut game = place.game();
         let mut good = place.attached(&mut game);
-        let mut bad = place.fake_tool(&opening);
+        let mut bad = place.fake_tool(&mut game, &opening);
         let problem = game.problem();
         assert!(problem.contains(&message), "{problem}");
+        if cfg!(windows) {
+            // A pipe closes only once both sides have finished.
+            _ = bad.write_all(&[0; 4]);
+        }
 
         let reader = thread::spawn(move || {
             let mut told = Vec::new();
@@ -388,9 +399,9 @@ fn a_bad_tool_is_sent_away_and_the_others_are_served() {
 fn a_bad_game_is_named_and_left() {
     for (opening, message) in bad_openings(TO_TOOL_LIMIT) {
         let place = Place::new();
-        let (listener, mut tool) = (place.fake_game(), place.tool());
+        let (listener, mut tool) = (place.address.listen().unwrap(), place.tool());
         tool.poll();
-        let (mut stream, _) = listener.accept().unwrap();
+        let mut stream = system::accept(&listener).unwrap();
         stream.write_all(&opening).unwrap();
         let problem = tool.next();
         assert!(problem.contains(&message) && !tool.remote.is_attached(), "{problem}");
@@ -402,34 +413,84 @@ fn a_tool_that_is_killed_halfway_through_a_request_dispatches_nothing() {
     let place = Place::new();
     let mut game = place.game();
     let request = packet(&encoded(&ToGame::Request(damage("25"))));
-    let killed = place.fake_tool(&[&introduction(), &request[..request.len() - 1]].concat());
-    game.until(|game| game.link.tool_count() == 1);
-    drop(killed);
+    let half = [&introduction(), &request[..request.len() - 1]].concat();
+    kill(place.fake_tool(&mut game, &half));
     assert_eq!(game.problem(), "a tool ended without closing the link");
     assert_eq!((game.link.tool_count(), game.total.get()), (0, 0));
 }
 
 #[test]
-fn a_killed_game_leaves_a_stale_socket_that_the_next_replaces() {
+fn a_killed_game_is_named_and_the_next_takes_its_place() {
     let place = Place::new();
-    let (listener, mut tool) = (place.fake_game(), place.tool());
+    let (listener, mut tool) = (place.address.listen().unwrap(), place.tool());
     tool.poll();
-    let (mut stream, _) = listener.accept().unwrap();
+    let mut stream = system::accept(&listener).unwrap();
     stream.write_all(&greeting_and_packet(&encoded(&ToTool::<Line>::Pulse))).unwrap();
     assert_eq!(tool.next(), "Attached");
-    drop((stream, listener));
+    drop(listener);
+    kill(stream);
     assert_eq!(tool.next(), "the game ended without closing the link");
-    assert!(tool.next().ends_with("is no longer running, and left a stale socket"));
+    assert!(tool.next().starts_with("no running game has linked"));
 
     tool.until(&mut place.game(), |tool| tool.remote.is_attached());
+}
+
+#[test]
+fn a_game_links_again_at_once_though_its_tools_have_not_let_go() {
+    let place = Place::new();
+    let mut game = place.game();
+    let _suspended = place.fake_tool(&mut game, &introduction());
+    let mut tool = place.attached(&mut game);
+    for _ in 0..3 {
+        drop(game);
+        game = place.game();
+        tool.heard.clear();
+        tool.until(&mut game, |tool| tool.heard.contains(&"Attached".into()));
+        assert_eq!(tool.ask(&mut game, damage("1")), "Answer(Ok(()))");
+    }
+}
+
+#[test]
+fn no_tool_waits_for_a_game_that_is_at_a_breakpoint() {
+    on_a_thread(|| {
+        let place = Place::new();
+        let (mut game, mut tools) = (place.game(), [(); 3].map(|()| place.tool()));
+        tools.iter_mut().for_each(Tool::poll);
+        for tool in &mut tools {
+            assert!(tool.next().starts_with("the game is not answering"));
+        }
+        for tool in &mut tools {
+            tool.until(&mut game, |tool| tool.remote.is_attached());
+        }
+    });
+}
+
+#[test]
+fn a_second_game_does_not_wait_for_one_that_is_at_a_breakpoint() {
+    on_a_thread(|| {
+        let place = Place::new();
+        let (_game, _tool) = (place.game(), place.address.connect().unwrap());
+        assert!(matches!(place.try_game(), Err(LinkError::AlreadyLinked(_))));
+    });
+}
+
+#[test]
+fn tools_that_start_together_attach_with_no_complaint() {
+    let place = Place::new();
+    let mut game = place.game();
+    let mut tools = [(); 3].map(|()| place.tool());
+    game.until(|_| {
+        tools.iter_mut().for_each(Tool::poll);
+        tools.iter().all(|tool| tool.remote.is_attached())
+    });
+    assert_eq!(tools.map(|tool| tool.heard), [["Attached"]; 3]);
 }
 
 #[test]
 fn an_empty_packet_ends_a_connection_that_is_still_open() {
     let place = Place::new();
     let mut game = place.game();
-    let mut tool = place.fake_tool(&introduction());
-    game.until(|game| game.link.tool_count() == 1);
+    let mut tool = place.fake_tool(&mut game, &introduction());
     tool.write_all(&[0; 4]).unwrap();
     game.until(|game| game.link.tool_count() == 0);
 }
@@ -476,7 +537,7 @@ fn a_flood_of_requests_is_spread_over_frames() {
     let place = Place::new();
     let mut game = place.game();
     let flood = encoded(&ToGame::Request(damage("1"))).repeat(1000);
-    let _tool = place.fake_tool(&greeting_and_packet(&flood));
+    let _tool = place.fake_tool(&mut game, &greeting_and_packet(&flood));
     let mut before = 0;
     game.until(|game| {
         assert!(game.total.get() - before <= 64);
@@ -499,8 +560,7 @@ fn an_oversized_request_is_refused_before_it_is_sent() {
 fn one_tool_too_many_is_told_so() {
     let place = Place::new();
     let mut game = place.game();
-    let _others = [(); MAX_TOOLS].map(|()| place.fake_tool(&introduction()));
-    game.until(|game| game.link.tool_count() == MAX_TOOLS);
+    let _others = [(); MAX_TOOLS].map(|()| place.fake_tool(&mut game, &introduction()));
     let mut tool = place.tool();
     tool.until(&mut game, |tool| !tool.heard.is_empty());
     assert_eq!(tool.heard, ["the game ended the link: too many tools are attached"]);
@@ -510,10 +570,13 @@ fn one_tool_too_many_is_told_so() {
 fn a_second_game_is_refused_under_any_spelling_and_the_first_is_undisturbed() {
     let mut place = Place::new();
     let mut first = place.game();
-    let alias = place.root.path().join("alias");
-    symlink(&place.address.folder, &alias).unwrap();
+    let alias = place.root.path().join("ASSETS");
+    #[cfg(unix)]
+    if !alias.exists() {
+        std::os::unix::fs::symlink(&place.address.folder, &alias).unwrap();
+    }
     place.address =
-        Address::among(&place.root.path().join("run"), &alias.join("../alias/")).unwrap();
+        Address::among(&place.root.path().join("run"), &alias.join("../ASSETS/")).unwrap();
     let refusal = place.try_game().err().unwrap().to_string();
     assert!(refusal.starts_with("another running game has linked "), "{refusal}");
 
@@ -521,8 +584,49 @@ fn a_second_game_is_refused_under_any_spelling_and_the_first_is_undisturbed() {
     assert!(first.link.last_problem().is_none());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_stale_socket_is_named_and_replaced() {
+    let place = Place::new();
+    drop(place.game());
+    drop(std::os::unix::net::UnixListener::bind(&place.address.socket).unwrap());
+    let mut tool = place.tool();
+    assert!(tool.next().ends_with("is no longer running, and left a stale socket"));
+    tool.until(&mut place.game(), |tool| tool.remote.is_attached());
+}
+
+#[cfg(windows)]
+#[test]
+fn a_tool_never_opens_a_pipe_that_a_stranger_made_under_the_name_of_a_dead_game() {
+    use interprocess::local_socket::{
+        GenericFilePath, ListenerNonblockingMode, ListenerOptions, prelude::*,
+    };
+    let place = Place::new();
+    let game = place.game();
+    let name = fs::read_to_string(&place.address.socket).unwrap();
+    drop(game);
+    // As after a power cut.
+    fs::write(&place.address.socket, &name).unwrap();
+    let options = ListenerOptions::new().name(name.to_fs_name::<GenericFilePath>().unwrap());
+    let stranger = options.nonblocking(ListenerNonblockingMode::Accept).create_sync().unwrap();
+
+    let mut tool = place.tool();
+    assert!(tool.next().ends_with("is no longer running, and left a stale socket"));
+    tool.until(&mut place.game(), |tool| tool.remote.is_attached());
+    assert_eq!(stranger.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+}
+
+#[cfg(windows)]
+#[test]
+fn the_pipe_is_for_the_user_by_name_and_not_for_whichever_group_owns_it() {
+    let (_, user, _) = winsafe::LookupAccountName(None, &winsafe::GetUserName().unwrap()).unwrap();
+    assert_eq!(system::access_list().unwrap(), format!("D:P(A;;GA;;;{})", *user));
+}
+
+#[cfg(unix)]
 #[test]
 fn the_socket_is_in_a_private_folder_or_nowhere() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
     let place = Place::new();
     let sockets = place.root.path().join("run");
     drop(place.game());

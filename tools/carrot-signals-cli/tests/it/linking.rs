@@ -163,6 +163,22 @@ fn send_names_what_is_wrong_and_dispatches_nothing() {
 }
 
 #[test]
+fn sends_that_start_together_all_arrive() {
+    let project = Project::new(WIRING);
+    let mut game = Game::start(&project);
+    let senders = ["1", "2", "3", "4"].map(|amount| {
+        let command = project.command(CARROT, &["send", ".", "damage", amount]);
+        thread::spawn(|| Run::of(command))
+    });
+    game.play_until(|| senders.iter().all(|it| it.is_finished()).then_some(()));
+    for sender in senders {
+        sender.join().unwrap().expect(0, &[]);
+    }
+    game.calls.borrow_mut().sort();
+    assert_eq!(*game.calls.borrow(), ["1", "2", "3", "4"]);
+}
+
+#[test]
 fn trace_waits_for_the_game_filters_and_follows_a_restart() {
     let project = Project::new(WIRING);
     let trace = Trace::start(&project, &["BAR", "-emit"]);
