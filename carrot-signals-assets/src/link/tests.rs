@@ -143,8 +143,8 @@ impl Tool {
     fn ask(&mut self, game: &mut Game, request: Request) -> String {
         self.heard.clear();
         self.remote.request(request).unwrap();
-        self.until(game, |tool| !tool.heard.is_empty());
-        self.heard.remove(0)
+        self.until(game, |tool| tool.heard.last().is_some_and(|it| it.starts_with("Answer")));
+        self.heard.pop().unwrap()
     }
 }
 
