@@ -109,8 +109,8 @@ impl Schedule {
         Self { interval: Some(interval.into()).filter(|wait| Measure::of(*wait).1 > 0), ..self }
     }
 
-    /// Lets the service tick beside the others of its type, which is much faster when several
-    /// types spawn interleaved.
+    /// Keeps the service beside the others of its type, and ticks them in one inlined loop. For a crowd
+    /// that is several times as fast, and spawning does not allocate whatever the type's size.
     ///
     /// Within a phase and priority, unbatched services run first. Then comes each batched type, in
     /// the order that the types were first registered with this loop, each in registration order.

@@ -24,7 +24,7 @@ pub trait Tickable<C: Context + ?Sized + 'static = ()>: 'static {
         0
     }
 
-    /// The phase, interval and batching.
+    /// The phase and interval. For a type that comes in crowds, make it [`batched`](Schedule::batched).
     fn schedule(&self) -> Schedule {
         Schedule::UPDATE
     }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod build;
+mod delays;
 mod events;
 mod services;
 mod signals;
@@ -14,6 +15,7 @@ use crate::row::Row;
 pub fn all() -> Vec<Row> {
     let mut rows = Vec::new();
     events::rows(&mut rows);
+    delays::rows(&mut rows);
     signals::rows(&mut rows);
     ticking::rows(&mut rows);
     services::rows(&mut rows);
