@@ -4,7 +4,10 @@ use std::{cmp::Reverse, collections::BinaryHeap, time::Duration};
 
 use bevy_ecs::{prelude::*, schedule::SingleThreadedExecutor};
 
-use crate::{Case, Counter, Peer, common::{FRAME, SyncCounter, bevy_world}};
+use crate::{
+    Case, Counter, Peer,
+    common::{FRAME, SyncCounter, bevy_world},
+};
 
 /// The frames until a timer rings.
 pub const WAIT_FRAMES: u64 = 10;
@@ -79,7 +82,8 @@ fn burn(mut commands: Commands, fuses: Query<(Entity, &mut Fuse)>) {
 }
 
 fn bevy_timers(timers: u64) -> Case {
-    let (mut world, mut schedule, counter) = (bevy_world(), Schedule::default(), SyncCounter::default());
+    let (mut world, mut schedule, counter) =
+        (bevy_world(), Schedule::default(), SyncCounter::default());
     schedule.set_executor(SingleThreadedExecutor::new()).add_systems(burn);
     world.add_observer(move |rang: On<Rang>| counter.add(rang.0));
     ringing(

@@ -47,6 +47,9 @@ fn delivering(events: u64) -> Case {
 fn waiting(events: u64) -> Case {
     let (bus, century) = (counting_bus(), Duration::from_hours(100 * 365 * 24));
     (0..events).for_each(|victim| bus.enqueue_after(century, Poison(victim)).unwrap());
-    let still_waiting = move |bus: &EventBus, _| events - bus.delayed_len() as u64;
-    Case::expecting(bus, |bus| bus.advance(FRAME), still_waiting)
+    let no_work = move |bus: &mut EventBus, _| {
+        assert_eq!(bus.delayed_len() as u64, events, "every event is still waiting");
+        0
+    };
+    Case::expecting(bus, |bus| bus.advance(FRAME), no_work)
 }
