@@ -145,7 +145,7 @@ fn a_loop_that_time_or_a_condition_may_end_is_no_error() {
     assert_eq!(echo("once: true,", &forward), []);
     assert_eq!(echo("cooldown: 1,", &forward), []);
     assert_eq!(echo("when: [(above: 100)],", &cap), [Severity::Warning]);
-    assert_eq!(echo(r#"group: "cave","#, &cap), [Severity::Error]);
+    assert_eq!(echo(r#"group: "cave","#, &cap), [Severity::Warning]);
     assert_eq!(echo(r#"when: [(signal: "hp", below: 5)],"#, &forward), [Severity::Warning]);
     assert_eq!(echo("when: [(below: 3)],", &step), [Severity::Warning]);
     assert_eq!(echo("once: true,", &(revive + &forward)), [Severity::Warning]);

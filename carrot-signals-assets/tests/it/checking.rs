@@ -114,7 +114,7 @@ fn a_loop_is_an_error_only_if_nothing_can_stop_it() {
     let disable = |name| format!(r#"(action: "carrot.disable", with: "{name}"),"#);
 
     assert_says(&ring("", "", "", "")[0].1, "`a` -> `b` -> `a`");
-    assert_eq!(severities(ring(r#"group: "x","#, "", "", r#"group: "x","#)), [Severity::Error]);
+    assert_eq!(severities(ring("", "", "", "")), [Severity::Error]);
     assert_eq!(severities(ring(r#"group: "x","#, "", "", r#"group: "y","#)), [Severity::Warning]);
     assert_eq!(severities(ring("enabled: false,", "", "", "")), [Severity::Warning]);
     assert_eq!(severities(ring("", &disable("pong"), "", "")), [Severity::Warning]);
@@ -134,7 +134,7 @@ fn a_loop_that_only_other_wiring_might_stop_is_a_warning() {
     )"#;
     let problem = only_problem(wiring);
     assert_eq!((problem.code, problem.severity), (Code::Loop, Severity::Warning));
-    assert_says(problem.message, "unless a condition or a switch ends it: `a` -> `a`");
+    assert_says(problem.message, "unless a condition, a switch or a group ends it: `a` -> `a`");
 }
 
 #[test]

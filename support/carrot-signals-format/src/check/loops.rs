@@ -1,7 +1,5 @@
 //! Finding wiring that comes back to its own signal within one dispatch.
 
-use foldhash::HashSet;
-
 use super::relays::{Relay, Relays, route};
 use crate::{Code, Diagnostic, Severity, text::shown};
 
@@ -17,14 +15,13 @@ enum Visit {
 
 pub(super) fn find(relays: &Relays) -> Vec<Diagnostic> {
     // The surest loops go first, so that a doubtful one through the same signal cannot hide them.
-    let passes: [fn(&Relay) -> bool; 3] =
-        [|it| is_sure(it) && it.listener.group.is_none(), is_sure, |it| it.can_repeat];
+    let passes: [fn(&Relay) -> bool; 2] = [is_sure, |it| it.can_repeat];
     let mut visits = vec![Visit::Pending; relays.0.len()];
     passes.into_iter().flat_map(|admits| loops(relays, admits, &mut visits)).collect()
 }
 
 fn is_sure(relay: &Relay) -> bool {
-    relay.can_repeat && !relay.may_not_run && !relay.listener.once
+    relay.can_repeat && !relay.may_not_run && !relay.listener.once && relay.listener.group.is_none()
 }
 
 /// Depth first, without recursion.
@@ -68,11 +65,9 @@ fn loops(
 }
 
 fn describe(lap: &[&Relay]) -> Diagnostic {
-    // Two groups need never be on together.
-    let groups: HashSet<_> = lap.iter().filter_map(|it| it.listener.group.as_ref()).collect();
-    let (severity, unless) = match lap.iter().all(|it| is_sure(it)) && groups.len() < 2 {
+    let (severity, unless) = match lap.iter().all(|it| is_sure(it)) {
         true => (Severity::Error, ""),
-        false => (Severity::Warning, " unless a condition or a switch ends it"),
+        false => (Severity::Warning, " unless a condition, a switch or a group ends it"),
     };
     let (route, start) = (route(lap), shown(&lap[0].listener.signal));
     let message = format!("this wiring loops for ever{unless}: {route} -> {start}");
