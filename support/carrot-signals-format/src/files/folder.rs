@@ -25,6 +25,11 @@ pub(super) struct Listing {
 
 /// Reads every signal file under `root`. Fails only if `root` itself cannot be listed.
 pub(super) fn read(root: &Path) -> Result<Listing, Error> {
+    if root.is_file() {
+        return Err(Error::at(root)(io::Error::other(
+            "it is a file; name the folder that it is in",
+        )));
+    }
     fs::read_dir(root).map_err(Error::at(root))?;
     let mut listing = Listing::default();
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();

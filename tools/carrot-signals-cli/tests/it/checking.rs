@@ -52,6 +52,7 @@ fn a_wrong_call_exits_with_2_and_a_missing_folder_with_1() {
     ] {
         project.carrot(call).expect(2, &["error:"]);
     }
+    project.carrot(&["list", "a.signals.ron"]).expect(1, &["it is a file; name the folder"]);
     project.carrot(&["check", "gone"]).expect(1, &["cannot read the folder gone"]);
 }
 
