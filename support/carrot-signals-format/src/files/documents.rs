@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fmt,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     rc::Rc,
     sync::atomic::{AtomicU64, Ordering},
 };
@@ -85,9 +85,34 @@ impl Documents {
 
     /// Takes each file as a name and a text. They can be edited but not saved.
     pub fn from_strs(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> Self {
+        let decode = |text: &str| Source::decode(text.as_bytes());
+        Self::of_sources(files.into_iter().map(|(path, text)| (path, decode(text.as_ref()))))
+    }
+
+    /// [`from_strs`](Self::from_strs), for files as an engine has read them, in any encoding that a
+    /// folder may hold.
+    ///
+    /// ```
+    /// # use carrot_signals_format::Documents;
+    /// let text = "\u{feff}(signals: [(name: \"hit\")])";
+    /// let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    /// assert!(Documents::from_bytes([("a.signals.ron", utf16)]).signal("hit").is_some());
+    /// ```
+    pub fn from_bytes(
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Self {
+        Self::of_sources(files.into_iter().map(|(path, it)| (path, Source::decode(it.as_ref()))))
+    }
+
+    /// Whether reading a folder takes the file at this path inside it.
+    pub fn is_signal_path(path: &Path) -> bool {
+        let is_visible = |part| matches!(part, Component::Normal(name) if !folder::is_hidden(name));
+        folder::has_suffix(path) && path.components().all(is_visible)
+    }
+
+    fn of_sources(files: impl Iterator<Item = (impl AsRef<Path>, Source)>) -> Self {
         let (mut sources, mut problems) = (BTreeMap::new(), Vec::new());
-        for (path, text) in files {
-            let source = Source::decode(text.as_ref().as_bytes());
+        for (path, source) in files {
             if sources.insert(path.as_ref().to_owned(), source).is_some() {
                 let message = format!("two files are named {}", shown_path(path.as_ref()));
                 problems.push(Diagnostic::error(Code::Duplicate, message));

@@ -1,7 +1,7 @@
 //! Adding and removing assets, and setting their fields.
 
 use std::{
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Document, Documents, Error, FORMAT_VERSION, Kind,
-    files::{Source, folder},
+    files::Source,
     payload::{NO_PAYLOAD, canonical},
     quote,
 };
@@ -156,7 +156,7 @@ impl Documents {
         let entry = format!("(name: {}{rest})", self.free_name(kind, name)?);
         let file = match self.files.get(path) {
             Some(file) => file.clone(),
-            None if is_signal_path(path) => {
+            None if Self::is_signal_path(path) => {
                 check_case(path, self.files.keys())?;
                 Document::new(path.into(), Source::default()).into()
             }
@@ -194,10 +194,4 @@ fn check_case<'a>(new: &Path, others: impl Iterator<Item = &'a PathBuf>) -> Resu
         }
     }
     Ok(())
-}
-
-/// Whether a file at this path from the root would be inside the folder and be read.
-fn is_signal_path(path: &Path) -> bool {
-    let is_visible = |part| matches!(part, Component::Normal(name) if !folder::is_hidden(name));
-    folder::has_suffix(path) && path.components().all(is_visible)
 }
