@@ -50,7 +50,20 @@ impl<T, C: Context + ?Sized> SignalAsset<T, C> {
     #[inline]
     #[track_caller]
     pub fn dispatch_with(&self, value: &T, context: &mut C::Of<'_>) {
-        let (live, sender) = (&self.any.0, Sender::at(Location::caller()));
+        self.dispatch_from(Location::caller(), value, context);
+    }
+
+    /// [`dispatch_with`](Self::dispatch_with) for an engine's command, which the log should put down
+    /// to the `caller` that queued it.
+    #[inline]
+    #[track_caller]
+    pub fn dispatch_from(
+        &self,
+        caller: &'static Location<'static>,
+        value: &T,
+        context: &mut C::Of<'_>,
+    ) {
+        let (live, sender) = (&self.any.0, Sender::at(caller));
         let _dispatch = live.log.is_on().then(|| live.log_sending(value, sender));
         self.signal.dispatch_with(value, context);
     }

@@ -119,7 +119,14 @@ impl<C: Context + ?Sized> SignalEmitter<C> {
     #[inline]
     #[track_caller]
     pub fn dispatch_with(&self, context: &mut C::Of<'_>) {
-        self.0.dispatch(Sender::at(Location::caller()), context);
+        self.dispatch_from(Location::caller(), context);
+    }
+
+    /// [`dispatch_with`](Self::dispatch_with) for an engine's command, which the log should put down
+    /// to the `caller` that queued it.
+    #[inline]
+    pub fn dispatch_from(&self, caller: &'static Location<'static>, context: &mut C::Of<'_>) {
+        self.0.dispatch(Sender::at(caller), context);
     }
 
     /// Its name.
