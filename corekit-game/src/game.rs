@@ -71,16 +71,40 @@ impl<C: Context + ?Sized> Game<C> {
     /// ```
     #[track_caller]
     pub fn advance_with(&self, delta: Duration, context: &mut C::Of<'_>) {
-        if self.ticker.is_busy() || self.is_advancing.replace(true) {
-            let fault = Fault::new(FaultKind::NestedTick(Location::caller()), type_name::<Self>());
-            return FaultHook::raise(Some(&self.hook), fault);
-        }
-        let _scope = Scope::new(Some(&self.hook));
-        let _end = Finally(|| self.is_advancing.set(false));
+        let Some(_frame) = self.begin() else { return };
         let advance_bus = |step, context: &mut C::Of<'_>| self.events.advance_with(step, context);
         let has_delays = self.events.delayed_len() > 0;
         self.ticker.run_frame(delta, context, &advance_bus, has_delays);
         self.events.flush_with(context);
+    }
+
+    /// An empty game for an engine that has a fixed step of its own. A frame then makes no fixed
+    /// steps: call [`step_with`](Self::step_with) in each of the engine's, before the frame's `advance`.
+    pub fn stepped_by_engine() -> Self {
+        let game = Self::default();
+        game.ticker.leave_steps_to_engine();
+        game
+    }
+
+    /// Makes one fixed step of a game that is [`stepped_by_engine`](Self::stepped_by_engine), and
+    /// flushes the bus. Inside a frame or a step, this is a fault and does nothing else.
+    #[track_caller]
+    pub fn step_with(&self, context: &mut C::Of<'_>) {
+        let Some(_step) = self.begin() else { return };
+        self.ticker.run_step(context, &|step, context| self.events.advance_with(step, context));
+        self.events.flush_with(context);
+    }
+
+    /// Marks a frame or step as under way until the guard is dropped, unless one is already.
+    #[inline]
+    #[track_caller]
+    fn begin(&self) -> Option<impl Sized> {
+        if self.ticker.is_busy() || self.is_advancing.replace(true) {
+            let fault = Fault::new(FaultKind::NestedTick(Location::caller()), type_name::<Self>());
+            FaultHook::raise(Some(&self.hook), fault);
+            return None;
+        }
+        Some((Finally(|| self.is_advancing.set(false)), Scope::new(Some(&self.hook))))
     }
 
     /// [`advance_with`](Self::advance_with), for engines that report seconds.

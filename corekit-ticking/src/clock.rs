@@ -1,6 +1,6 @@
 //! Turning the deltas that an engine reports into frames and fixed steps.
 
-use core::{fmt, num::NonZeroU64, time::Duration};
+use core::{fmt, mem, num::NonZeroU64, time::Duration};
 
 use crate::Time;
 
@@ -114,6 +114,8 @@ pub(crate) struct Clock {
     pub time: Time,
     /// How many of that frame's fixed steps have yet to begin.
     steps_left: u32,
+    /// If the engine calls for the steps: how much of the coming frame they have covered.
+    pub ahead: Option<u64>,
 }
 
 impl Default for Clock {
@@ -125,6 +127,7 @@ impl Default for Clock {
             max_frame: DEFAULT_MAX_FRAME.as_nanos(),
             time: Time::default(),
             steps_left: 0,
+            ahead: None,
         }
     }
 }
@@ -143,19 +146,31 @@ impl Clock {
             (delta, real_delta) = (most, scaled(most, scale.recip()).min(real_delta));
         }
         let mut time = self.time;
-        let due = time.leftover.saturating_add(delta);
+        let uncounted = delta.saturating_sub(self.ahead.as_mut().map_or(0, mem::take));
+        let due = time.leftover.saturating_add(uncounted);
         // A step that was shortened during a pause may be due already; it waits for time to resume.
+        let is_stepless = scale == 0.0 || self.ahead.is_some();
         let (steps, leftover) =
-            if scale == 0.0 { (0, due) } else { (due / self.step, due % self.step) };
+            if is_stepless { (0, due) } else { (due / self.step, due % self.step) };
         time.set_deltas(delta, real_delta);
         time.fixed_steps = steps.min(MAX_CATCH_UP.into()) as u32;
-        time.elapsed += u128::from(delta);
+        time.elapsed += u128::from(uncounted);
         time.dropped = reported - u128::from(real_delta);
         (time.frame, time.leftover, time.step) =
             (time.frame.wrapping_add(1), leftover, self.step.get());
         self.steps_left = if runs_steps { time.fixed_steps } else { 0 };
         self.time = time;
         (time, scale)
+    }
+
+    /// Makes one step due, by taking the time that it lacks from the coming frame.
+    pub fn call_for_step(&mut self) {
+        let (time, step) = (&mut self.time, self.step.get());
+        let lacking = step.saturating_sub(time.leftover);
+        time.elapsed += u128::from(lacking);
+        (time.leftover, time.step) = (time.leftover.saturating_sub(step), step);
+        self.ahead = self.ahead.map(|ahead| ahead.saturating_add(lacking));
+        self.steps_left = 1;
     }
 
     /// Begins the frame's next fixed step, and returns the time as that sees it.
@@ -197,6 +212,6 @@ impl Clock {
         };
         let (scale, max_frame) =
             (checked_scale(saved.time_scale)?, checked_max_frame(saved.max_frame)?);
-        Ok(Self { scale, is_paused: saved.is_paused, step, max_frame, time, steps_left: 0 })
+        Ok(Self { scale, is_paused: saved.is_paused, step, max_frame, time, ..Self::default() })
     }
 }

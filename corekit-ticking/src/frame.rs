@@ -6,7 +6,7 @@ use callback_core::{Context, Fault, FaultHook, FaultKind, Scope, unwind::Finally
 use callback_list::trace::Cause;
 
 use crate::{
-    TickService, Time,
+    TickService,
     alarm::{Instant, Measure},
     callbacks::{IS_TRACED, Turn},
     stage::Stage,
@@ -50,21 +50,33 @@ impl<C: Context + ?Sized> TickService<C> {
         common.frames.advance(&time, turn.is_paused);
         common.frames.add(Measure::Real, time.dropped as Instant);
         if has_fixed && !turn.is_paused {
-            self.run_steps(&turn.time, scale, context, each_step);
+            common.steps.add(Measure::Real, time.dropped as Instant);
+            self.run_steps(scale, context, each_step);
         }
         engine.frame.iter().for_each(|stage| stage.run(&turn, context));
     }
 
+    /// From now on a tick makes no fixed steps. They come from [`run_step`](Self::run_step).
+    #[doc(hidden)]
+    pub fn leave_steps_to_engine(&self) {
+        self.0.common.clock.borrow_mut().ahead.get_or_insert(0);
+    }
+
+    /// One fixed step between ticks. The loop must not be busy.
+    #[doc(hidden)]
+    pub fn run_step(&self, context: &mut C::Of<'_>, each_step: &EachStep<C>) {
+        let (engine, _scope) = (&*self.0, Scope::new(Some(&self.0.common.hook)));
+        engine.is_in_frame.set(true);
+        let _end = Finally(|| engine.is_in_frame.set(false));
+        engine.common.clock.borrow_mut().call_for_step();
+        // A step's real time is its game time over the scale.
+        let scale = Some(self.time_scale()).filter(|scale| *scale > 0.0).unwrap_or(1.0);
+        self.run_steps(scale, context, each_step);
+    }
+
     #[inline(never)]
-    fn run_steps(
-        &self,
-        frame: &Time,
-        scale: f64,
-        context: &mut C::Of<'_>,
-        each_step: &EachStep<C>,
-    ) {
+    fn run_steps(&self, scale: f64, context: &mut C::Of<'_>, each_step: &EachStep<C>) {
         let (engine, common) = (&*self.0, &*self.0.common);
-        common.steps.add(Measure::Real, frame.dropped as Instant);
         engine.is_in_step.set(true);
         let _end = Finally(|| engine.is_in_step.set(false));
         let next_step = || common.clock.borrow_mut().next_step(scale);

@@ -103,7 +103,9 @@ impl<C: Context + ?Sized> TickService<C> {
     /// # Errors
     /// If its scale, step or longest frame is one that the setters refuse. Nothing changes.
     pub fn set_clock(&self, clock: SavedClock) -> Result<(), TimeError> {
-        self.own_clock().replace(Clock::restore(clock)?);
+        let (mut restored, own) = (Clock::restore(clock)?, self.own_clock());
+        restored.ahead = own.borrow().ahead;
+        own.replace(restored);
         Ok(())
     }
 }

@@ -7,4 +7,5 @@ mod quick_start;
 mod saving;
 mod scene;
 mod spans;
+mod stepping;
 mod together;
