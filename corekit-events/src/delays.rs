@@ -1,6 +1,6 @@
 //! Events that wait for a time. The events themselves stay unboxed in their topics.
 
-use alloc::{collections::BinaryHeap, rc::Rc};
+use alloc::{collections::BinaryHeap, rc::Rc, vec::Vec};
 use core::{
     any::type_name,
     cell::{Cell, RefCell},
@@ -104,6 +104,12 @@ impl<C: Context + ?Sized> EventBus<C> {
         }
     }
 
+    /// Drops the delayed events of type `E` that are about `target`, as a stun does to a windup.
+    pub fn cancel_delayed<E: Event>(&self, target: u64) {
+        let _scope = Scope::new(Some(&self.bus.common.hook));
+        self.bus.find::<E>().into_iter().for_each(|it| self.bus.drop_delayed_of(it, target));
+    }
+
     /// How many events are delayed.
     pub fn delayed_len(&self) -> usize {
         self.bus.delays.len.get()
@@ -132,14 +138,18 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     fn note_delay(&self, due: u128, ticket: Ticket, target: Option<u64>) {
-        let Delays { heap, by_target, len, .. } = &self.delays;
-        let (heap, by_target) = (&mut *heap.borrow_mut(), &mut *by_target.borrow_mut());
+        let (heap, len) = (&mut *self.delays.heap.borrow_mut(), &self.delays.len);
         len.update(|len| len + 1);
         if heap.len() > 2 * len.get() {
             heap.retain(|Reverse((_, ticket))| self.is_delayed(*ticket));
         }
         heap.push(Reverse((due, ticket)));
-        if target.is_some_and(|target| by_target.insert(target, ticket)) {
+        target.into_iter().for_each(|target| self.note_target(target, ticket));
+    }
+
+    fn note_target(&self, target: u64, ticket: Ticket) {
+        let by_target = &mut *self.delays.by_target.borrow_mut();
+        if by_target.insert(target, ticket) {
             by_target.sweep(0, |_, ticket| !self.is_delayed(*ticket));
         }
     }
@@ -176,16 +186,28 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     pub fn drop_delayed(&self, target: u64) {
-        let tickets = core::iter::from_fn(|| self.delays.by_target.borrow_mut().pop(target));
+        self.discard(core::iter::from_fn(|| self.delays.by_target.borrow_mut().pop(target)));
+    }
+
+    fn discard(&self, tickets: impl Iterator<Item = Ticket>) {
         for (topic, ticket) in tickets.filter_map(|ticket| Some((self.topic_at(ticket)?, ticket))) {
             self.delays.len.update(|len| len - 1);
             self.catch(topic.name, || topic.any_waiting().discard(ticket));
         }
     }
 
+    pub fn drop_delayed_of(&self, topic: &Topic<C>, target: u64) {
+        let by_target = &self.delays.by_target;
+        let tickets = Vec::from_iter(core::iter::from_fn(|| by_target.borrow_mut().pop(target)));
+        let (own, others): (Vec<_>, Vec<_>) =
+            tickets.into_iter().partition(|ticket| ticket.topic as usize == topic.index);
+        others.into_iter().rev().for_each(|it| self.note_target(target, it));
+        self.discard(own.into_iter());
+    }
+
     /// The delayed events, each with its due time, in the order that they will be delivered.
     #[cfg(feature = "serde")]
-    pub fn delayed(&self) -> alloc::vec::Vec<(u128, Ticket)> {
+    pub fn delayed(&self) -> Vec<(u128, Ticket)> {
         let all = self.delays.heap.borrow().clone().into_sorted_vec().into_iter().rev();
         all.map(|Reverse(it)| it).filter(|(_, ticket)| self.is_delayed(*ticket)).collect()
     }

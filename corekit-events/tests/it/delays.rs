@@ -114,3 +114,17 @@ fn steady_delaying_keeping_and_despawning_do_not_allocate_or_pile_up() {
     assert_eq!(measure(frames).count_total, 0);
     assert_eq!((total, bus.delayed_len()), (6000 - 4, 4 + 10));
 }
+
+#[test]
+fn cancelling_drops_one_type_for_one_target_and_a_clear_still_finds_the_rest() {
+    let bus = poisonous();
+    bus.enqueue_after(ms(10), Blow(1, 1)).unwrap();
+    bus.enqueue_after(ms(10), Blow(2, 1)).unwrap();
+    bus.enqueue_after(ms(50), Blow(2, 1)).unwrap();
+    bus.cancel_delayed::<Blow>(1);
+    bus.enqueue_after(ms(50), Hit(1)).unwrap();
+    bus.cancel_delayed::<Hit>(2);
+    assert_eq!(advanced(&bus, 10), ["Blow(2, 1)"]);
+    bus.at(2).clear();
+    assert_eq!(advanced(&bus, 100), ["Hit(1)"]);
+}
