@@ -1,6 +1,6 @@
 //! Running the wiring without the game.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, mem, rc::Rc};
 
 use carrot_signals::Subscription;
 use foldhash::{HashMap, HashSet};
@@ -35,7 +35,11 @@ pub struct DryRun {
     /// What is known of the game. A new one counts from the next load.
     pub catalogue: Option<Catalogue>,
     actions: RefCell<Vec<Subscription>>,
+    /// Each action that has been called, with its value as RON. `None` unless they are recorded.
+    calls: Rc<RefCell<Option<Vec<Call>>>>,
 }
+
+type Call = (Rc<str>, String);
 
 impl DryRun {
     /// A run with no files yet.
@@ -43,7 +47,7 @@ impl DryRun {
         let library = SignalLibrary::new();
         // So that the log has times.
         library.clock();
-        Self { library, catalogue, actions: RefCell::default() }
+        Self { library, catalogue, actions: RefCell::default(), calls: Rc::default() }
     }
 
     /// The library, to dispatch, observe and advance. Give it files through [`load`](Self::load).
@@ -63,6 +67,14 @@ impl DryRun {
             self.offer_actions(documents);
         }
         self.library.0.load_checked(documents, report)
+    }
+
+    pub(crate) fn record_calls(&self) {
+        self.calls.replace(Some(Vec::new()));
+    }
+
+    pub(crate) fn take_calls(&self) -> Vec<Call> {
+        self.calls.borrow_mut().as_mut().map(mem::take).unwrap_or_default()
     }
 
     fn payload(&self, name: &str) -> Rc<PayloadType<()>> {
@@ -94,11 +106,16 @@ impl DryRun {
             responses.filter(|it| it.target().is_none()).map(|it| &it.action).collect();
         let offer = |name: &Rc<str>| {
             let takes = takes.get(&**name).map(|payload| self.payload(payload).value_type);
-            self.library.0.add_function(
-                name,
-                takes.unwrap_or(ValueType::of::<Opaque>()),
-                |_, ()| true,
-            )
+            let takes = takes.unwrap_or(ValueType::of::<Opaque>());
+            let (action, calls, library) =
+                (name.clone(), self.calls.clone(), self.library.downgrade());
+            self.library.0.add_function(name, takes, move |value, ()| {
+                if let (Some(calls), Some(library)) = (&mut *calls.borrow_mut(), library.upgrade())
+                {
+                    calls.push((action.clone(), library.0.show(value, Some(takes)).to_string()));
+                }
+                true
+            })
         };
         self.actions.take();
         self.actions.replace(names.into_iter().map(offer).collect());

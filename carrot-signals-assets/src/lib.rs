@@ -4,6 +4,7 @@
 //! [sample]: #level-logic
 //! [checks]: #checks
 //! [loops]: #loops-and-chains
+//! [scenarios page]: scenarios/index.html
 //! [link page]: link/index.html
 //! [command]: https://docs.rs/crate/carrot-signals-cli/latest/source/MANUAL.md
 //!
@@ -22,6 +23,8 @@ pub mod log;
 mod payload;
 #[cfg(feature = "probe")]
 pub mod probe;
+#[cfg(feature = "probe")]
+pub mod scenarios;
 mod vector;
 #[cfg(feature = "hot-reload")]
 mod watch;

@@ -30,13 +30,38 @@ pub struct EntityId(pub u64);
 #[serde(transparent)]
 pub(crate) struct Opaque(Box<RawValue>);
 
-/// Without the type, the most that can be done is to compare spellings.
 impl PartialEq for Opaque {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] =
-            [self, other].map(|it| it.0.get_ron().chars().filter(|it| !it.is_whitespace()));
-        ours.eq(theirs)
+        let [ours, theirs] = [self, other].map(|it| Literal::new(it.0.get_ron()).ok());
+        ours.zip(theirs).is_some_and(|(ours, theirs)| are_alike(&ours, &theirs))
     }
+}
+
+/// Whether two values are the same, as far as can be told without their type.
+pub(crate) fn are_alike(a: &Literal, b: &Literal) -> bool {
+    fn compare<T: DeserializeOwned + PartialEq>(a: &Literal, b: &Literal) -> Option<bool> {
+        Some(a.parse::<T>().ok()? == b.parse().ok()?)
+    }
+    let by_parts = || {
+        let [mut a, mut b] = [a.parts()?, b.parts()?];
+        [&mut a, &mut b].into_iter().for_each(|it| it.items.sort_by(|a, b| a.0.cmp(&b.0)));
+        // A struct's name may be left out.
+        let is_named_alike =
+            a.name == b.name || !a.items.is_empty() && (a.name.is_empty() || b.name.is_empty());
+        let mut pairs = a.items.iter().zip(&b.items);
+        Some(
+            is_named_alike
+                && a.items.len() == b.items.len()
+                && pairs.all(|(a, b)| a.0 == b.0 && are_alike(&a.1, &b.1)),
+        )
+    };
+    let by_spelling = || {
+        let [a, b] = [a, b].map(|it| it.text().chars().filter(|it| !it.is_whitespace()));
+        a.eq(b)
+    };
+    let by_type =
+        compare::<u64>(a, b).or_else(|| compare::<f64>(a, b)).or_else(|| compare::<String>(a, b));
+    by_type.or_else(by_parts).unwrap_or_else(by_spelling)
 }
 
 impl Debug for Opaque {

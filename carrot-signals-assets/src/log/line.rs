@@ -43,6 +43,12 @@ impl Line {
         Self { event: Event::Dropped(count), ..Self::note(text) }
     }
 
+    /// The line, indented under the dispatches that enclose it.
+    pub fn indented(&self) -> String {
+        const DEEPEST_INDENT: usize = 16;
+        format!("{:1$}{self}", "", 2 * self.depth.min(DEEPEST_INDENT))
+    }
+
     /// Its time as in `1.50 s`, or nothing if it has none.
     pub fn seconds(&self) -> String {
         self.time.map(|time| format!("{:.2} s", time.as_secs_f64())).unwrap_or_default()

@@ -7,9 +7,8 @@ use std::{
 };
 
 use notify_debouncer_mini::notify::RecursiveMode;
-use walkdir::WalkDir;
 
-use crate::files::folder::{has_suffix, is_hidden, is_near_miss};
+use crate::files::folder::{has_suffix, is_hidden, is_near_miss, walk};
 
 #[derive(Default)]
 pub(super) struct Targets {
@@ -23,8 +22,7 @@ impl Targets {
     pub fn of(root: &Path) -> Self {
         let mut targets = Self::default();
         targets.follow(root);
-        let walk = WalkDir::new(root).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|it| it.depth() == 0 || !is_hidden(it.file_name())) {
+        for entry in walk(root) {
             // A link that leads nowhere is an error, and may yet come to lead somewhere.
             let path = entry.as_ref().map_or_else(|it| it.path().unwrap_or(root), |it| it.path());
             if entry.as_ref().map_or(true, |it| it.path_is_symlink()) {

@@ -42,7 +42,7 @@ pub mod host {
     }
 
     pub mod files {
-        pub use crate::files::{BuiltIn, folder};
+        pub use crate::files::{BuiltIn, folder, scenarios};
     }
 
     pub mod suggestion {

@@ -36,7 +36,11 @@ impl Names {
 
     /// The error for a `name` that is not among them.
     pub fn not_found(&self, kind: Kind, name: &str) -> Error {
-        let suggestion = Suggestion { slip: name.into(), names: self.clone() };
-        Error::NotFound { kind, name: name.into(), suggestion }
+        Error::NotFound { kind, name: name.into(), suggestion: self.suggest(name) }
+    }
+
+    /// The one that `slip` was probably meant for.
+    pub fn suggest(&self, slip: &str) -> Suggestion {
+        Suggestion { slip: slip.into(), names: self.clone() }
     }
 }

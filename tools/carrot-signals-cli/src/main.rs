@@ -13,6 +13,7 @@ mod list;
 mod output;
 mod rename;
 mod send;
+mod test;
 mod trace;
 #[cfg(feature = "edit")]
 mod window;
@@ -30,6 +31,8 @@ use clap::Parser;
 enum Command {
     /// Report every problem in the files
     Check(check::Arguments),
+    /// Play the scenarios in the *.tests.ron files
+    Test(folder::Folder),
     /// List the signals, listeners and emitters
     List(folder::Folder),
     /// Print the wiring as a Mermaid or DOT graph
@@ -48,6 +51,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Test(folder) => test::run(&folder),
         Command::List(folder) => folder.show(|documents| Ok(list::render(documents))),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Rename(arguments) => rename::run(&arguments),

@@ -11,7 +11,7 @@ use carrot_signals_assets::{
     quote,
 };
 
-use crate::{output::print, trace::indented};
+use crate::output::print;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 effects.clear();
             }
             if is_ours || !effects.is_empty() {
-                effects += &(indented(line) + "\n");
+                effects += &(line.indented() + "\n");
             }
             None
         }

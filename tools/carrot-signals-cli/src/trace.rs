@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use carrot_signals_assets::{
     link::{News, Remote},
-    probe::{Filter, Line},
+    log::Filter,
 };
 
 use crate::{interrupt::Interrupt, output::complain};
@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             let state = match news {
                 News::Line(frame, line) if written.is_ok() && filter.accepts(line) => {
                     return written =
-                        writeln!(out, "{frame:>7} {:>9}  {}", line.seconds(), indented(line));
+                        writeln!(out, "{frame:>7} {:>9}  {}", line.seconds(), line.indented());
                 }
                 News::Attached | News::Resumed => "attached".into(),
                 News::Problem(problem) => format!("waiting: {problem}"),
@@ -59,9 +59,4 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ExitCode::SUCCESS),
         failure => failure.map(|()| ExitCode::SUCCESS).context("cannot write the output"),
     }
-}
-
-pub fn indented(line: &Line) -> String {
-    const DEEPEST_INDENT: usize = 16;
-    format!("{:1$}{line}", "", 2 * line.depth.min(DEEPEST_INDENT))
 }

@@ -43,15 +43,16 @@ impl Contents {
 
 impl Document {
     pub(super) fn new(path: PathBuf, source: Source) -> Self {
-        let mut file = Self { path, source, lines: OnceCell::new(), contents: Contents::default() };
-        file.contents = match &file.source.failure {
-            None => parse::contents(&file),
-            Some((code, reason)) => Contents::unread(vec![file.failure(*code, reason)]),
-        };
+        let mut file = Self::unparsed(path, source);
+        file.contents = parse::contents(&file);
         file
     }
 
-    fn failure(&self, code: Code, reason: &str) -> Diagnostic {
+    pub(super) fn unparsed(path: PathBuf, source: Source) -> Self {
+        Self { path, source, lines: OnceCell::new(), contents: Contents::default() }
+    }
+
+    pub(super) fn failure(&self, code: Code, reason: &str) -> Diagnostic {
         let problem = Diagnostic::error(code, format!("{} {reason}", shown_path(&self.path)));
         match self.text().char_indices().find(|(_, it)| matches!(it, '\0' | '\u{fffd}')) {
             Some((at, it)) => problem.at(self.locate(Span::new(at, at + it.len_utf8()))),

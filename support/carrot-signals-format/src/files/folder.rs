@@ -32,8 +32,7 @@ pub(super) fn read(root: &Path) -> Result<Listing, Error> {
     }
     fs::read_dir(root).map_err(Error::at(root))?;
     let mut listing = Listing::default();
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+    for entry in walk(root) {
         match entry {
             Ok(entry) if !entry.file_type().is_dir() && has_suffix(entry.path()) => {
                 let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
@@ -49,6 +48,12 @@ pub(super) fn read(root: &Path) -> Result<Listing, Error> {
         }
     }
     Ok(listing)
+}
+
+/// All that is under `root` and not hidden, through links, sorted by name.
+pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
 }
 
 /// Links are followed before names are filtered, so a hidden or unrelated broken link, such as the
@@ -110,6 +115,10 @@ pub fn is_hidden(name: &OsStr) -> bool {
 
 /// Whether it ends as a signal file's name does, in any letter case.
 pub fn has_suffix(path: &Path) -> bool {
+    ends_with(path, SUFFIX)
+}
+
+pub(super) fn ends_with(path: &Path, suffix: &str) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
-    bytes[bytes.len().saturating_sub(SUFFIX.len())..].eq_ignore_ascii_case(SUFFIX.as_bytes())
+    bytes[bytes.len().saturating_sub(suffix.len())..].eq_ignore_ascii_case(suffix.as_bytes())
 }

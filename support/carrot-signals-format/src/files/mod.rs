@@ -9,6 +9,7 @@ pub(crate) mod edit;
 pub mod folder;
 mod parse;
 mod references;
+pub mod scenarios;
 mod source;
 
 pub use built_in::{BUILT_IN_ACTIONS, BuiltIn};

@@ -8,3 +8,4 @@ mod linking;
 mod renaming;
 mod showing;
 mod support;
+mod testing;

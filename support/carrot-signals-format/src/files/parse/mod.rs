@@ -3,12 +3,14 @@
 mod entries;
 mod fields;
 mod listener;
+mod scenarios;
 mod table;
 
 use std::rc::Rc;
 
 use foldhash::HashSet;
 use ron::extensions::Extensions;
+pub(super) use scenarios::scenarios;
 use table::Table;
 
 use super::document::Contents;
@@ -22,6 +24,14 @@ use crate::{
 const MOST_PROBLEMS: usize = 100_000;
 
 pub(super) fn contents(file: &Document) -> Contents {
+    tree_of(file).map_or_else(Contents::unread, |tree| Parser::new(file, &tree).read())
+}
+
+/// Fails with what keeps any of the file from being read.
+fn tree_of(file: &Document) -> Result<Tree<'_>, Vec<Diagnostic>> {
+    if let Some((code, reason)) = &file.source.failure {
+        return Err(vec![file.failure(*code, reason)]);
+    }
     // Both sides are in the text, so any other problem would only be a symptom.
     let conflict = |marker| {
         Diagnostic::error(
@@ -36,12 +46,9 @@ pub(super) fn contents(file: &Document) -> Contents {
     let problems =
         Vec::from_iter(conflict_markers(file.text()).into_iter().take(MOST_PROBLEMS).map(conflict));
     if !problems.is_empty() {
-        return Contents::unread(problems);
+        return Err(problems);
     }
-    match Tree::new(file.text()) {
-        Ok(tree) => Parser::new(file, &tree).read(),
-        Err(flaw) => Contents::unread(vec![diagnose(file, flaw)]),
-    }
+    Tree::new(file.text()).map_err(|flaw| vec![diagnose(file, flaw)])
 }
 
 fn diagnose(file: &Document, flaw: Flaw) -> Diagnostic {
