@@ -31,7 +31,7 @@ pub(crate) struct Action<C: Context + ?Sized> {
 impl<C: Context + ?Sized> Action<C> {
     /// Whether a call would reach a function.
     pub fn accepts(&self, value: &dyn Any) -> bool {
-        self.takes.get().is_some_and(|takes| takes.accepts(value))
+        self.takes.get().is_some_and(|takes| takes.is::<()>() || takes.accepts(value))
             && self.functions.any_is_unblocked()
     }
 
@@ -144,7 +144,11 @@ impl<C: Context + ?Sized> Core<C> {
     ) -> Subscription {
         let action = self.action(name);
         action.takes.set(Some(takes));
-        self.guards.add(Added::new(action, Box::new(function)))
+        let takes_nothing = takes.is::<()>();
+        let function: Box<Function<C>> = Box::new(move |value, context| {
+            function(if takes_nothing { &() } else { value }, context)
+        });
+        self.guards.add(Added::new(action, function))
     }
 
     /// The actions that have a function, each with the type that it takes, in no order.

@@ -75,7 +75,7 @@ impl<C: Context + ?Sized> Definition<C> {
     }
 
     /// The responses that its conditions lead to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose(
         &self,
         dispatch: &Dispatch<'_, C>,

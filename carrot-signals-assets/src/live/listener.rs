@@ -261,11 +261,24 @@ impl<C: Context + ?Sized> Listener<C> {
             Err(silence) => return dispatch.log_silence(self, silence),
         };
         for response in responses.iter().take_while(|_| is_on()) {
-            let newer =
-                dispatch.overtaken().and_then(|it| dispatch.signal.payload.keep(&*it.value()));
-            let value = newer.as_ref().map_or(dispatch.value, |kept| kept.value());
-            response.start(dispatch, self, value, context);
+            match dispatch.overtaken() {
+                None => response.start(dispatch, self, dispatch.value, context),
+                Some(memory) => self.start_with_newer(response, dispatch, memory, context),
+            }
         }
+    }
+
+    /// For a response that comes after one which has changed the signal's value.
+    #[cold]
+    fn start_with_newer(
+        &self,
+        response: &Rc<LiveResponse<C>>,
+        dispatch: &Dispatch<'_, C>,
+        memory: &Memory<C>,
+        context: &mut C::Of<'_>,
+    ) {
+        let newer = dispatch.signal.payload.keep(&*memory.value());
+        newer.iter().for_each(|newer| response.start(dispatch, self, newer.value(), context));
     }
 
     /// The responses to run. It is then spent or cooling down, so that those cannot set it off again.

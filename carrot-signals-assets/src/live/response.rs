@@ -141,8 +141,23 @@ impl<C: Context + ?Sized> LiveResponse<C> {
     }
 
     /// Runs it, or begins its delay.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(
+        self: &Rc<Self>,
+        dispatch: &Dispatch<'_, C>,
+        listener: &Listener<C>,
+        payload: &dyn Any,
+        context: &mut C::Of<'_>,
+    ) {
+        if self.from.is_none() && self.delay.is_none() {
+            self.run(dispatch.library, &listener.name, payload, context);
+        } else {
+            self.start_with_copy(dispatch, listener, payload, context);
+        }
+    }
+
+    #[inline(never)]
+    fn start_with_copy(
         self: &Rc<Self>,
         Dispatch { library, signal, .. }: &Dispatch<'_, C>,
         listener: &Listener<C>,
@@ -165,7 +180,7 @@ impl<C: Context + ?Sized> LiveResponse<C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(
         &self,
         library: &Core<C>,
@@ -173,13 +188,8 @@ impl<C: Context + ?Sized> LiveResponse<C> {
         payload: &dyn Any,
         context: &mut C::Of<'_>,
     ) {
-        let takes = self.takes(library);
-        let fixed = self.with.as_ref().map(|with| with.value_as(takes));
-        let value = match &fixed {
-            Some(fixed) => &**fixed,
-            None if takes.is_some_and(|takes| takes.is::<()>()) => &(),
-            None => payload,
-        };
+        let fixed = self.with.as_ref().map(|with| with.value_as(self.takes(library)));
+        let value = fixed.as_deref().unwrap_or(payload);
         let _response = library.log.is_on().then(|| library.log_response(listener, self, value));
         match &self.work {
             Work::Call(action) if action.call(value, context) => {}
@@ -227,7 +237,14 @@ fn run_built_in<C: Context + ?Sized>(
         BuiltIn::Enable => listener()?.set_enabled(library, true),
         BuiltIn::Disable => listener()?.set_enabled(library, false),
         BuiltIn::Cancel => library.delays.cancel(&listener()?.time()),
-        BuiltIn::Forward | BuiltIn::Send => signal()?.send(value, sender, context),
+        BuiltIn::Forward | BuiltIn::Send => {
+            let signal = signal()?;
+            signal.send(
+                if signal.payload.value_type.is::<()>() { &() } else { value },
+                sender,
+                context,
+            );
+        }
         BuiltIn::Add => signal()?.add(value, sender, context),
         BuiltIn::Toggle => signal()?.toggle(sender, context),
     }
