@@ -38,14 +38,16 @@ pub struct SignalLibrary<C: Context + ?Sized + 'static = ()>(pub(crate) Rc<Core<
 
 pub(crate) type Signals<C> = HashMap<Rc<str>, Rc<LiveSignal<C>>>;
 
+/// The present name for each one in a `was`.
+pub(crate) type Renames = HashMap<(Kind, Rc<str>), Rc<str>>;
+
 pub(crate) struct Core<C: Context + ?Sized> {
     pub payloads: RefCell<PayloadTypes<C>>,
     pub actions: RefCell<HashMap<Rc<str>, Weak<Action<C>>>>,
     pub signals: RefCell<Signals<C>>,
     /// Made by the first lookup of a signal that fails.
     pub signal_names: RefCell<OnceCell<Names>>,
-    /// The present name for each one in a `was`.
-    pub renames: RefCell<HashMap<(Kind, Rc<str>), Rc<str>>>,
+    pub renames: RefCell<Renames>,
     pub listeners: RefCell<Registry<Listener<C>>>,
     pub emitters: RefCell<Registry<Emitter<C>>>,
     pub groups: RefCell<HashMap<Rc<str>, Rc<Group<C>>>>,

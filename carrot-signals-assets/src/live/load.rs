@@ -3,13 +3,13 @@
 use std::{path::Path, rc::Rc};
 
 use callback_core::Context;
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMapExt;
 
 use super::{
     definition::Definition,
     emitter::Emitter,
     handle::Asset,
-    library::{Core, Signals},
+    library::{Core, Renames, Signals},
     listener::{Listener, Source},
     memory::Memory,
     signal::LiveSignal,
@@ -204,10 +204,10 @@ impl<C: Context + ?Sized> Core<C> {
 }
 
 /// The present name for each one in a `was` that no asset has now. The first to list a name gets it.
-fn renames_in(documents: &Documents) -> HashMap<(Kind, Rc<str>), Rc<str>> {
+fn renames_in(documents: &Documents) -> Renames {
     let signals = documents.signals().map(|it| (Kind::Signal, &it.name, &it.was));
     let listeners = documents.listeners().map(|it| (Kind::Listener, &it.name, &it.was));
-    let (assets, mut renames) = (Vec::from_iter(signals.chain(listeners)), HashMap::new());
+    let (assets, mut renames) = (Vec::from_iter(signals.chain(listeners)), Renames::new());
     for (kind, name, was) in assets.iter().rev() {
         renames.extend(was.iter().map(|old| ((*kind, old.clone()), Rc::clone(name))));
     }
