@@ -34,7 +34,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           rustup target add wasm32-unknown-unknown
-          cargo xtask wasm
+          CHROMIUM=google-chrome cargo xtask wasm
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update

@@ -1,6 +1,7 @@
 //! The workspace's checks and chores. See `docs/contributing.md`.
 
 mod architecture;
+mod browser;
 mod ci;
 mod consumers;
 mod engines;
@@ -24,7 +25,7 @@ use crate::workspace::Workspace;
 enum Task {
     /// Run every check that a change must pass, or only the named ones
     Ci { steps: Vec<ci::Step> },
-    /// Run the core crates and the assets library as wasm under Node
+    /// Run the core crates and the assets library as wasm under Node, and an example in Chromium
     Wasm,
     /// Run the examples for other engines and attach to them, or only the named ones
     Engines { engines: Vec<engines::Engine> },

@@ -5,6 +5,7 @@ use std::env::consts::EXE_SUFFIX;
 use anyhow::{Result, ensure};
 use xshell::cmd;
 
+use crate::browser;
 use crate::workspace::Workspace;
 
 pub const SMOKE: &str = "tests/smoke/Cargo.toml";
@@ -47,12 +48,7 @@ pub fn wasm(workspace: &Workspace) -> Result<()> {
         build_smoke(workspace, "hosted", features, &["--target", target])?;
         cmd!(workspace.sh, "node tests/smoke/run-wasm.mjs {module}").run()?;
     }
-    // Bevy's example is left out for its build time. Its run without a browser shows that the app
-    // owns the wiring.
-    let _shared = workspace.share_builds();
-    let example = "examples/engines/macroquad/Cargo.toml";
-    cmd!(workspace.sh, "cargo check --quiet --manifest-path {example} --target {target}").run()?;
-    Ok(())
+    browser::play(workspace, target)
 }
 
 /// Gives the smoke programs the same versions of outside libraries as the tests use.

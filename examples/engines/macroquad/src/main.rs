@@ -48,7 +48,11 @@ impl Tickable<World> for Ball {
 #[macroquad::main("Bounce")]
 async fn main() {
     if let Err(error) = play().await {
-        eprintln!("{error}");
+        // A browser drops what `eprintln!` writes, and its players do not look at the console.
+        error!("{}", error);
+        if cfg!(target_family = "wasm") {
+            show_for_ever(&error.to_string()).await;
+        }
         std::process::exit(1);
     }
 }
@@ -65,7 +69,8 @@ async fn play() -> Result<(), Box<dyn Error>> {
     let clock = library.clock();
     // Through the engine's loader, which in a browser fetches it from beside the page.
     let file = "assets/ball.signals.ron";
-    print!("{}", library.load_strs([(file, load_string(file).await?.as_str())])?);
+    let text = load_string(file).await.map_err(|error| format!("cannot load {file}\n{error}"))?;
+    info!("{}", library.load_strs([(file, text.as_str())])?);
     let gave_up = library.signal::<()>("gave_up")?;
     #[cfg(not(target_family = "wasm"))]
     let mut link = library.link("assets")?;
@@ -99,8 +104,16 @@ async fn play() -> Result<(), Box<dyn Error>> {
         draw(&world);
         next_frame().await;
     }
-    println!("{} bounces scored {}.", world.bounces, world.score);
+    info!("{} bounces scored {}.", world.bounces, world.score);
     Ok(())
+}
+
+async fn show_for_ever(error: &str) {
+    loop {
+        clear_background(BLACK);
+        draw_multiline_text(error, 20.0, 40.0, 16.0, Some(1.5), RED);
+        next_frame().await;
+    }
 }
 
 fn draw(world: &World) {
