@@ -125,10 +125,10 @@ fn a_replaced_folder_is_followed() {
     rig.expect(2);
 
     fs::remove_dir_all(&rig.assets).unwrap();
-    assert_eq!(
-        (codes(&rig.next().unwrap_err()), rig.game.emit("spikes")),
-        (vec![Code::Unreadable], "2".into())
-    );
+    // On Windows, a deleted folder may still be listed while it is watched.
+    let problems = codes(&rig.next().unwrap_err());
+    assert!(problems == [Code::Unreadable] || cfg!(windows) && problems == [Code::NoFiles]);
+    assert_eq!(rig.game.emit("spikes"), "2");
     write(&rig.assets, MAIN, with_value(3));
     rig.expect(3);
 }

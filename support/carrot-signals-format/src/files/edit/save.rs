@@ -53,7 +53,9 @@ impl Documents {
         }
         let mut replaced = Vec::new();
         let outcome = paths.iter().zip(copies).try_for_each(|(path, (copy, target))| {
-            fs::rename(&copy, &target).map(|()| replaced.push(path)).map_err(Error::at(&target))
+            fs::rename(&copy, target).map_err(Error::at(&root.join(path)))?;
+            replaced.push(path);
+            Ok(())
         });
         if outcome.is_err() {
             // Half of a rename would not load.
