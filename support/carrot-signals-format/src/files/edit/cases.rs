@@ -5,7 +5,7 @@ use super::{
     moving::has_long_string,
     splice::{Layout, deeper},
 };
-use crate::{Condition, Documents, Error, Field, Kind};
+use crate::{Condition, Documents, Error, Field, Kind, syntax::unix_newlines};
 
 /// # Editing cases
 ///
@@ -50,6 +50,16 @@ impl Documents {
         with: Option<&str>,
     ) -> Result<(), Error> {
         self.push_to(listener, Some(case), RESPONSES, &response_text(action, with)?)
+    }
+
+    /// Adds a copy of a case beside it.
+    pub fn duplicate_case(&mut self, listener: &str, case: usize) -> Result<(), Error> {
+        self.edit_entry(Kind::Listener, listener, |splice, _, entry| {
+            let case = CASES.find(splice.tree, entry, case)?.item.value;
+            let (start, text) = (case.range().start, unix_newlines(splice.tree.slice(case)));
+            splice.insert(start, format!("{text},\n{}", splice.indent_at(start)));
+            Ok(())
+        })
     }
 
     /// Exchanges two cases.
