@@ -41,6 +41,20 @@ fn changes_beside_an_edit_are_merged_and_saved() {
 }
 
 #[test]
+fn edits_follow_a_file_that_was_moved_and_changed() {
+    let (folder, mut documents) = edited();
+    fs::remove_file(folder.path().join(MAIN)).unwrap();
+    write(folder.path(), "unrelated.signals.ron", "()");
+    assert!(documents.merge_from_disk().unwrap()[0].is_gone());
+
+    write(folder.path(), "war.signals.ron", WIRING.replace("Combat", "War"));
+    assert!(documents.merge_from_disk().unwrap().is_empty());
+    documents.save().unwrap();
+    assert_eq!(read(folder.path(), "war.signals.ron"), described("Mine").replace("Combat", "War"));
+    assert!(!folder.path().join(MAIN).exists());
+}
+
+#[test]
 fn a_collision_shows_only_itself_and_either_choice_keeps_everything_else() {
     for (winner, kept) in [(Side::Mine, "Mine"), (Side::Theirs, "Theirs")] {
         let (folder, mut documents) = edited();

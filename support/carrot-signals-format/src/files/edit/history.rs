@@ -1,12 +1,14 @@
 //! Undo that goes back past another program's change without reverting it.
 
 use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
+    path::PathBuf,
     rc::{Rc, Weak},
 };
 
-use super::{Side, merge::Versions};
+use super::{
+    Side,
+    merge::{Versions, move_file},
+};
 use crate::{Document, Documents, files::documents::Files};
 
 /// The text of every file at one moment, for undo. It shares the files that do not change.
@@ -22,12 +24,27 @@ struct Era;
 
 /// What another program did to one file.
 #[derive(Clone)]
-pub(super) struct Change {
-    pub path: PathBuf,
-    pub before: Option<Rc<Document>>,
-    pub after: Option<Rc<Document>>,
-    /// Who prevails where a snapshot collides with it.
-    pub winner: Side,
+pub(super) enum Change {
+    Written {
+        path: PathBuf,
+        before: Option<Rc<Document>>,
+        after: Option<Rc<Document>>,
+        /// Who prevails where a snapshot collides with it.
+        winner: Side,
+    },
+    Moved {
+        from: PathBuf,
+        to: PathBuf,
+    },
+}
+
+impl Change {
+    fn touches(&self, file: &PathBuf) -> bool {
+        match self {
+            Self::Written { path, .. } => path == file,
+            Self::Moved { from, to } => from == file || to == file,
+        }
+    }
 }
 
 /// The changes from outside that some snapshot has not seen.
@@ -46,20 +63,22 @@ impl History {
     }
 
     /// Joins a file's successive changes, so that one that was emptied and filled again loses nothing.
-    fn since(&self, era: &Rc<Era>) -> impl Iterator<Item = Change> + use<> {
-        let mut by_file = BTreeMap::<&Path, Vec<Change>>::new();
+    fn since(&self, era: &Rc<Era>) -> Vec<Change> {
+        let address = |file: &Option<Rc<Document>>| file.as_ref().map(Rc::as_ptr);
+        let mut joined = Vec::new();
         for (_, change) in self.changes.iter().skip_while(|(it, _)| it.as_ptr() != Rc::as_ptr(era))
         {
-            let earlier = by_file.entry(&change.path).or_default();
-            let address = |file: &Option<Rc<Document>>| file.as_ref().map(Rc::as_ptr);
-            match earlier.last_mut().filter(|it| it.winner == change.winner) {
-                Some(last) if address(&last.after) == address(&change.before) => {
-                    last.after.clone_from(&change.after);
-                }
-                _ => earlier.push(change.clone()),
+            if let Change::Written { path, before, after, winner } = change
+                && let Some(Change::Written { after: last, winner: last_winner, .. }) =
+                    joined.iter_mut().rfind(|it: &&mut Change| it.touches(path))
+                && (address(last), *last_winner) == (address(before), *winner)
+            {
+                last.clone_from(after);
+            } else {
+                joined.push(change.clone());
             }
         }
-        Vec::from_iter(by_file.into_values().flatten()).into_iter()
+        joined
     }
 }
 
@@ -74,10 +93,15 @@ impl Documents {
     /// then stays. A file that was created and saved since is emptied, since a save never deletes.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.files = snapshot.files.clone();
-        for Change { path, before, after, winner } in self.history.since(&snapshot.era) {
-            let versions =
-                Versions { base: before, mine: self.files.get(&path).cloned(), theirs: after };
-            self.put_or_remove(&path, versions.merge(winner).0);
+        for change in self.history.since(&snapshot.era) {
+            match change {
+                Change::Written { path, before, after, winner } => {
+                    let mine = self.files.get(&path).cloned();
+                    let versions = Versions { base: before, mine, theirs: after };
+                    self.put_or_remove(&path, versions.merge(winner).0);
+                }
+                Change::Moved { from, to } => move_file(&mut self.files, &from, &to),
+            }
         }
         for (path, saved) in &self.saved {
             let emptied = || Document::new(path.clone(), saved.source.with_text(String::new()));

@@ -1,7 +1,7 @@
 //! Taking up what other programs have written, without losing unsaved edits.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -9,7 +9,11 @@ use std::{
 use similar::{MergeResolution, TextMerge};
 
 use super::{history::Change, splice::line_end};
-use crate::{Document, Documents, Error, files::folder, syntax::unix_newlines};
+use crate::{
+    Document, Documents, Error, Kind,
+    files::{Source, documents::Files, folder},
+    syntax::unix_newlines,
+};
 
 /// One of the two parties to a [`Conflict`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +105,11 @@ impl Conflict {
         &self.path
     }
 
+    /// Whether the file is no longer on the disk.
+    pub fn is_gone(&self) -> bool {
+        self.versions.theirs.is_none()
+    }
+
     /// What the choice decides: each line that only one side would have, and with `None` the two
     /// lines around them. A `…` stands for the rest.
     pub fn difference(&self) -> Vec<(Option<Side>, String)> {
@@ -126,7 +135,7 @@ impl Documents {
     ///
     /// Files are merged by lines, as git does. Where both sides have changed the same or adjacent
     /// lines, the file stays as edited and is returned: it cannot be saved until that is
-    /// [`resolve`](Self::resolve)d.
+    /// [`resolve`](Self::resolve)d. Edits to a file that was moved follow it.
     ///
     /// ```no_run
     /// # use carrot_signals_format::{Documents, Side};
@@ -142,6 +151,7 @@ impl Documents {
     /// If there is no folder, or it cannot be listed.
     pub fn merge_from_disk(&mut self) -> Result<Vec<Conflict>, Error> {
         let mut listing = folder::read(self.root().ok_or(Error::NoFolder)?)?;
+        self.follow_moves(&listing.sources);
         let mut conflicts = Vec::new();
         for path in BTreeSet::from_iter(listing.sources.keys().chain(self.saved.keys()).cloned()) {
             if listing.sources.get(&path) == self.saved_source(&path) {
@@ -169,6 +179,30 @@ impl Documents {
         self.take_up(conflict.path.clone(), versions, merged, Side::Mine);
     }
 
+    /// An edited file that has gone was moved to the new file that has the most of its assets, if any has.
+    fn follow_moves(&mut self, on_disk: &BTreeMap<PathBuf, Source>) {
+        let assets = |file: &Document| {
+            let heads = Kind::ALL.into_iter().flat_map(|kind| file.heads(kind));
+            BTreeSet::from_iter(heads.map(|it| (it.kind, it.name.to_owned())))
+        };
+        for from in self.modified_files().into_iter().filter(|it| !on_disk.contains_key(it)) {
+            let Some(old) = self.saved.get(&from).map(|it| assets(it)) else { continue };
+            let new = on_disk.iter().filter(|(path, _)| !self.files.contains_key(*path));
+            let shared = new.map(|(path, source)| {
+                (
+                    assets(&Document::new(path.clone(), source.clone())).intersection(&old).count(),
+                    path,
+                )
+            });
+            if let Some((1.., to)) = shared.max() {
+                move_file(&mut self.saved, &from, to);
+                move_file(&mut self.files, &from, to);
+                self.history.push(Change::Moved { from, to: to.clone() });
+                self.touch();
+            }
+        }
+    }
+
     fn versions(&self, path: &Path, theirs: Option<Rc<Document>>) -> Versions {
         Versions {
             base: self.saved.get(path).cloned(),
@@ -190,6 +224,12 @@ impl Documents {
             Some(file) => self.saved.insert(path.clone(), file),
             None => self.saved.remove(&path),
         };
-        self.history.push(Change { path, before, after, winner });
+        self.history.push(Change::Written { path, before, after, winner });
+    }
+}
+
+pub(super) fn move_file(files: &mut Files, from: &Path, to: &Path) {
+    if let Some(file) = files.remove(from) {
+        files.insert(to.into(), Document::new(to.into(), file.source.clone()).into());
     }
 }
