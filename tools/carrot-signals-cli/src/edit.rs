@@ -61,6 +61,16 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Like the close button, Ctrl+C asks about unsaved edits.
+    fn heed_interrupt(&mut self, egui: &Context) {
+        if self.interrupt.take() {
+            egui.send_viewport_cmd(ViewportCommand::Close);
+        }
+        self.inspector.guard_exit(egui);
+        // Ctrl+C wakes no window, and `ui` does not run for a minimised one.
+        egui.request_repaint_after(IDLE_FRAME);
+    }
+
     /// Returns whether anything is running.
     fn advance(&mut self, delta: Duration) -> bool {
         if self.inspector.is_attached() {
@@ -73,11 +83,7 @@ impl<'a> Editor<'a> {
 
 impl eframe::App for Editor<'_> {
     fn logic(&mut self, egui: &Context, _: &mut eframe::Frame) {
-        // Like the close button, it asks about unsaved edits.
-        if self.interrupt.take() {
-            egui.send_viewport_cmd(ViewportCommand::Close);
-        }
-        self.inspector.guard_exit(egui);
+        self.heed_interrupt(egui);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
@@ -85,8 +91,9 @@ impl eframe::App for Editor<'_> {
             self.check_disk();
         }
         let delta = mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        let is_running = self.advance(delta);
-        ui.ctx().request_repaint_after(if is_running { RUNNING_FRAME } else { IDLE_FRAME });
+        if self.advance(delta) {
+            ui.ctx().request_repaint_after(RUNNING_FRAME);
+        }
         if let Some(problem) = &self.catalogue_problem {
             let color = ui.visuals().warn_fg_color;
             Panel::bottom("catalogue").show(ui, |ui| ui.colored_label(color, problem));
@@ -131,6 +138,19 @@ mod tests {
                 editor.inspector.library().any_signal("shots").unwrap().value_text().unwrap(),
                 expected
             );
+        }
+    }
+
+    #[test]
+    fn a_window_that_is_not_drawn_keeps_waking_to_look_for_an_interrupt() {
+        let dir = tempfile::tempdir().unwrap();
+        let (folder, egui) = (folder(dir.path()), Context::default());
+        let mut editor = Editor::open(&folder, Interrupt::default()).unwrap();
+        // egui asks for the first few frames itself.
+        for _ in 0..5 {
+            let mut output = egui.run_ui(Default::default(), |ui| editor.heed_interrupt(ui.ctx()));
+            output.textures_delta.clear();
+            assert!(output.viewport_output[&egui.viewport_id()].repaint_delay <= IDLE_FRAME);
         }
     }
 
