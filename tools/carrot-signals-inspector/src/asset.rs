@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use carrot_signals_assets::probe::{AssetId, CodedAsset};
-use carrot_signals_assets::{ConditionDef, Documents, Kind, Literal, ResponseDef};
+use carrot_signals_assets::{CaseDef, ConditionDef, Documents, Kind, Literal, ResponseDef, Row};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Source {
@@ -26,9 +26,13 @@ pub(crate) struct Asset {
     pub once: bool,
     pub cooldown: Option<Duration>,
     pub responses: Vec<ResponseDef>,
+    pub cases: Vec<CaseDef>,
+    pub random: bool,
     /// A signal's `initial`, or an emitter's `value`.
     pub value: Option<Literal>,
     pub add: Option<Literal>,
+    /// The row of a table that it is made from.
+    pub row: Option<Row>,
 }
 
 impl Asset {
@@ -44,8 +48,11 @@ impl Asset {
             once: false,
             cooldown: None,
             responses: Vec::new(),
+            cases: Vec::new(),
+            random: false,
             value: None,
             add: None,
+            row: None,
         }
     }
 
@@ -59,27 +66,30 @@ impl Asset {
         let mut assets = Vec::new();
         for file in documents.files() {
             let source = Source::File(file.path().to_string_lossy().into());
-            let asset = |kind, name: &Rc<str>, target: &Rc<str>| {
-                Self::new(AssetId::new(kind, name.clone()), source.clone(), target.clone())
+            let asset = |kind, [name, target, description]: [&Rc<str>; 3], row| Self {
+                description: Some(description.clone()),
+                row,
+                ..Self::new(AssetId::new(kind, name.clone()), source.clone(), target.clone())
             };
-            assets.extend(file.signals().iter().map(|signal| Self {
-                description: Some(signal.description.clone()),
-                value: signal.initial.clone(),
-                ..asset(Kind::Signal, &signal.name, &signal.payload)
+            assets.extend(file.signals().iter().map(|it| Self {
+                value: it.initial.clone(),
+                ..asset(Kind::Signal, [&it.name, &it.payload, &it.description], it.row)
             }));
-            assets.extend(file.listeners().iter().map(|listener| Self {
-                is_enabled: listener.enabled,
-                group: listener.group.clone(),
-                when: listener.when.clone(),
-                once: listener.once,
-                cooldown: listener.cooldown,
-                responses: listener.responses.clone(),
-                ..asset(Kind::Listener, &listener.name, &listener.signal)
+            assets.extend(file.listeners().iter().map(|it| Self {
+                is_enabled: it.enabled,
+                group: it.group.clone(),
+                when: it.when.clone(),
+                once: it.once,
+                cooldown: it.cooldown,
+                responses: it.responses.clone(),
+                cases: it.cases.clone(),
+                random: it.random,
+                ..asset(Kind::Listener, [&it.name, &it.signal, &it.description], it.row)
             }));
-            assets.extend(file.emitters().iter().map(|emitter| Self {
-                value: emitter.value.clone(),
-                add: emitter.add.clone(),
-                ..asset(Kind::Emitter, &emitter.name, &emitter.signal)
+            assets.extend(file.emitters().iter().map(|it| Self {
+                value: it.value.clone(),
+                add: it.add.clone(),
+                ..asset(Kind::Emitter, [&it.name, &it.signal, &it.description], it.row)
             }));
         }
         assets
@@ -91,6 +101,16 @@ impl Asset {
 
     pub fn is_authored(&self) -> bool {
         self.file().is_some()
+    }
+
+    /// Whether it has an entry to itself in a file.
+    pub fn is_editable(&self) -> bool {
+        self.is_authored() && self.row.is_none()
+    }
+
+    /// Its own, and then those of each case.
+    pub fn conditions(&self) -> impl Iterator<Item = &ConditionDef> + Clone {
+        self.when.iter().chain(self.cases.iter().flat_map(|case| &case.when))
     }
 
     pub fn remembers(&self) -> bool {
@@ -107,10 +127,12 @@ impl Asset {
         let names =
             [&self.id.name, &self.target].into_iter().chain(&self.description).chain(&self.group);
         let names = names.chain(self.responses.iter().map(|it| &it.action));
-        let names = names.chain(self.when.iter().flat_map(|it| &it.signal)).map(|it| &**it);
+        let names = names.chain(self.responses.iter().flat_map(|it| &it.from));
+        let names = names.chain(self.responses.iter().flat_map(|it| Some(it.built_in()?.1)));
+        let names = names.chain(self.conditions().flat_map(|it| &it.signal)).map(|it| &**it);
         let values =
             self.responses.iter().flat_map(|it| &it.with).chain(&self.value).chain(&self.add);
-        let values = values.chain(self.when.iter().map(|it| &it.value)).map(Literal::text);
+        let values = values.chain(self.conditions().map(|it| &it.value)).map(Literal::text);
         let texts = names.chain(values).chain(file);
         words
             .iter()

@@ -1,6 +1,7 @@
 //! What the panels ask for. Commands run after drawing, so game code never finds anything borrowed.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use carrot_signals_assets::probe::Request;
 use carrot_signals_assets::{Conflict, Context, Documents, Error, Field, Kind, Severity, Side};
@@ -20,6 +21,7 @@ pub(crate) enum Command {
     StartCreating(NewAsset),
     Create(NewAsset),
     Edit(Edit),
+    Rename(AssetId, Rc<str>),
     Duplicate,
     AskToDelete,
     Delete,
@@ -49,6 +51,15 @@ impl<C: Context + ?Sized> Inspector<C> {
                 let result = self.edit_selection(edit);
                 // The edit may have put another response or type under the field that holds it.
                 self.state.abandon_typing();
+                self.report(result);
+            }
+            Command::Rename(id, name) => {
+                let catalogue = self.draft.catalogue.clone();
+                self.state.select(Some(id));
+                let result = self.edit_selection(|files, id| {
+                    let old = std::mem::replace(&mut id.name, name);
+                    files.rename_with(id.kind, &old, &id.name, Some(&catalogue)).map(drop)
+                });
                 self.report(result);
             }
             Command::Duplicate => self.duplicate(),
@@ -87,17 +98,25 @@ impl<C: Context + ?Sized> Inspector<C> {
         let Some(mut typing) = self.state.typing.take() else { return };
         let (library, known) = (self.library.clone(), self.draft.problems.bad_values.clone());
         let catalogue = self.draft.catalogue.clone();
+        let mut question = None;
         let result = self.edit_selection(|files, id| {
-            let name = id.name.clone();
+            let (unedited, name) = (files.clone(), id.name.clone());
             (typing.commit)(files, id, &typing.value)?;
             // A rename changes no value, so there is none to refuse.
             if id.name != name {
-                return files.rename_with(id.kind, &name, &id.name, Some(&catalogue)).map(drop);
+                files.rename_with(id.kind, &name, &id.name, Some(&catalogue))?;
+                if catalogue.asks_for(id.kind, &name) == Some(true) {
+                    let name = std::mem::replace(&mut id.name, name);
+                    (*files, question) =
+                        (unedited, Some(Question::Rename { id: id.clone(), name }));
+                }
+                return Ok(());
             }
             let report = library.check_documents(files);
             let refused = bad_values(&report).find(|it| it.0 == *id && !known.contains(it));
             refused.map_or(Ok(()), |(_, message)| Err(Error::BadValue(message)))
         });
+        self.state.question = question.or(self.state.question.take());
         if let Err(error) = result {
             typing.refusal = Some(error.to_string());
             self.state.typing = Some(typing);

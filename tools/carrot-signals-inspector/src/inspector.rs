@@ -108,7 +108,9 @@ impl<C: Context + ?Sized> Inspector<C> {
 
     /// Whether quitting now would lose something.
     pub fn has_unsaved_edits(&self) -> bool {
-        self.state.typing.is_some() || self.draft.documents.is_modified()
+        self.state.typing.is_some()
+            || self.state.is_asking_to_rename()
+            || self.draft.documents.is_modified()
     }
 
     /// Shows the panels in a window while the inspector is open. Call it every frame.
@@ -153,14 +155,18 @@ impl<C: Context + ?Sized> Inspector<C> {
         drop(recording);
         commands.extend(panels::ask(ui.ctx(), &mut self.state, &self.draft));
 
-        let is_glowing = self.recorder.fade(ui.input(|input| input.stable_dt));
+        let is_highlighted = self.recorder.fade(ui.input(|input| input.stable_dt));
         let has_left_field = self.state.typing.as_ref().is_some_and(|typing| typing.is_finished());
         let looks_elsewhere = self.connection.watch(self.watch());
-        if is_glowing || looks_elsewhere || has_left_field || !commands.is_empty() {
+        if is_highlighted || looks_elsewhere || has_left_field || !commands.is_empty() {
             ui.ctx().request_repaint();
         }
         if has_left_field || !commands.is_empty() {
             self.commit_typing();
+        }
+        if self.state.is_asking_to_rename() {
+            // What ended the typing, such as Save, would go ahead without the new name.
+            commands.clear();
         }
         for command in commands {
             self.run(command, ui.ctx(), context);
@@ -181,7 +187,9 @@ impl<C: Context + ?Sized> Inspector<C> {
         if self.has_unsaved_edits() {
             egui.send_viewport_cmd(ViewportCommand::CancelClose);
             egui.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.state.question = Some(Question::Quit);
+            if !self.state.is_asking_to_rename() {
+                self.state.question = Some(Question::Quit);
+            }
             self.is_open = true;
         }
     }

@@ -17,7 +17,7 @@ const HISTORY_ENTRIES: usize = 32;
 const SENDERS: usize = 256;
 /// After this many lines without a frame, nobody is looking.
 const UNSEEN_LINES: u32 = 100_000;
-const GLOW_SECONDS: f32 = 0.8;
+const HIGHLIGHT_SECONDS: f32 = 0.8;
 
 #[derive(Default)]
 pub(crate) struct Recorder {
@@ -58,11 +58,11 @@ impl Recorder {
 
     /// Returns whether anything was lit.
     pub fn fade(&self, seconds: f32) -> bool {
-        let glow = &mut self.recording.borrow_mut().glow;
-        let was_lit = !glow.is_empty();
-        glow.retain(|_, glow| {
-            *glow -= seconds / GLOW_SECONDS;
-            *glow > 0.0
+        let highlight = &mut self.recording.borrow_mut().highlight;
+        let was_lit = !highlight.is_empty();
+        highlight.retain(|_, highlight| {
+            *highlight -= seconds / HIGHLIGHT_SECONDS;
+            *highlight > 0.0
         });
         was_lit
     }
@@ -119,17 +119,17 @@ impl Recorder {
 
 /// Something in the wiring picture that can light up.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Lamp {
+pub(crate) enum Fired {
     Asset(Kind, Rc<str>),
     /// Code, as the sender of this signal.
     Code(Rc<str>),
     Action {
         listener: Rc<str>,
-        action: Rc<str>,
+        response: Option<usize>,
     },
 }
 
-impl Lamp {
+impl Fired {
     pub fn of(id: &AssetId) -> Self {
         Self::Asset(id.kind, id.name.clone())
     }
@@ -157,7 +157,7 @@ pub(crate) struct Recording {
     pub is_paused: bool,
     /// A log of its own, so that the lines which it hides do not flush the others.
     filtered: Option<(Filter, VecDeque<Entry>)>,
-    glow: HashMap<Lamp, f32>,
+    highlight: HashMap<Fired, f32>,
     observer: Option<Subscription>,
     frame: u64,
     unseen: u32,
@@ -165,8 +165,8 @@ pub(crate) struct Recording {
 
 impl Recording {
     /// From 1 when it has just fired, down to 0.
-    pub fn glow(&self, lamp: &Lamp) -> f32 {
-        self.glow.get(lamp).copied().unwrap_or(0.0)
+    pub fn highlight(&self, fired: &Fired) -> f32 {
+        self.highlight.get(fired).copied().unwrap_or(0.0)
     }
 
     pub fn shown_log(&self) -> &VecDeque<Entry> {
@@ -193,18 +193,21 @@ impl Recording {
 
     fn light(&mut self, line: &Line) {
         let name = line.name.clone();
-        let lamps = match &line.event {
+        let fired = match &line.event {
             Event::Dispatch(cause) => [
-                Lamp::Asset(Kind::Signal, name.clone()),
-                cause.emitter.clone().map_or(Lamp::Code(name), |it| Lamp::Asset(Kind::Emitter, it)),
+                Fired::Asset(Kind::Signal, name.clone()),
+                cause
+                    .emitter
+                    .clone()
+                    .map_or(Fired::Code(name), |it| Fired::Asset(Kind::Emitter, it)),
             ],
-            Event::Action { listener, .. } => [
-                Lamp::Asset(Kind::Listener, listener.clone()),
-                Lamp::Action { listener: listener.clone(), action: name },
+            Event::Action { listener, response, .. } => [
+                Fired::Asset(Kind::Listener, listener.clone()),
+                Fired::Action { listener: listener.clone(), response: *response },
             ],
             _ => return,
         };
-        self.glow.extend(lamps.map(|lamp| (lamp, 1.0)));
+        self.highlight.extend(fired.map(|fired| (fired, 1.0)));
     }
 }
 

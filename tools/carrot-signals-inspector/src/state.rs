@@ -81,6 +81,10 @@ impl State {
         self.test_values.extend(copies.collect::<Vec<_>>());
     }
 
+    pub fn is_asking_to_rename(&self) -> bool {
+        matches!(self.question, Some(Question::Rename { .. }))
+    }
+
     pub fn fail(&mut self, message: impl ToString) {
         self.notice = Some((Severity::Error, message.to_string()));
     }
@@ -146,5 +150,6 @@ pub(crate) enum Question {
     Quit,
     Reload,
     Conflict { conflict: Conflict, difference: Vec<(Option<Side>, String)>, then: AfterSave },
+    Rename { id: AssetId, name: Rc<str> },
     Delete { id: AssetId, users: Vec<String> },
 }

@@ -1,6 +1,6 @@
 //! What refers to one asset.
 
-use carrot_signals_assets::Kind;
+use carrot_signals_assets::{BuiltIn, Kind};
 
 use crate::draft::Draft;
 use crate::index::{AssetId, Index};
@@ -28,25 +28,25 @@ impl Users {
         {
             let is_signal = id.kind == Kind::Signal;
             let mut verbs = Vec::from_iter((is_signal && user.target == id.name).then_some(WIRED));
-            let is_tested = user.when.iter().any(|it| it.signal.as_ref() == Some(&id.name));
+            let is_tested = user.conditions().any(|it| it.signal.as_ref() == Some(&id.name));
             verbs.extend((is_signal && is_tested).then_some("tests it"));
+            let is_read = user.responses.iter().any(|it| it.from.as_ref() == Some(&id.name));
+            verbs.extend((is_signal && is_read).then_some("passes its value"));
             let responses = user.responses.iter().filter(|it| it.target() == Some(wanted));
-            verbs.extend(responses.map(|it| match &*it.action {
-                "carrot.enable" => "enables it",
-                "carrot.disable" => "disables it",
-                "carrot.forward" => "forwards to it",
-                _ => "fires it",
+            verbs.extend(responses.flat_map(|it| it.built_in()).map(|(action, _)| match action {
+                BuiltIn::Emit => "fires it",
+                BuiltIn::Enable => "enables it",
+                BuiltIn::Disable => "disables it",
+                BuiltIn::Forward => "forwards to it",
+                BuiltIn::Send => "sends it",
+                BuiltIn::Add => "adds to it",
+                BuiltIn::Toggle => "toggles it",
+                BuiltIn::Cancel => "cancels its delays",
             }));
             verbs.dedup();
             assets.extend(verbs.into_iter().map(|verb| (user.id.clone(), verb)));
         }
-        let is_looked_up = draft.catalogue.uses.as_ref().is_some_and(|uses| match id.kind {
-            Kind::Signal => {
-                [&uses.signals, &uses.reserved].iter().any(|it| it.contains_key(wanted.1))
-            }
-            Kind::Listener => uses.listeners.contains(wanted.1),
-            Kind::Emitter => uses.emitters.contains(wanted.1),
-        });
+        let is_looked_up = draft.catalogue.asks_for(id.kind, &id.name) == Some(true);
         Self { assets, is_looked_up }
     }
 

@@ -1,10 +1,10 @@
 //! The form for a new asset.
 
-use carrot_signals_assets::{Kind, NO_PAYLOAD, Severity};
+use carrot_signals_assets::{Kind, NO_PAYLOAD};
 use egui::{Button, RichText, Ui};
 
 use super::Panels;
-use super::widgets::{entered, remark, row};
+use super::widgets::{entered, row};
 use crate::command::Command;
 use crate::index::Asset;
 use crate::state::NewAsset;
@@ -41,9 +41,6 @@ impl Panels<'_> {
         };
         form.target = target.unwrap_or(form.target);
         form.file = row(ui, "File", |ui| self.pick_file(ui, &form.file)).unwrap_or(form.file);
-        if let Some(refusal) = &form.refusal {
-            remark(ui, Severity::Error, refusal);
-        }
 
         let is_complete = !form.name.trim().is_empty() && !form.target.is_empty();
         let is_cancelled = row(ui, "", |ui| {

@@ -15,7 +15,7 @@ use crate::value::Value;
 impl Panels<'_> {
     pub(super) fn emitter_fields(&mut self, ui: &mut Ui, asset: &Asset) {
         if asset.is_authored() {
-            self.authored_emitter_fields(ui, asset);
+            self.form(ui, asset, Self::authored_emitter_fields);
         } else {
             let signal = AssetId::new(Kind::Signal, asset.target.clone());
             row(ui, "Signal", |ui| self.link(ui, &signal));
@@ -30,7 +30,9 @@ impl Panels<'_> {
     fn authored_emitter_fields(&mut self, ui: &mut Ui, asset: &Asset) {
         let payload = self.index.payload_of(&asset.target);
         let fits = |other: &str| payload.is_none_or(|payload| **payload == *other);
-        let chosen = row(ui, "Signal", |ui| self.pick_signal(ui, "Signal", &asset.target, fits));
+        let chosen = row(ui, "Signal", |ui| {
+            self.pick_signal(ui, "Signal", &asset.target, |it| fits(&it.target))
+        });
         if let Some(signal) = chosen {
             let other = self.index.payload_of(&signal).map_or("", |it| it);
             let is_kept = fits(other) && (asset.add.is_none() || self.can_add_to(&signal));

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use carrot_signals_assets::{Documents, Error, Literal, Severity};
-use egui::{Id, Key, Ui};
+use carrot_signals_assets::{Documents, Error, Literal};
+use egui::{Id, Key, Stroke, StrokeKind, Ui};
 
 use super::Panels;
-use super::widgets::{remark, row};
+use super::widgets::row;
 use crate::index::AssetId;
 use crate::state::Typing;
 use crate::value::Value;
@@ -33,11 +33,15 @@ impl Panels<'_> {
         written: Option<&Literal>,
         commit: impl Fn(&mut Documents, &AssetId, Option<&str>) -> Result<(), Error> + 'static,
     ) {
-        let blank = Value::Ron(String::new());
-        let value = written.map_or(blank, |it| Value::of(&self.draft.catalogue, payload, Some(it)));
-        self.field(ui, label, value, move |files, id, it| {
+        self.field(ui, label, self.written(payload, written), move |files, id, it| {
             commit(files, id, it.to_ron().as_deref())
         });
+    }
+
+    /// The form for a value of the type `payload`, or a blank one.
+    pub(super) fn written(&self, payload: &str, written: Option<&Literal>) -> Value {
+        let blank = Value::Ron(String::new());
+        written.map_or(blank, |it| Value::of(&self.draft.catalogue, payload, Some(it)))
     }
 
     /// A line for a time, which is blank for none.
@@ -57,19 +61,31 @@ impl Panels<'_> {
         });
     }
 
-    /// A line with an [`input`](Self::input) in it, and under it the reason if that was refused.
+    /// A line with an [`input`](Self::input) in it, outlined if that was refused.
     pub(super) fn line<R>(
         &mut self,
         ui: &mut Ui,
         label: &str,
         contents: impl FnOnce(&mut Self, &mut Ui) -> R,
     ) -> R {
-        let (field, result) = row(ui, label, |ui| (field_id(ui, label), contents(self, ui)));
-        let typing = self.state.typing.as_ref().filter(|typing| typing.field == field);
-        if let Some(refusal) = typing.and_then(|it| it.refusal.as_ref()) {
-            remark(ui, Severity::Error, refusal);
-        }
-        result
+        row(ui, label, |ui| {
+            let (field, result) = (field_id(ui, label), contents(self, ui));
+            if self
+                .state
+                .typing
+                .as_ref()
+                .is_some_and(|it| it.field == field && it.refusal.is_some())
+            {
+                let stroke = Stroke::new(1.0, ui.visuals().error_fg_color);
+                ui.painter().rect_stroke(
+                    ui.min_rect().expand(1.0),
+                    2.0,
+                    stroke,
+                    StrokeKind::Outside,
+                );
+            }
+            result
+        })
     }
 
     /// `label` is that of its [`line`](Self::line).

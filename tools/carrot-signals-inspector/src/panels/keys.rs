@@ -52,7 +52,7 @@ impl Panels<'_> {
             self.commands.push(Command::Undo);
         }
         let selected = self.state.selection.as_ref().and_then(|id| self.index.get(id));
-        if self.state.new_asset.is_some() || !selected.is_some_and(|it| it.is_authored()) {
+        if self.state.new_asset.is_some() || !selected.is_some_and(|it| it.is_editable()) {
             return;
         }
         if pressed(Modifiers::NONE, Key::F2) {

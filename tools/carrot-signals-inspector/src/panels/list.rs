@@ -5,10 +5,10 @@ use egui::collapsing_header::paint_default_icon;
 use egui::{Button, RichText, ScrollArea, Sense, TextEdit, Ui, Vec2};
 
 use super::Panels;
-use super::widgets::{GLOW, focus_text, line_pitch, lines, list_button, severity_color};
+use super::widgets::{HIGHLIGHT, focus_text, line_pitch, lines, list_button, severity_color};
 use crate::command::Command;
 use crate::index::{Asset, Row, Source};
-use crate::recorder::Lamp;
+use crate::recorder::Fired;
 use crate::state::Focus;
 
 const ARROW_WIDTH: f32 = 12.0;
@@ -117,8 +117,8 @@ impl Panels<'_> {
         ui.add_space(ARROW_WIDTH);
         let response = list_button(ui, is_selected, &asset.id.name, &asset.target, style);
 
-        let glow = self.recording.glow(&Lamp::of(&asset.id));
-        ui.painter().rect_filled(response.rect, 2.0, GLOW.gamma_multiply(0.25 * glow));
+        let highlight = self.recording.highlight(&Fired::of(&asset.id));
+        ui.painter().rect_filled(response.rect, 2.0, HIGHLIGHT.gamma_multiply(0.25 * highlight));
         let name = format!("{} {}", asset.id.kind, asset.id.name);
         if response.accessible_name(name).clicked() {
             self.commands.push(Command::Select(asset.id.clone()));

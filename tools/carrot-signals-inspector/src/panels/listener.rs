@@ -1,36 +1,51 @@
 //! A listener's page.
 
-use carrot_signals_assets::probe::{ListenerStatus, Request};
+use carrot_signals_assets::probe::Request;
 use carrot_signals_assets::{Field, Kind, NO_PAYLOAD};
 use egui::Ui;
 
 use super::Panels;
-use super::widgets::row;
+use super::picker::NO_GROUP;
+use super::signal::timers;
+use super::widgets::{row, section};
 use crate::index::{Asset, AssetId};
-use crate::value::Value;
 
 impl Panels<'_> {
     pub(super) fn listener_fields(&mut self, ui: &mut Ui, asset: &Asset) {
-        let live = self.game.listener(&asset.id);
         if !asset.is_authored() {
             let signal = AssetId::new(Kind::Signal, asset.target.clone());
             row(ui, "Signal", |ui| self.link(ui, &signal));
-            return live.into_iter().for_each(|live| self.live_status(ui, live));
+            return self.live_status(ui, asset);
         }
-        let plain = asset.responses.iter().filter(|response| response.with.is_none());
-        let needed = plain.filter_map(|response| self.payload_taken_by(&response.action));
+        self.form(ui, asset, Self::listener_settings);
+        self.live_status(ui, asset);
+        self.form(ui, asset, |this, ui, asset| {
+            section(ui, "Conditions");
+            this.conditions(ui, asset, None);
+            this.cases(ui, asset);
+        });
+    }
+
+    fn listener_settings(&mut self, ui: &mut Ui, asset: &Asset) {
+        let plain = asset.responses.iter().filter(|it| it.with.is_none() && it.from.is_none());
+        let needed = plain.filter_map(|response| self.payload_taken_by(response));
         let needed: Vec<_> = needed.filter(|payload| *payload != NO_PAYLOAD).collect();
-        let fits = |payload: &str| needed.iter().all(|needed| *needed == payload);
+        let fits = |signal: &Asset| needed.iter().all(|needed| **needed == *signal.target);
         if let Some(signal) =
             row(ui, "Signal", |ui| self.pick_signal(ui, "Signal", &asset.target, fits))
         {
             self.edit(move |files, id| files.set(id.kind, &id.name, Field::Signal(&signal)));
         }
-        let group = Value::Text(asset.group.as_deref().unwrap_or_default().into());
-        self.field(ui, "Group", group, |files, id, group| {
-            let group = Some(group.as_text().trim()).filter(|group| !group.is_empty());
-            files.set(id.kind, &id.name, Field::Group(group))
-        });
+        let group = asset.group.as_deref().unwrap_or(NO_GROUP);
+        if let Some(group) = row(ui, "Group", |ui| self.pick_group(ui, group)) {
+            self.edit(move |files, id| {
+                files.set(
+                    id.kind,
+                    &id.name,
+                    Field::Group(Some(&*group).filter(|it| *it != NO_GROUP)),
+                )
+            });
+        }
         let labels = ["Cooldown", "seconds of quiet after it responds"];
         self.seconds_field(ui, labels, asset.cooldown, |files, id, cooldown| {
             files.set(id.kind, &id.name, Field::Cooldown(cooldown))
@@ -44,24 +59,23 @@ impl Panels<'_> {
                 self.edit(move |files, id| files.set(id.kind, &id.name, Field::Once(once)));
             }
         });
-        if let Some(live) = live.filter(|_| self.game.is_playing()) {
-            self.live_status(ui, live);
-        }
-        self.conditions(ui, asset);
-        self.responses(ui, asset);
     }
 
-    fn live_status(&mut self, ui: &mut Ui, live: &ListenerStatus) {
+    fn live_status(&mut self, ui: &mut Ui, asset: &Asset) {
         row(ui, "Live", |ui| {
+            let Some(live) = self.game.listener(&asset.id) else { return ui.weak(self.not_live()) };
             let mut is_enabled = live.is_enabled;
             if live.id.coded_on.is_none() && ui.checkbox(&mut is_enabled, "Enabled now").changed() {
                 self.request(Request::SetEnabled(live.id.name.clone(), is_enabled));
             }
-            ui.weak(match (live.connected, live.count) {
-                (0, 1) => "not connected".into(),
-                (_, 1) => "connected".into(),
-                (connected, all) => format!("{connected} of {all} connected"),
+            ui.weak(match (self.silence(&asset.id, &asset.target), live.connected, live.count) {
+                (Some(reason), ..) => format!("silent: {reason}"),
+                _ if !self.game.is_playing() => "silent: the wiring is stopped".into(),
+                (None, 0, 1) => "not connected".into(),
+                (None, _, 1) => "connected".into(),
+                (None, connected, all) => format!("{connected} of {all} connected"),
             });
+            ui.weak(timers(live))
         });
     }
 }

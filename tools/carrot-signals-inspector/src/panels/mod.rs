@@ -2,6 +2,7 @@
 //! with a [`Command`].
 
 mod asset;
+mod cases;
 mod conditions;
 mod create;
 mod emitter;
@@ -80,13 +81,18 @@ impl Panels<'_> {
             list.show(ui, |ui| self.list(ui));
             self.log_pane(ui);
         }
+        self.page_problems(ui);
         // The margin is inside the scroll area, so that its bar covers nothing.
         CentralPanel::default().frame(Frame::central_panel(ui.style()).inner_margin(0)).show(
             ui,
             |ui| {
                 let details =
                     ScrollArea::vertical().id_salt(&self.state.selection).auto_shrink(false);
-                details.content_margin(Margin::symmetric(14, 8)).show(ui, |ui| self.details(ui));
+                details.content_margin(Margin::symmetric(14, 8)).show(ui, |ui| {
+                    // Else a page that got shorter would scroll back under the pointer.
+                    ui.set_min_height(ui.clip_rect().bottom() - ui.cursor().top() - 8.0);
+                    self.details(ui);
+                });
             },
         );
     }

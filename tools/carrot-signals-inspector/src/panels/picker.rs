@@ -3,16 +3,21 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use carrot_signals_assets::{BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, Documents, Kind};
+use carrot_signals_assets::{BUILT_IN_ACTIONS, BUILT_IN_PAYLOADS, Documents, Kind, NO_PAYLOAD};
 use egui::{ComboBox, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 
 use super::Panels;
-use super::conditions::Tested;
 use super::responses::describe_action;
 use super::widgets::{entered, line_pitch, lines, list_button};
 use crate::index::Asset;
 
 const LINES_IN_VIEW: usize = 11;
+
+// The choices that are not the name of anything.
+pub(super) const PAYLOAD: &str = "(the payload)";
+pub(super) const CHANCE: &str = "(a chance)";
+pub(super) const FIXED: &str = "(a fixed value)";
+pub(super) const NO_GROUP: &str = "(none)";
 
 struct Choice<'a> {
     name: &'a str,
@@ -35,7 +40,7 @@ enum Names {
     Files,
 }
 
-impl Panels<'_> {
+impl<'a> Panels<'a> {
     pub(super) fn pick_payload(&mut self, ui: &mut Ui, current: &str) -> Option<Rc<str>> {
         let own = self.draft.catalogue.payloads.iter().map(String::as_str);
         let choices = BUILT_IN_PAYLOADS.into_iter().chain(own).map(Choice::plain);
@@ -47,12 +52,12 @@ impl Panels<'_> {
         ui: &mut Ui,
         name: &str,
         current: &str,
-        fits: impl Fn(&str) -> bool,
+        fits: impl Fn(&Asset) -> bool,
     ) -> Option<Rc<str>> {
         let choices = self.index.all(Kind::Signal).map(|signal| Choice {
             name: &signal.id.name,
             detail: (*signal.target).into(),
-            fits: fits(&signal.target),
+            fits: fits(signal),
         });
         self.pick(ui, name, current, Names::Listed, choices)
     }
@@ -82,24 +87,52 @@ impl Panels<'_> {
         self.pick(ui, name, current, Names::Any, choices)
     }
 
-    /// `current` is `None` for the list that adds a condition.
     pub(super) fn pick_tested(
         &mut self,
         ui: &mut Ui,
         name: &str,
         listener: &Asset,
-        current: Option<&Tested>,
-    ) -> Option<Tested> {
-        const PAYLOAD: &str = "(the payload)";
-        let payload = self.payload_tested(listener, &None);
+        current: &str,
+    ) -> Option<Rc<str>> {
+        let payload = self.payload_tested(listener, PAYLOAD);
         let own = self.is_storable(payload).then_some((PAYLOAD, payload));
-        let remembering = self.index.all(Kind::Signal).filter(|it| it.remembers());
-        let choices = own.into_iter().chain(remembering.map(|it| (&*it.id.name, &*it.target)));
+        let choices = own.into_iter().chain(self.remembering()).chain([(CHANCE, "")]);
         let choices =
             choices.map(|(name, payload)| Choice { name, detail: payload.into(), fits: true });
-        let current = current.map_or(name, |it| it.as_deref().unwrap_or(PAYLOAD));
-        let chosen = self.pick(ui, name, current, Names::Listed, choices)?;
-        Some((*chosen != *PAYLOAD).then_some(chosen))
+        self.pick(ui, name, current, Names::Listed, choices)
+    }
+
+    /// What a response passes to an action that takes `taken`, which is empty if it is not known.
+    pub(super) fn pick_passed(
+        &mut self,
+        ui: &mut Ui,
+        listener: &Asset,
+        current: &str,
+        taken: &str,
+        can_be_fixed: bool,
+    ) -> Option<Rc<str>> {
+        let own = [(PAYLOAD, self.payload_tested(listener, PAYLOAD))].into_iter();
+        let choices = own.chain(can_be_fixed.then_some((FIXED, taken))).chain(self.remembering());
+        let choices = choices.map(|(name, payload)| Choice {
+            name,
+            detail: payload.into(),
+            fits: [payload, ""].contains(&taken) || (name, taken) == (PAYLOAD, NO_PAYLOAD),
+        });
+        self.pick(ui, "Passed", current, Names::Listed, choices)
+    }
+
+    /// Each signal that remembers, with its payload.
+    fn remembering(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let signals = self.index.all(Kind::Signal).filter(|it| it.remembers());
+        signals.map(|it| (&*it.id.name, &*it.target))
+    }
+
+    pub(super) fn pick_group(&mut self, ui: &mut Ui, current: &str) -> Option<Rc<str>> {
+        let in_files = &self.index.groups;
+        let in_game = self.draft.catalogue.uses.iter().flat_map(|it| &it.groups).map(|it| &**it);
+        let unused = in_game.filter(|it| !in_files.contains(*it));
+        let choices = [NO_GROUP].into_iter().chain(in_files.iter().map(|it| &**it)).chain(unused);
+        self.pick(ui, "Group", current, Names::Any, choices.map(Choice::plain))
     }
 
     pub(super) fn pick_target(

@@ -7,11 +7,11 @@ use egui::{
 };
 
 use super::Panels;
-use super::widgets::{GLOW, shortened, small_size};
+use super::widgets::{HIGHLIGHT, shortened, small_size};
 use crate::command::Command;
 use crate::index::AssetId;
-use crate::recorder::Lamp;
-use crate::wiring::{WiredAction, WiredListener, Wiring};
+use crate::recorder::Fired;
+use crate::wiring::{ActionLine, WiredListener, Wiring};
 
 const COLUMNS: [(&str, Color32); 4] = [
     ("emitter", Color32::from_rgb(110, 185, 120)),
@@ -19,8 +19,8 @@ const COLUMNS: [(&str, Color32); 4] = [
     ("listener", Color32::from_rgb(95, 160, 225)),
     ("action", Color32::from_rgb(170, 135, 220)),
 ];
-/// Of the width. Listeners are the most, and have the longest names.
-const SHARES: [f32; 4] = [4.0, 4.0, 6.0, 5.0];
+/// Of the width. Actions have the longest text.
+const SHARES: [f32; 4] = [3.5, 4.0, 5.0, 6.5];
 const EMITTERS: usize = 0;
 const SIGNAL: usize = 1;
 const LISTENERS: usize = 2;
@@ -28,6 +28,8 @@ const ACTIONS: usize = 3;
 
 /// Beyond this a fan is cut short, until the picture is expanded.
 const WIDEST_FAN: usize = 6;
+/// The same for one listener's actions and their captions.
+const MOST_LINES: usize = 12;
 /// In a tall picture the signal stays near the top, where it is seen.
 const CENTRED_ROWS: f32 = 14.0;
 const ROW_HEIGHT: f32 = 28.0;
@@ -40,8 +42,10 @@ struct Node {
     row: f32,
     text: String,
     asset: Option<AssetId>,
-    glow: f32,
+    highlight: f32,
     is_dim: bool,
+    /// Whether it is bare text, with no box or wire.
+    is_caption: bool,
     /// Whether a click expands the picture, or cuts it short again.
     is_toggle: bool,
     /// The node nearer the signal that it is wired to.
@@ -68,7 +72,7 @@ impl Panels<'_> {
             let font = FontId::proportional(small_size(ui));
             ui.painter().text(at, Align2::CENTER_TOP, caption, font, color);
         }
-        for node in &nodes {
+        for node in nodes.iter().filter(|it| !it.is_caption) {
             if let Some(other) = node.wired_to.map(|position| &nodes[position]) {
                 let (left, right) =
                     if node.column < SIGNAL { (node, other) } else { (other, node) };
@@ -89,42 +93,38 @@ impl Panels<'_> {
             |column, text: String| Node { column, text, wired_to: Some(0), ..Node::default() };
         let asset = |column, id: &AssetId| Node {
             asset: Some(id.clone()),
-            glow: self.recording.glow(&Lamp::of(id)),
+            highlight: self.recording.highlight(&Fired::of(id)),
             ..node(column, id.name.to_string())
         };
         let is_expanded = self.state.expanded.as_ref() == Some(&wiring.signal);
-        let widest = if is_expanded { usize::MAX } else { WIDEST_FAN };
+        let [widest, most_lines] =
+            if is_expanded { [usize::MAX; 2] } else { [WIDEST_FAN, MOST_LINES] };
         let toggle = |column, text| Node { is_toggle: true, ..node(column, text) };
-        let rest = |column, count: usize| {
-            (count > widest).then(|| toggle(column, format!("show {} more", count - widest)))
+        let rest = |column, count: usize, shown| {
+            (count > shown).then(|| toggle(column, format!("show {} more", count - shown)))
         };
 
         let signal = asset(SIGNAL, &AssetId::new(Kind::Signal, wiring.signal.clone()));
-        let signal_glow = signal.glow;
+        let signal_highlight = signal.highlight;
         let mut nodes = vec![Node { wired_to: None, ..signal }];
         let mut row = 0.0;
-        for (listener, is_dim) in self.live_first(wiring).into_iter().take(widest) {
-            let shown =
-                listener.actions.iter().take(widest).map(|WiredAction { name, target, delay }| {
-                    let lamp =
-                        Lamp::Action { listener: listener.id.name.clone(), action: name.clone() };
-                    let text = match target {
-                        Some(target) => {
-                            format!("{} {}", name.trim_start_matches("carrot."), target.name)
-                        }
-                        None => name.to_string(),
+        for listener in self.shown_listeners(wiring, widest) {
+            let is_dim = self.silence(&listener.id, &wiring.signal).is_some();
+            let shown = listener.lines.iter().take(most_lines).map(|line| match line {
+                ActionLine::Caption(text) => {
+                    Node { is_caption: true, ..node(ACTIONS, text.clone()) }
+                }
+                ActionLine::Action { response, text, target } => {
+                    let fired = Fired::Action {
+                        listener: listener.id.name.clone(),
+                        response: Some(*response),
                     };
-                    let wait =
-                        delay.map(|it| format!("+{} s ", it.as_secs_f32())).unwrap_or_default();
-                    let text = wait + &text;
-                    Node {
-                        asset: target.clone(),
-                        glow: self.recording.glow(&lamp),
-                        is_dim,
-                        ..node(ACTIONS, text)
-                    }
-                });
-            let actions: Vec<_> = shown.chain(rest(ACTIONS, listener.actions.len())).collect();
+                    let highlight = self.recording.highlight(&fired);
+                    Node { asset: target.clone(), highlight, is_dim, ..node(ACTIONS, text.clone()) }
+                }
+            });
+            let actions: Vec<_> =
+                shown.chain(rest(ACTIONS, listener.lines.len(), most_lines)).collect();
             let (wired_to, height) = (Some(nodes.len()), actions.len().max(1) as f32);
             nodes.push(Node {
                 row: row + (height - 1.0) / 2.0,
@@ -134,19 +134,22 @@ impl Panels<'_> {
             nodes.extend(stack(actions, row).map(|action| Node { wired_to, ..action }));
             row += height;
         }
-        let code =
-            has_subscribers.then(|| Node { glow: signal_glow, ..node(LISTENERS, "code".into()) });
+        let code = has_subscribers
+            .then(|| Node { highlight: signal_highlight, ..node(LISTENERS, "code".into()) });
         let fewer = is_expanded.then(|| toggle(LISTENERS, "show fewer".into()));
-        let others: Vec<_> =
-            rest(LISTENERS, wiring.listeners.len()).into_iter().chain(code).chain(fewer).collect();
+        let others: Vec<_> = rest(LISTENERS, wiring.listeners.len(), widest)
+            .into_iter()
+            .chain(code)
+            .chain(fewer)
+            .collect();
         let right_rows = row + others.len() as f32;
         nodes.extend(stack(others, row));
 
         let emitters = wiring.emitters.iter().take(widest).map(|id| asset(EMITTERS, id));
-        let glow = self.recording.glow(&Lamp::Code(wiring.signal.clone()));
-        let code = Node { glow, is_dim: glow == 0.0, ..node(EMITTERS, "code".into()) };
+        let highlight = self.recording.highlight(&Fired::Code(wiring.signal.clone()));
+        let code = Node { highlight, is_dim: highlight == 0.0, ..node(EMITTERS, "code".into()) };
         let senders: Vec<_> =
-            emitters.chain(rest(EMITTERS, wiring.emitters.len())).chain([code]).collect();
+            emitters.chain(rest(EMITTERS, wiring.emitters.len(), widest)).chain([code]).collect();
 
         let left_rows = senders.len() as f32;
         let rows = right_rows.max(left_rows);
@@ -157,19 +160,14 @@ impl Panels<'_> {
         (nodes, rows)
     }
 
-    /// Each with whether it is switched off. The selected one is never among those cut off.
-    fn live_first<'w>(&self, wiring: &'w Wiring) -> Vec<(&'w WiredListener, bool)> {
-        let is_off = |it| self.silence(it, &wiring.signal).is_some();
-        let mut listeners: Vec<_> = wiring.listeners.iter().map(|it| (it, is_off(it))).collect();
-        listeners.sort_by_key(|(_, is_off)| *is_off);
-        let selected =
-            listeners.iter().position(|(it, _)| Some(&it.id) == self.state.selection.as_ref());
-        if let Some(at) = selected
-            .filter(|at| *at >= WIDEST_FAN && self.state.expanded.as_ref() != Some(&wiring.signal))
-        {
-            listeners[WIDEST_FAN - 1..=at].rotate_right(1);
+    /// The selected one is never among those cut off.
+    fn shown_listeners<'w>(&self, wiring: &'w Wiring, most: usize) -> Vec<&'w WiredListener> {
+        let mut rest = wiring.listeners.iter();
+        let mut shown = Vec::from_iter(rest.by_ref().take(most));
+        if let Some(selected) = rest.find(|it| Some(&it.id) == self.state.selection.as_ref()) {
+            shown[most - 1] = selected;
         }
-        listeners
+        shown
     }
 
     fn node(&mut self, ui: &Ui, rect: Rect, position: usize, node: &Node) {
@@ -178,29 +176,39 @@ impl Panels<'_> {
         let sense = if is_button { Sense::click() } else { Sense::hover() };
         let response = ui.interact(rect, ui.scope_id().with(("node", position)), sense);
         response.widget_info(|| {
-            let state = if node.glow > 0.0 { "firing" } else { "idle" };
-            WidgetInfo::labeled(Role::Button, true, format!("{state} {noun} {}", node.text))
+            let state = if node.highlight > 0.0 { "firing" } else { "idle" };
+            let role = if node.is_caption { Role::Label } else { Role::Button };
+            WidgetInfo::labeled(role, true, format!("{state} {noun} {}", node.text))
         });
 
         let visuals = ui.visuals();
         let is_selected = node.asset.is_some() && node.asset == self.state.selection;
         let is_hovered = is_button && response.hovered();
         let color = color.gamma_multiply(if node.is_dim { 0.4 } else { 1.0 });
-        let fill = color.gamma_multiply(0.14).lerp_to_gamma(GLOW.gamma_multiply(0.6), node.glow);
+        let fill =
+            color.gamma_multiply(0.14).lerp_to_gamma(HIGHLIGHT.gamma_multiply(0.6), node.highlight);
         let thickness = if is_selected || is_hovered { 2.0 } else { 1.0 };
-        let outline = Stroke::new(thickness, color.lerp_to_gamma(GLOW, node.glow));
-        ui.painter().rect(rect, 5.0, fill, outline, StrokeKind::Inside);
+        let outline = Stroke::new(thickness, color.lerp_to_gamma(HIGHLIGHT, node.highlight));
+        if !node.is_caption {
+            ui.painter().rect(rect, 5.0, fill, outline, StrokeKind::Inside);
+        }
 
         let ink = if node.is_toggle {
             visuals.hyperlink_color
-        } else if node.is_dim {
+        } else if node.is_dim || node.is_caption {
             visuals.weak_text_color()
         } else {
             visuals.strong_text_color()
         };
         let text = shortened(ui, &node.text, rect.width() - 10.0);
-        let is_cut = text.text() != node.text;
-        let response = if is_cut { response.on_hover_text(&node.text) } else { response };
+        let description =
+            node.asset.as_ref().and_then(|id| self.index.get(id)?.description.as_deref());
+        let response = match description.unwrap_or_default() {
+            "" if text.text() == node.text => response,
+            description => {
+                response.on_hover_text(format!("{}\n{description}", node.text).trim_end())
+            }
+        };
         ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
         if response.clicked() && node.is_toggle {
             let signal = self.index.wiring.as_ref().map(|it| it.signal.clone());
@@ -220,7 +228,8 @@ fn wire(ui: &Ui, left: Rect, right: Rect, node: &Node) {
     let (from, to) = (left.right_center(), right.left_center());
     let bend = vec2(WIRE_LENGTH * 0.6, 0.0);
     let idle = ui.visuals().weak_text_color().gamma_multiply(if node.is_dim { 0.4 } else { 1.0 });
-    let stroke = Stroke::new(1.2 + 1.3 * node.glow, idle.lerp_to_gamma(GLOW, node.glow));
+    let stroke =
+        Stroke::new(1.2 + 1.3 * node.highlight, idle.lerp_to_gamma(HIGHLIGHT, node.highlight));
     let points = [from, from + bend, to - bend, to];
     ui.painter().add(CubicBezierShape::from_points_stroke(
         points,

@@ -1,7 +1,7 @@
 //! The questions asked before anyone's work is lost.
 
 use carrot_signals_assets::{Side, printable};
-use egui::{Color32, Context, Frame, Id, Label, Modal, RichText, ScrollArea, Ui};
+use egui::{Align2, Color32, Context, Frame, Id, Label, Modal, RichText, ScrollArea, Ui};
 
 use super::widgets::{counted, list_paths, list_some};
 use crate::command::Command;
@@ -13,7 +13,10 @@ pub(crate) fn ask(egui: &Context, state: &mut State, draft: &Draft) -> Option<Co
     let (title, detail, answers) = wording(question, draft);
     let mut chosen = None;
     let frame = Frame::popup(&egui.global_style()).inner_margin(16);
-    let modal = Modal::new(Id::unique("carrot-signals-question")).frame(frame).show(egui, |ui| {
+    // Hung from the top, with the answers above anything long, so that they stay where they appear.
+    let id = Id::unique("carrot-signals-question").with(&title);
+    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 80.0]);
+    let modal = Modal::new(id).area(area).frame(frame).show(egui, |ui| {
         let is_wide = matches!(question, Question::Conflict { .. });
         ui.set_width(if is_wide {
             (egui.content_rect().width() - 80.0).clamp(360.0, 860.0)
@@ -23,19 +26,21 @@ pub(crate) fn ask(egui: &Context, state: &mut State, draft: &Draft) -> Option<Co
         ui.heading(RichText::new(title).strong());
         ui.add_space(4.0);
         ui.label(detail);
-        if let Question::Conflict { difference, .. } = question {
-            show_difference(ui, difference);
-        }
         ui.add_space(8.0);
-        ui.horizontal(|ui| {
+        let cancel = ui.horizontal(|ui| {
             for (label, command) in answers {
-                if ui.button(label).clicked() {
+                // The second half of a double click is no answer to the question that has come up since.
+                let button = ui.button(label);
+                if button.clicked() && !button.double_clicked() {
                     chosen = Some(command);
                 }
             }
             ui.button("Cancel").clicked()
-        })
-        .inner
+        });
+        if let Question::Conflict { difference, .. } = question {
+            show_difference(ui, difference);
+        }
+        cancel.inner
     });
     if modal.inner || modal.should_close() || chosen.is_some() {
         state.question = None;
@@ -56,17 +61,34 @@ fn wording(question: &Question, draft: &Draft) -> (String, String, Vec<(&'static
             ("Discard your edits?".into(), unsaved(draft), answers)
         }
         Question::Conflict { conflict, then, .. } => {
-            let mut detail = "It collides with your edits in the lines below. Your choice decides \
-                              only those, and Undo can bring your edits back."
-                .to_owned();
+            let path = conflict.path().display();
+            let (title, detail, [mine, theirs]) = match conflict.is_gone() {
+                true => (
+                    format!("{path} has gone"),
+                    "Something else removed it while you had unsaved edits in it.",
+                    ["Write it again", "Drop my edits"],
+                ),
+                false => (
+                    format!("Something else changed {path}"),
+                    "It collides with your edits in the lines below. Your choice decides only those.",
+                    ["Keep mine", "Use theirs"],
+                ),
+            };
+            let mut detail = format!("{detail} Undo can bring your edits back.");
             if draft.conflicts.len() > 1 {
                 detail +=
                     &format!(" {} will follow.", counted(draft.conflicts.len() - 1, "more file"));
             }
             let answer = |side| Command::Resolve(conflict.clone(), side, *then);
-            let answers =
-                vec![("Keep mine", answer(Side::Mine)), ("Use theirs", answer(Side::Theirs))];
-            (format!("Something else changed {}", conflict.path().display()), detail, answers)
+            (title, detail, vec![(mine, answer(Side::Mine)), (theirs, answer(Side::Theirs))])
+        }
+        Question::Rename { id, name } => {
+            let detail = format!(
+                "The game's code asks for `{}`. It will have to ask for `{name}`, and export its catalogue again.",
+                id.name
+            );
+            let answers = vec![("Rename anyway", Command::Rename(id.clone(), name.clone()))];
+            (format!("Rename the {} {}?", id.kind, id.name), detail, answers)
         }
         Question::Delete { id, users } => {
             let detail = format!("It is still used by {}.", list_some(users.iter().cloned()));

@@ -12,18 +12,17 @@ use crate::value::Value;
 
 impl Panels<'_> {
     pub(super) fn signal_fields(&mut self, ui: &mut Ui, asset: &Asset) {
-        let description = asset.description.as_deref().unwrap_or_default();
         if asset.is_authored() {
-            if let Some(payload) = row(ui, "Payload", |ui| self.pick_payload(ui, &asset.target)) {
-                self.retype(asset, payload);
-            }
-            self.field(ui, "Description", Value::Text(description.into()), |files, id, text| {
-                files.set(id.kind, &id.name, Field::Description(text.as_text()))
+            self.form(ui, asset, |this, ui, asset| {
+                if let Some(payload) = row(ui, "Payload", |ui| this.pick_payload(ui, &asset.target))
+                {
+                    this.retype(asset, payload);
+                }
+                this.memory(ui, asset);
             });
-            self.memory(ui, asset);
         } else {
             row(ui, "Payload", |ui| ui.label(&*asset.target));
-            row(ui, "Description", |ui| ui.label(description));
+            row(ui, "Description", |ui| ui.label(asset.description.as_deref().unwrap_or_default()));
         }
         self.signal_status(ui, asset);
     }
@@ -40,9 +39,9 @@ impl Panels<'_> {
             if is_reset {
                 files.set(id.kind, &id.name, Field::Initial(initial.as_deref()))?;
             }
-            let bare = files
-                .emitters()
-                .filter(|it| it.signal == id.name && it.value.is_none() && it.add.is_none());
+            let bare = files.emitters().filter(|it| {
+                it.signal == id.name && it.row.is_none() && it.value.is_none() && it.add.is_none()
+            });
             let bare: Vec<_> = bare.map(|it| it.name.clone()).collect();
             bare.iter()
                 .try_for_each(|it| files.set(Kind::Emitter, it, Field::Value(start.as_deref())))

@@ -1,11 +1,12 @@
 //! The buttons along the top, and the status line along the bottom.
 
-use carrot_signals_assets::Severity;
 use carrot_signals_assets::probe::Request;
-use egui::{Button, Color32, RichText, ScrollArea, Ui};
+use carrot_signals_assets::{Conflict, Severity};
+use egui::text::LayoutJob;
+use egui::{Button, Color32, RichText, ScrollArea, TextFormat, TextStyle, Ui};
 
 use super::Panels;
-use super::widgets::{GLOW, counted, list_some, right_aligned, severity_color};
+use super::widgets::{HIGHLIGHT, counted, list_some, right_aligned, severity_color};
 use crate::command::Command;
 use crate::game::Link;
 use crate::state::AfterSave;
@@ -35,7 +36,7 @@ impl Panels<'_> {
         if ui.button("Reset").on_hover_text(hint).clicked() {
             self.request(Request::Reset);
         }
-        if !self.index.groups.is_empty() {
+        ui.add_enabled_ui(!self.index.groups.is_empty(), |ui| {
             ui.menu_button("Groups", |ui| {
                 ScrollArea::vertical().show(ui, |ui| {
                     for group in &self.index.groups {
@@ -46,7 +47,7 @@ impl Panels<'_> {
                     }
                 });
             });
-        }
+        });
     }
 
     fn file_controls(&mut self, ui: &mut Ui) {
@@ -59,7 +60,7 @@ impl Panels<'_> {
         self.button(ui, "Save", is_unsaved && folder.is_some(), Command::Save(AfterSave::Stay));
         self.button(ui, "Reload", true, Command::AskToReload);
         if is_unsaved {
-            ui.colored_label(GLOW, "Unsaved edits");
+            ui.colored_label(HIGHLIGHT, "Unsaved edits");
         }
         right_aligned(ui, |ui| {
             if let Some(link) = &self.game.link {
@@ -79,14 +80,19 @@ impl Panels<'_> {
         }
     }
 
-    /// It keeps its place when it changes, so that nothing moves under the pointer.
+    /// It is always one line high, so that nothing moves under the pointer.
     pub(super) fn status(&mut self, ui: &mut Ui) {
         let Self { draft, state, game, .. } = self;
         let mut messages: Vec<_> = state.notice.iter().cloned().collect();
         if !draft.conflicts.is_empty() {
-            let files = list_some(draft.conflicts.iter().map(|it| it.path().display().to_string()));
-            let message = format!("Your edits collide with changes on disk in {files}: Save asks");
-            messages.push((Severity::Warning, message));
+            let message = |it: &Conflict| match it.is_gone() {
+                true => format!("{} has gone from the disk", it.path().display()),
+                false => {
+                    format!("Your edits collide with changes on disk in {}", it.path().display())
+                }
+            };
+            let message = list_some(draft.conflicts.iter().map(message));
+            messages.push((Severity::Warning, format!("{message}: Save asks")));
         }
         if draft.problems.errors > 0 {
             let errors = counted(draft.problems.errors, "error");
@@ -109,12 +115,18 @@ impl Panels<'_> {
                 false => (Severity::Note, format!("This is a dry run: {problem}")),
             })
         }));
-        ui.horizontal_wrapped(|ui| {
+        let mut line = LayoutJob::default();
+        for (severity, message) in messages {
+            let format = TextFormat::simple(
+                TextStyle::Body.resolve(ui.style()),
+                severity_color(ui, severity),
+            );
+            line.append(&message, if line.is_empty() { 0.0 } else { 16.0 }, format);
+        }
+        ui.horizontal(|ui| {
             ui.weak(if game.is_playing() { "Playing" } else { "Stopped" });
-            for (severity, message) in messages {
-                ui.separator();
-                ui.colored_label(severity_color(ui, severity), message);
-            }
+            ui.separator();
+            ui.add(egui::Label::new(line).truncate());
         });
     }
 }

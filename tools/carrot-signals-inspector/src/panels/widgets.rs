@@ -11,7 +11,7 @@ use egui::{
 };
 
 /// The colour of whatever has just fired.
-pub const GLOW: Color32 = Color32::from_rgb(255, 150, 40);
+pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 150, 40);
 
 const LABEL_WIDTH: f32 = 84.0;
 
@@ -72,12 +72,6 @@ pub fn row<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> 
     .inner
 }
 
-/// A message under a line of a form.
-pub fn remark(ui: &mut Ui, severity: Severity, message: &str) {
-    let text = RichText::new(message).color(severity_color(ui, severity));
-    row(ui, "", |ui| ui.add(Label::new(text).wrap()));
-}
-
 /// Text in a column of fixed width.
 pub fn cell(ui: &mut Ui, width: f32, text: impl Into<RichText>) {
     let size = vec2(width, ui.spacing().interact_size.y);
@@ -94,6 +88,26 @@ pub fn section(ui: &mut Ui, title: &str) {
 
 pub fn right_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
     ui.with_layout(Layout::right_to_left(Align::Center), contents)
+}
+
+pub fn left_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    ui.with_layout(Layout::left_to_right(Align::Center), contents)
+}
+
+/// Up and Down, for a right-aligned line. Returns the position that `at` is to swap with.
+pub fn order_buttons(
+    ui: &mut Ui,
+    name: &str,
+    at: usize,
+    can_swap_with: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let [down, up] = [("Down", Some(at + 1)), ("Up", at.checked_sub(1))].map(|(label, other)| {
+        let other = other.filter(|it| can_swap_with(*it));
+        let button = ui.add_enabled(other.is_some(), Button::new(label).small());
+        let is_clicked = button.accessible_name(format!("{label}: {name}")).clicked();
+        other.filter(|_| is_clicked)
+    });
+    down.or(up)
 }
 
 /// Lines of one height, of which only those in view are laid out.

@@ -159,10 +159,10 @@ fn toggling_and_retargeting_take_effect_before_a_save() {
 fn responses_are_fixed_reordered_and_removed() {
     let mut rig = Rig::new(WIRING);
     rig.open("listener", "health_bar");
-    rig.click("Fixed value");
+    rig.choose("Passed", "(a fixed value)");
     rig.enter("With", "9");
     rig.choose("Add response", "ui.credits");
-    rig.click("Up");
+    rig.click("Up: response");
     rig.dispatch("damage", 1);
     assert_eq!(rig.take_calls(), ["ui.credits ()", "hud.show 9"]);
 
@@ -266,9 +266,9 @@ fn refused_text_never_lands_on_another_response() {
     let mut rig = Rig::new(&WIRING.replace(r#"(action: "hud.show")"#, responses));
     rig.open("listener", "health_bar");
     rig.choose("Add response", "hud.show");
-    rig.click("Fixed value");
+    rig.choose("Passed", "(a fixed value)");
     rig.enter("With", "(");
-    rig.click("Up");
+    rig.click("Up: response");
     rig.assert_shows("Not applied");
     rig.enter("With", "bang");
     rig.dispatch("damage", 1);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Key, Modifiers};
 
-use crate::rig::{Rig, record};
+use crate::rig::{Rig, WIRING, record};
 
 const BUILT: &str = r#"(
     version: 1,
@@ -190,4 +190,118 @@ fn a_remembering_signal_of_a_new_type_starts_at_a_value_of_that_type() {
     rig.choose("Payload", "string");
     rig.click("Save");
     assert_eq!(rig.file(), BUILT.replace(r#""bool", initial: false"#, r#""string", initial: """#));
+}
+
+const WITH_CASES: &str = r#"(
+    version: 1,
+    signals: [
+        (name: "step", payload: "int", initial: 0),
+        (name: "lit", payload: "bool", initial: false),
+        (name: "button", payload: "int"),
+    ],
+    listeners: [
+        (name: "bark", signal: "lit", when: [(chance: 1)], random: true, cases: [
+            (responses: [(action: "ui.credits")]),
+        ]),
+        (name: "lock", signal: "button", description: "Opens on 3", cases: [
+            (when: [(is: 3)], responses: [(action: "carrot.add", signal: "step", with: 1), (action: "carrot.toggle", signal: "lit"), (action: "hud.show", from: "step")]),
+            (responses: [
+                (action: "carrot.send", signal: "step", with: 0),
+                (action: "carrot.cancel", with: "lock"),
+            ]),
+        ]),
+    ],
+)
+"#;
+
+#[test]
+fn cases_chances_and_the_actions_on_values_are_built_drawn_and_played() {
+    let mut rig = Rig::on_folder(tempfile::tempdir().unwrap());
+    _ = rig.library.clock();
+    for (name, payload) in [("step", "int"), ("lit", "bool")] {
+        create(&mut rig, "signal", name, payload);
+        rig.click("Remember the last value");
+    }
+    create(&mut rig, "signal", "button", "int");
+    let built_in = |rig: &mut Rig, action, target| {
+        rig.choose("Add response", action);
+        rig.choose("Target", target);
+    };
+    create(&mut rig, "listener", "bark", "lit");
+    rig.choose("Add condition", "(a chance)");
+    rig.enter("When", "1.5");
+    assert_eq!(rig.library.documents().listener("bark").unwrap().when[0].chance(), Some(0.5));
+    rig.enter("When", "1");
+    rig.click("Add case");
+    rig.choose("Add response", "ui.credits");
+    rig.click("At random");
+    rig.click("Duplicate case");
+    assert_eq!(rig.named("idle action ")[1..], ["at random", "ui.credits"].repeat(2));
+    rig.click("Remove case");
+
+    create(&mut rig, "listener", "lock", "button");
+    rig.enter("Description", "Opens on 3");
+    built_in(&mut rig, "carrot.send", "step");
+    built_in(&mut rig, "carrot.cancel", "lock");
+    rig.click("Add case");
+    rig.click("Add case");
+    rig.choose("Add condition", "(the payload)");
+    rig.enter("When", "3");
+    built_in(&mut rig, "carrot.add", "step");
+    built_in(&mut rig, "carrot.toggle", "lit");
+    rig.choose("Add response", "hud.show");
+    rig.choose("Passed", "step");
+    rig.click("Up: case");
+    rig.click("Save");
+    assert_eq!(rig.file(), WITH_CASES);
+
+    let picture = [
+        "if button is 3",
+        "add step(1)",
+        "toggle lit",
+        "hud.show from step",
+        "otherwise",
+        "send step(0)",
+        "cancel lock",
+    ];
+    assert_eq!(rig.named("idle action "), picture);
+    [3, 3, 4, 3].into_iter().for_each(|button| rig.dispatch("button", button));
+    let calls = [1, 2, 1].map(|step| ["ui.credits ()".into(), format!("hud.show {step}")]);
+    assert_eq!(rig.take_calls(), calls.concat());
+}
+
+#[test]
+fn only_the_case_that_ran_lights_up() {
+    let case =
+        |is| format!(r#"(when: [(is: {is})], responses: [(action: "hud.show", with: {is}0)])"#);
+    let cases = format!("cases: [{}, {}]", case(1), case(2));
+    let mut rig = Rig::new(&WIRING.replace(r#"responses: [(action: "hud.show")]"#, &cases));
+    rig.open("signal", "damage");
+    rig.dispatch("damage", 2);
+    rig.window.step();
+    assert_eq!(rig.named("firing action "), ["hud.show(20)"]);
+}
+
+#[test]
+fn no_field_moves_as_problems_come_and_go_or_the_page_gets_shorter() {
+    let mut rig = Rig::new(WIRING);
+    rig.open("listener", "health_bar");
+    let places = |rig: &Rig| ["Save", "Name", "Add condition"].map(|it| rig.widget(it).rect());
+    let before = places(&rig);
+    rig.enter("Cooldown", "soon");
+    rig.assert_shows("expected seconds");
+    assert_eq!(places(&rig), before);
+    // `click` would scroll to it.
+    rig.widget("Remove").click_accesskit();
+    rig.window.run();
+    rig.assert_shows("no responses");
+    assert_eq!(places(&rig), before);
+
+    (0..8).for_each(|_| rig.choose("Add response", "ui.credits"));
+    rig.widget("Remove").scroll_to_me();
+    rig.window.run();
+    let scrolled = places(&rig);
+    rig.widget("Remove").click();
+    rig.window.run();
+    assert!(scrolled != before && places(&rig) == scrolled);
 }

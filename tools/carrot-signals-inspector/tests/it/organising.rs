@@ -4,6 +4,7 @@ use std::fs;
 
 use carrot_signals_assets::Documents;
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, WIRING, library};
 
@@ -167,18 +168,87 @@ fn a_signal_is_not_renamed_onto_one_that_the_game_makes() {
 }
 
 #[test]
-fn the_picture_shows_live_listeners_first_and_expands() {
+fn the_picture_keeps_the_order_of_the_files_and_expands() {
     let listener = |n| format!(r#"(name: "l{n}", signal: "s", enabled: {}),"#, n >= 6);
     let listeners: String = (0..14).map(listener).collect();
     let mut rig = Rig::new(&format!(r#"(signals: [(name: "s")], listeners: [{listeners}])"#));
     rig.open("signal", "s");
-    assert_eq!(rig.named("idle listener "), ["l6", "l7", "l8", "l9", "l10", "l11", "show 8 more"]);
+    assert_eq!(rig.named("idle listener "), ["l0", "l1", "l2", "l3", "l4", "l5", "show 8 more"]);
     rig.click("idle listener show 8 more");
     assert_eq!(
         rig.named("idle listener ")[6..],
-        ["l12", "l13", "l0", "l1", "l2", "l3", "l4", "l5", "show fewer"]
+        ["l6", "l7", "l8", "l9", "l10", "l11", "l12", "l13", "show fewer"]
     );
     rig.click("idle listener show fewer");
-    rig.open("listener", "l3");
-    assert_eq!(rig.named("idle listener ")[5..], ["l3", "show 8 more"]);
+    rig.open("listener", "l12");
+    assert_eq!(rig.named("idle listener ")[5..], ["l12", "show 8 more"]);
+}
+
+#[test]
+fn a_listener_is_added_from_its_signal_put_first_and_given_one_of_the_games_groups() {
+    let mut rig = Rig::new(WIRING);
+    let _cave = rig.library.enable_group("cave");
+    rig.open("signal", "damage");
+    rig.click("Add listener");
+    rig.enter("Name", "finale");
+    rig.choose("Add response", "ui.credits");
+    rig.choose("Group", "cave");
+    rig.open("signal", "damage");
+    assert!(rig.is_disabled("Down: finale"));
+    rig.window.get_by_label("History").scroll_to_me();
+    rig.click("Up: finale");
+    rig.dispatch("damage", 1);
+    assert_eq!(rig.take_calls(), ["ui.credits ()", "hud.show 1"]);
+    assert_eq!(rig.library.documents().listener("finale").unwrap().group.as_deref(), Some("cave"));
+}
+
+#[test]
+fn renaming_what_the_game_looks_up_asks_first_even_on_the_way_to_a_save() {
+    let mut rig = Rig::new(WIRING);
+    let _healed = rig.library.signal::<i32>("healed").unwrap();
+    rig.open("signal", "healed");
+    rig.type_in("Name", "cured");
+    rig.click("Save");
+    rig.assert_shows("The game's code asks for `healed`");
+    assert!(!rig.try_to_quit());
+    rig.click("Cancel");
+    assert_eq!((name(&rig), rig.inspector().has_unsaved_edits()), ("healed".into(), false));
+
+    rig.enter("Name", "cured");
+    rig.click("Rename anyway");
+    rig.click("Save");
+    assert_eq!(
+        rig.file(),
+        WIRING.replace(r#"healed", payload: "int""#, r#"cured", payload: "int", was: ["healed"]"#)
+    );
+}
+
+#[test]
+fn an_asset_from_a_table_shows_its_row_and_can_be_tried_but_not_changed() {
+    let table = r#"(
+    for_each: [
+        (id: "north", plate: 1),
+        (id: "south", plate: 2),
+    ],
+    signals: [(name: "plate", payload: "int")],
+    listeners: [(name: "{id} door", signal: "plate", when: [(is: "{plate}")], responses: [(action: "hud.show")])],
+)"#;
+    let mut rig = Rig::new(table);
+    rig.open("listener", "south door");
+    rig.assert_shows("Row 2 at main.signals.ron:4:9, by the entry on line 7");
+    rig.assert_shows(r#"(id: "south", plate: 2)"#);
+    assert!(["Name", "When", "Only once", "Add response"].iter().all(|it| rig.is_disabled(it)));
+    key(&mut rig, Key::Delete);
+    rig.click("Enabled now");
+    [1, 2].into_iter().for_each(|plate| rig.dispatch("plate", plate));
+    assert_eq!(rig.take_calls(), ["hud.show 1"]);
+
+    rig.open("signal", "plate");
+    rig.enter("Name", "step");
+    rig.click("Rename anyway");
+    rig.click("Save");
+    assert_eq!(
+        rig.file(),
+        table.replace(r#""plate""#, r#""step""#).replace(r#""int""#, r#""int", was: ["plate"]"#)
+    );
 }

@@ -117,7 +117,7 @@ fn counts_and_values_are_live_and_dispatch_reaches_the_game() {
         let _bar = session.game.signal::<i32>("hp").unwrap().add(|_| {});
         session.sees("2 listeners");
         session.rig.type_in("Test value", "ten");
-        session.sees("Mend the test value first.");
+        session.sees("Expected integer");
         session.rig.type_in("Test value", "12");
         session.press("Dispatch");
         session.is_called(&["hud.show 12"]);
@@ -205,7 +205,7 @@ fn listeners_and_groups_are_switched_and_reset_puts_things_back() {
     both_ways(|session| {
         session.rig.open("listener", "trap");
         session.press("Enabled now");
-        session.sees("not connected");
+        session.sees("silent: disabled");
         session.press("Groups");
         session.press("finale");
         session.until(|session| session.game.groups() == [("finale".into(), true)]);

@@ -287,3 +287,63 @@ fn shortcuts_still_work_after_a_click_in_a_question_or_a_list() {
     rig.press(Modifiers::COMMAND, Key::S);
     assert_eq!(rig.file(), theirs());
 }
+
+#[test]
+fn a_change_under_unsaved_edits_is_announced() {
+    let mut rig = edited();
+    fs::write(rig.path(), WIRING.replace("25", "7")).unwrap();
+    hot_reload(&mut rig);
+    rig.assert_shows("Something else changed main.signals.ron: that is merged with your edits");
+}
+
+#[test]
+fn edits_and_their_undo_follow_a_file_that_is_moved() {
+    let mut rig = edited();
+    rig.open("emitter", "spikes");
+    rig.enter("Value", "7");
+    let moved = rig.folder.path().join("moved.signals.ron");
+    fs::rename(rig.path(), &moved).unwrap();
+    rig.click("Save");
+    rig.assert_shows("main.signals.ron has gone: your edits followed it to moved.signals.ron");
+    assert_eq!(fs::read_to_string(&moved).unwrap(), mine().replace("25", "7"));
+    rig.click("Undo");
+    rig.click("Save");
+    assert_eq!((fs::read_to_string(&moved).unwrap(), rig.path().exists()), (mine(), false));
+}
+
+#[test]
+fn a_file_that_has_gone_is_written_again_only_when_asked_and_never_as_a_duplicate() {
+    for is_copied in [false, true] {
+        let mut rig = edited();
+        if is_copied {
+            fs::write(rig.folder.path().join("copy.signals.ron"), WIRING).unwrap();
+            rig.inspector().check_disk();
+            rig.window.run();
+        }
+        fs::remove_file(rig.path()).unwrap();
+        rig.click("Save");
+        rig.assert_shows("main.signals.ron has gone");
+        rig.click("Write it again");
+        assert_eq!(fs::read_to_string(rig.path()).ok(), (!is_copied).then(mine));
+        assert_eq!(rig.shows("Not saved"), is_copied);
+    }
+}
+
+#[test]
+fn a_questions_answers_stay_where_they_first_appear() {
+    let mut rig = edited();
+    rig.click("Reload");
+    rig.click("Cancel");
+    fs::write(rig.path(), theirs()).unwrap();
+    rig.widget("Save").click();
+    let mut places = Vec::new();
+    for _ in 0..8 {
+        rig.window.step();
+        // egui first lays a dialog out unseen, with everything disabled.
+        if rig.shows("Keep mine") && !rig.is_disabled("Keep mine") {
+            places.push(rig.widget("Keep mine").rect());
+        }
+    }
+    places.dedup();
+    assert_eq!(places.len(), 1, "{places:?}");
+}

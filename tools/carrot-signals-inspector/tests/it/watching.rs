@@ -143,8 +143,11 @@ fn a_group_can_be_switched_on() {
     let mut rig = Rig::new(CHAIN);
     rig.open("signal", "game_over");
     rig.assert_shows("group finale is off");
+    rig.open("listener", "boss");
+    rig.assert_shows("silent: group finale is off");
     rig.click("Groups");
     rig.click("finale");
+    assert!(!rig.shows("silent"));
     rig.dispatch("game_over", ());
     assert_eq!(rig.take_calls(), ["ui.credits ()"]);
 }
