@@ -28,8 +28,6 @@ use crate::{
 pub struct BusState {
     queued: Vec<SavedEvent>,
     delayed: Vec<(Duration, SavedEvent)>,
-    /// How much of each delay has passed already. Only a save in the middle of an advance has any.
-    overdue: Duration,
 }
 
 /// The value is RON, so that any format can hold it, self-describing or not.
@@ -47,6 +45,8 @@ pub enum SaveError {
     Unnamed(&'static str),
     /// The state has an event of this name, which no `save_as` has given.
     Unknown(String),
+    /// A delayed event is being delivered, so the bus, and a game's fixed step, are halfway through.
+    Advancing,
     /// An event could not be written, or read as its type.
     Invalid {
         /// The name that it is saved as.
@@ -142,8 +142,12 @@ impl<C: Context + ?Sized> EventBus<C> {
     /// ```
     ///
     /// # Errors
-    /// If one has no [`save_as`](Self::save_as), or could not be read back.
+    /// If one has no [`save_as`](Self::save_as), or could not be read back, or if this is inside an
+    /// advance.
     pub fn state(&self) -> Result<BusState, SaveError> {
+        if self.bus.delays.delivering.get().is_some() {
+            return Err(SaveError::Advancing);
+        }
         let topics = self.bus.topics.borrow().clone();
         let (mut state, mut seen) = (BusState::default(), alloc::vec![0; topics.len()]);
         for index in self.bus.queue.topics() {
@@ -152,16 +156,13 @@ impl<C: Context + ?Sized> EventBus<C> {
                 .push(self.save(&topics[index], |it, write| it.save_queued(seen[index], write))?);
             seen[index] += 1;
         }
-        let (delayed, end) = (self.bus.delayed(), self.bus.delays.end.get());
-        let start = delayed.first().map_or(end, |(due, _)| end.min(*due));
-        let since_start =
-            |time: u128| Duration::from_nanos_u128((time - start).min(Duration::MAX.as_nanos()));
-        for (due, ticket) in delayed {
+        for (due, ticket) in self.bus.delayed() {
+            let left = due.saturating_sub(self.bus.delays.end.get());
             let event = self
                 .save(&topics[ticket.topic as usize], |it, write| it.save_delayed(ticket, write))?;
-            state.delayed.push((since_start(due), event));
+            state.delayed.push((Duration::from_nanos_u128(left), event));
         }
-        Ok(BusState { overdue: since_start(end), ..state })
+        Ok(state)
     }
 
     fn save(
@@ -190,8 +191,8 @@ impl<C: Context + ?Sized> EventBus<C> {
         });
         let events: Vec<_> = read.collect::<Result<_, SaveError>>()?;
         let (_old, delays) = (self.bus.take_waiting(), &self.bus.delays);
-        delays.end.set(state.overdue.as_nanos());
-        delays.delivering.update(|due| due.map(|_| delays.end.get()));
+        delays.end.set(0);
+        delays.delivering.update(|due| due.map(|_| 0));
         events.into_iter().for_each(|(due, place)| place(&self.bus, due));
         Ok(())
     }
@@ -205,6 +206,9 @@ impl fmt::Display for SaveError {
             }
             Self::Unknown(it) => {
                 write!(f, "no event is saved as {it:?}; call `save_as` before `restore`")
+            }
+            Self::Advancing => {
+                f.write_str("a delayed event's callback cannot save; `enqueue` an event that does")
             }
             Self::Invalid { name, reason } => {
                 write!(f, "an event saved as {name:?} is invalid: {reason}")

@@ -129,6 +129,7 @@ impl<C: Context + ?Sized> Shared<C> {
         // Sweeps recur by themselves, at about the same size.
         if which != Which::Orphans {
             lists.shrink_to(4 * self.topics.borrow().len() + 64);
+            self.bound.borrow_mut().release_if_empty();
         }
         self.lists.set(lists);
     }

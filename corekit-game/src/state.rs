@@ -32,7 +32,8 @@ impl<C: Context + ?Sized> Game<C> {
     /// The clock, and the queued and delayed events.
     ///
     /// # Errors
-    /// If a waiting event has no [`save_as`](crate::events::EventBus::save_as), naming its type.
+    /// If a waiting event has no [`save_as`](crate::events::EventBus::save_as), naming its type, or
+    /// if a delayed event's callback calls this in the middle of a step.
     pub fn state(&self) -> Result<GameState, SaveError> {
         Ok(GameState { clock: self.ticker().clock(), events: self.events().state()? })
     }

@@ -39,7 +39,7 @@ impl Measure {
             Wait::RealTime(time) | Wait::RealTimeLeft { time, .. } => {
                 (Self::Real, time.as_nanos() as Instant)
             }
-            Wait::Frames(frames) | Wait::Steps(frames) | Wait::FramesLeft { frames, .. } => {
+            Wait::Frames(frames) | Wait::FixedFrames(frames) | Wait::FramesLeft { frames, .. } => {
                 (Self::Frames, Instant::from(frames) * FRAME)
             }
         }
@@ -132,7 +132,7 @@ impl Countdown {
         });
         match self.measure {
             Measure::Frames if !is_timer => Wait::FramesLeft { frames, delta, real_delta },
-            Measure::Frames if is_fixed => Wait::Steps(frames),
+            Measure::Frames if is_fixed => Wait::FixedFrames(frames),
             Measure::Frames => Wait::Frames(frames),
             Measure::Real if !is_timer => Wait::RealTimeLeft { time, delta },
             Measure::Real => Wait::RealTime(time),

@@ -9,7 +9,7 @@ use core::{
 use callback_core::Context;
 use callback_list::{About, Boxed, Callback, Item, Outcome, Signature};
 
-use crate::{Tick, TickService, Tickable, Time};
+use crate::{Tick, TickService, Time};
 
 pub(crate) const IS_TRACED: bool = cfg!(feature = "tracing");
 
@@ -46,37 +46,33 @@ fn named<T>() -> About<'static> {
     About { type_name: Some(type_name::<T>()), ..About::default() }
 }
 
-/// A value that its registration can lend out.
-pub(crate) struct Service<S>(pub RefCell<S>);
+/// A value that its registration can lend out, and the function that ticks it.
+pub(crate) struct Service<S, F>(RefCell<S>, F);
 
-impl<S: 'static> Item for Service<S> {
+impl<S, F> Service<S, F> {
+    #[inline(always)]
+    pub fn new<C: Context + ?Sized>(service: S, tick: F) -> Self
+    where
+        F: Fn(&mut S, &mut Tick<C, C::Of<'_>>),
+    {
+        Self(RefCell::new(service), tick)
+    }
+}
+
+impl<S: 'static, F: 'static> Item for Service<S, F> {
     fn about(&self) -> About<'_> {
         About { state: Some(&self.0), ..named::<S>() }
     }
 }
 
-impl<C: Context + ?Sized, S: Tickable<C>> Callback<Ticks<C>> for Service<S> {
-    #[inline(always)]
-    fn call(&self, turn: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
-        turn.run(context, |tick| self.0.borrow_mut().tick(tick))
-    }
-}
-
-/// A service whose type has no name, and so cannot be lent.
-pub(crate) struct Closure<F>(pub RefCell<F>);
-
-impl<F: 'static> Item for Closure<F> {
-    fn about(&self) -> About<'_> {
-        named::<F>()
-    }
-}
-
-impl<C: Context + ?Sized, F: FnMut(&mut Tick<C, C::Of<'_>>) + 'static> Callback<Ticks<C>>
-    for Closure<F>
+impl<C, S: 'static, F> Callback<Ticks<C>> for Service<S, F>
+where
+    C: Context + ?Sized,
+    F: Fn(&mut S, &mut Tick<C, C::Of<'_>>) + 'static,
 {
     #[inline(always)]
     fn call(&self, turn: &Turn<C>, context: &mut C::Of<'_>) -> Outcome {
-        turn.run(context, &mut *self.0.borrow_mut())
+        turn.run(context, |tick| (self.1)(&mut self.0.borrow_mut(), tick))
     }
 }
 

@@ -112,7 +112,7 @@ impl<C: Context + ?Sized> Engine<C> {
     #[inline(never)]
     pub fn add_timer(&self, timer: AnyService<C>, site: Site, wait: Wait) -> Registration {
         let is_fixed = match wait {
-            Wait::FixedTime(_) | Wait::Steps(_) => true,
+            Wait::FixedTime(_) | Wait::FixedFrames(_) => true,
             // It must go on while time is paused, when there are no steps.
             Wait::RealTime(_) | Wait::RealTimeLeft { .. } => false,
             Wait::Time(_) | Wait::Frames(_) | Wait::FramesLeft { .. } => self.is_in_step.get(),

@@ -62,6 +62,7 @@ impl<K: Kind> Rules for LoopRules<K> {
     type Item = K::Item;
 
     const IS_ORDERED: bool = K::IS_ORDERED;
+    const HAS_OWNERS: bool = false;
 
     #[inline(always)]
     fn span(site: Site) -> trace::Span {
@@ -170,15 +171,18 @@ pub(crate) trait Control: Source {
 
 impl<K: Kind> Control for LoopList<K> {
     fn inspect(&self, key: Key, ask: &mut dyn FnMut(About)) {
-        self.with(key, |item| ask(item.about()));
+        self.with(key, &mut |item| ask(item.about()));
     }
 
     fn remaining(&self, key: Key) -> Option<Wait> {
-        self.with(key, |item| self.rules.kind.remaining(item))?
+        let mut wait = None;
+        self.with(key, &mut |item| wait = self.rules.kind.remaining(item));
+        wait
     }
 
     fn set_remaining(&self, key: Key, wait: Wait) -> Result<(), AccessError> {
-        let result = self.with(key, |item| self.rules.kind.set_remaining(key.slot, item, wait));
-        result.unwrap_or(Err(AccessError::Gone))
+        let mut result = Err(AccessError::Gone);
+        self.with(key, &mut |item| result = self.rules.kind.set_remaining(key.slot, item, wait));
+        result
     }
 }

@@ -32,8 +32,8 @@ pub enum Wait {
     /// Game time, for a timer that rings in a fixed step wherever it is started. It is what such a
     /// timer has [left](crate::Registration::remaining), so that a loaded game starts it right.
     FixedTime(Duration),
-    /// Fixed steps, for such a timer.
-    Steps(u32),
+    /// The frames of such a timer, which are fixed steps.
+    FixedFrames(u32),
     /// What an interval in frames has [left](crate::Registration::remaining).
     FramesLeft {
         /// How many frames, or steps, until its next call.
@@ -60,7 +60,7 @@ impl Wait {
             | Self::RealTime(time)
             | Self::FixedTime(time)
             | Self::RealTimeLeft { time, .. } => Some(time),
-            Self::Frames(_) | Self::Steps(_) | Self::FramesLeft { .. } => None,
+            Self::Frames(_) | Self::FixedFrames(_) | Self::FramesLeft { .. } => None,
         }
     }
 }

@@ -1,16 +1,12 @@
 use alloc::rc::{Rc, Weak};
-use core::{
-    cell::{Cell, RefCell},
-    fmt,
-    time::Duration,
-};
+use core::{cell::Cell, fmt, time::Duration};
 
 use callback_core::{Context, NoContext};
 use callback_list::Site;
 
 use crate::{
     Fault, Phase, Registration, Schedule, Tick, Tickable, TimeError, Wait,
-    callbacks::{AnyService, Closure, Service, Timer},
+    callbacks::{AnyService, Service, Timer},
     clock::delta_from_secs,
     engine::Engine,
 };
@@ -102,7 +98,8 @@ impl<C: Context + ?Sized> TickService<C> {
         let (site, schedule, priority) =
             (Site::of(&service), service.schedule(), service.priority());
         let gate = service.locker().map(|locker| locker.as_ref().share());
-        let registration = self.0.add(Service(RefCell::new(service)), site, schedule, priority);
+        let registration =
+            self.0.add(Service::new::<C>(service, Tickable::tick), site, schedule, priority);
         match gate {
             Some(gate) => registration.gated_by(&gate),
             None => registration,
@@ -122,7 +119,10 @@ impl<C: Context + ?Sized> TickService<C> {
         &self,
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
-        let (site, service) = (Site::of(&service), AnyService::new(Closure(RefCell::new(service))));
+        let (site, service) = (
+            Site::of(&service),
+            AnyService::new(Service::new::<C>(service, |closure, tick| closure(tick))),
+        );
         self.0.add_to_phase(service, site, Phase::Update, 0, None)
     }
 
@@ -134,7 +134,7 @@ impl<C: Context + ?Sized> TickService<C> {
         service: impl FnMut(&mut Tick<C, C::Of<'_>>) + 'static,
     ) -> Registration {
         let site = Site::of(&service);
-        self.0.add(Closure(RefCell::new(service)), site, schedule, 0)
+        self.0.add(Service::new::<C>(service, |closure, tick| closure(tick)), site, schedule, 0)
     }
 
     /// Calls `ring` once, in the first frame by whose end `wait` has passed.

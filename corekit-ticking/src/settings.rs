@@ -14,9 +14,13 @@ impl<C: Context + ?Sized> TickService<C> {
         &self.0.common.clock
     }
 
-    /// The latest frame, or the one under way.
+    /// The fixed step or frame that is under way, or else the latest frame.
     pub fn time(&self) -> Time {
-        self.own_clock().borrow().time
+        if self.0.is_in_step.get() {
+            self.0.common.steps.time()
+        } else {
+            self.own_clock().borrow().time
+        }
     }
 
     /// How fast game time passes while it is not paused, compared with real time.

@@ -73,3 +73,16 @@ fn listening_and_giving_up_leave_no_handler_or_value_and_do_not_allocate_once_wa
     (0..3).for_each(listen);
     assert_eq!(measure(|| (0..100).for_each(listen)).count_total, 0);
 }
+
+#[test]
+fn listening_again_from_inside_a_dispatch_does_not_pile_inboxes_up() {
+    let (signal, mut inbox) = (Signal::<u8, Option<Inbox<u8>>>::default(), None);
+    let weak = signal.downgrade();
+    let _respawn = signal.add_with(move |_, inbox| {
+        inbox.take();
+        *inbox = weak.upgrade().map(|signal| signal.listen());
+    });
+    let mut respawns = || (0..100).for_each(|_| signal.dispatch_with(&0, &mut inbox));
+    respawns();
+    assert_eq!(measure(respawns).count_total, 0);
+}

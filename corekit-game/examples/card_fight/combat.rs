@@ -66,9 +66,9 @@ pub fn spawn(frame: &mut Frame, entity: Entity, enemy: Enemy) {
     its.modify_with(expose).detach();
     its.subscribe_with(wound).detach();
     if let Some(victim) = enemy.neighbour {
-        // Queued, not fired, so a chain of any length nests no deeper than one link.
+        // Delayed, not fired, so a chain of any length nests no deeper than one link.
         let burst = Hit { attacker: None, victim, amount: 3 };
-        its.once_with(|_: &Died, frame| frame.enqueue(burst)).detach();
+        its.once_with(|_: &Died, frame| frame.delay(Duration::ZERO, burst)).detach();
     }
     frame.world.spawn_at(entity, (enemy,));
 }
@@ -105,7 +105,10 @@ fn enemies_attack(_: &EnemyTurn, frame: &mut Frame) {
         return;
     }
     for (attacker, enemy) in enemies(frame.world).into_iter().filter(|(_, it)| it.attack > 0) {
-        frame.enqueue(Hit { attacker: Some(attacker), victim: frame.hero, amount: enemy.attack });
+        frame.delay(
+            Duration::ZERO,
+            Hit { attacker: Some(attacker), victim: frame.hero, amount: enemy.attack },
+        );
     }
 }
 

@@ -42,10 +42,6 @@ impl Frame<'_> {
         self.screen.said.push(line.into());
     }
 
-    pub fn enqueue(&self, event: impl Event) {
-        self.events.enqueue(event).expect("the queue is emptied in every step");
-    }
-
     pub fn delay(&self, delay: Duration, event: impl Event) {
         self.events.enqueue_after(delay, event).expect("a fight has few delays");
     }
@@ -96,7 +92,6 @@ impl Fight {
 fn end_step(tick: &mut Tick<Lent, Frame>) {
     let (now, frame) = (tick.elapsed(), &mut *tick.context);
     input::apply_due(frame, now);
-    frame.events.flush_all_with(frame);
     let Screen { log, said, health_bar } = frame.screen;
     for same in std::mem::take(said).chunk_by(PartialEq::eq) {
         let times = if same.len() > 1 { format!(" (x{})", same.len()) } else { String::new() };

@@ -3,7 +3,7 @@
 //! | File | Shows |
 //! |---|---|
 //! | `fight.rs` | a context that borrows the ECS and the screen for one frame |
-//! | `combat.rs` | events with targets, and a chain of 200 deaths through the queue |
+//! | `combat.rs` | events with targets, and a chain of 200 deaths with no nesting |
 //! | `hero.rs` | relics that change and cancel damage, and a health bar that is made late |
 //! | `status.rs` | effects on one enemy, as delayed events |
 //! | `scene.rs` | a cutscene that waits for an answer or a timeout, unless the scene changes |

@@ -57,7 +57,7 @@ fn a_hit_that_a_handler_queued_and_one_that_is_delayed_survive_a_save() {
 const FILE: &str = r#"(
     clock: (elapsed: (secs: 1, nanos: 0), leftover: (secs: 0, nanos: 0), frame: 60, time_scale: 1.0,
         is_paused: false, fixed_step: (secs: 0, nanos: 20000000), max_frame: (secs: 0, nanos: 250000000)),
-    events: (queued: [(name: "hit", value: "(2)")], overdue: (secs: 0, nanos: 0),
+    events: (queued: [(name: "hit", value: "(2)")],
         delayed: [((secs: 0, nanos: 40000000), (name: "hit", value: "(3)"))]),
 )"#;
 
@@ -135,4 +135,16 @@ fn a_script_counts_five_deaths_in_one_frame_and_ends_with_its_target() {
     game.advance_with(ms(16), &mut count);
     game.events().at(7).clear();
     assert_eq!((count, game.ticker().len(), game.events().len()), (5, 0, 0));
+}
+
+#[test]
+fn a_delayed_events_handler_has_the_time_of_its_step_and_cannot_save_half_of_it() {
+    let (game, mut seen) = (std::rc::Rc::new(Game::<Option<_>>::default()), None);
+    let weak = std::rc::Rc::downgrade(&game);
+    let _autosave = game.events().subscribe_with(move |_: &Trap, seen| {
+        *seen = weak.upgrade().map(|game| (game.ticker().time().elapsed(), game.state()));
+    });
+    game.events().enqueue_after(ms(40), Trap).unwrap();
+    game.advance_with(ms(100), &mut seen);
+    assert_eq!(seen, Some((ms(40), Err(SaveError::Advancing))));
 }

@@ -51,7 +51,11 @@ impl<C: Context + ?Sized> Loans<C> {
             // A loan that was given up is still waiting, and so cannot be used again.
             let (body, _rest) = (loan.body.take(), (loan.result.take(), loan.waker.take()));
             if body.is_none() {
-                spares.borrow_mut().insert(TypeId::of::<Loan<F, R>>(), Some(loan.clone()));
+                spares
+                    .borrow_mut()
+                    .entry(TypeId::of::<Loan<F, R>>())
+                    .or_default()
+                    .push(loan.clone());
             }
         });
         loan.body.set(Some(body));
@@ -67,18 +71,22 @@ impl<C: Context + ?Sized> Loans<C> {
 
     fn spare<F: 'static, R: 'static>(&self) -> Rc<Loan<F, R>> {
         let mut spares = self.scripts.spare_loans.borrow_mut();
-        let spare = spares.get_mut(&TypeId::of::<Loan<F, R>>()).and_then(Option::take);
+        let spare = spares.get_mut(&TypeId::of::<Loan<F, R>>()).and_then(|spares| spares.pop());
         let new = || {
             Rc::new(Loan { body: Cell::new(None), result: Cell::new(None), waker: Cell::new(None) })
         };
         spare.and_then(|spare| spare.downcast().ok()).unwrap_or_else(new)
     }
 
+    #[inline]
+    pub fn is_any_waiting(&self) -> bool {
+        !self.waiting.borrow().is_empty()
+    }
+
     /// Calls the closure that has waited longest. Returns whether there was one.
     #[inline]
     pub fn grant(&self, context: &mut C::Of<'_>) -> bool {
-        let is_any = !self.waiting.borrow().is_empty();
-        let next = is_any.then(|| self.waiting.borrow_mut().remove(0));
+        let next = self.is_any_waiting().then(|| self.waiting.borrow_mut().remove(0));
         next.map(|borrower| borrower.call(context)).is_some()
     }
 }

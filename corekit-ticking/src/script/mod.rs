@@ -8,7 +8,7 @@ mod waker;
 use alloc::{boxed::Box, rc::Rc};
 use core::{
     any::{Any, type_name},
-    cell::RefCell,
+    cell::{Cell, RefCell},
     fmt, future,
     pin::{Pin, pin},
     task::Poll,
@@ -20,7 +20,7 @@ use callback_list::Site;
 
 use crate::{
     Phase, Registration, TickService, Time, Wait,
-    alarm::{Instant, Measure},
+    alarm::Instant,
     callbacks::AnyService,
     sleepers::{Alarm, Sleeper, Sleepers},
 };
@@ -39,6 +39,8 @@ pub struct Script<C: Context + ?Sized + 'static = ()>(Rc<State<Loans<C>>>);
 pub(crate) struct State<L: ?Sized = dyn Any> {
     pub waits: Waits,
     type_name: &'static str,
+    /// The moment at which an `until` last ended.
+    met_at: Cell<(u64, u64)>,
     loans: L,
 }
 
@@ -85,7 +87,12 @@ impl<C: Context + ?Sized> TickService<C> {
         let scripts = list.rules.kind.scripts.get_or_init(Rc::default);
         let waker = ScriptWaker::new(scripts.woken.clone());
         let waits = Waits::new(&self.0.common, phase == Phase::Fixed, waker);
-        Script(Rc::new(State { waits, type_name, loans: Loans::new(scripts) }))
+        Script(Rc::new(State {
+            waits,
+            type_name,
+            met_at: Cell::default(),
+            loans: Loans::new(scripts),
+        }))
     }
 
     fn add_task(&self, phase: Phase, task: Task<C>, site: Site) -> Registration {
@@ -104,18 +111,24 @@ impl<C: Context + ?Sized> Script<C> {
         self.0.waits.after(wait.into())
     }
 
-    /// Ends when game time [has reached](Time::elapsed) `deadline`, or in the next turn if it has
-    /// already. A script whose deadline is kept in the world can go on after a load.
+    /// Ends when game time [has reached](Time::elapsed) `deadline`, which may be at once. A
+    /// script whose deadline is kept in the world can go on after a load.
     pub fn wait_until(&self, deadline: Duration) -> impl Future<Output = ()> + Unpin + '_ {
-        self.0.waits.until(Measure::Elapsed, deadline.as_nanos() as Instant)
+        self.0.waits.until(deadline.as_nanos() as Instant)
     }
 
-    /// Ends when `holds` does. It is asked now, and then once in each of the script's turns.
+    /// Ends when `holds` does. It is asked once in each of the script's turns, from this one.
     pub async fn until(&self, mut holds: impl FnMut(&mut C::Of<'_>) -> bool + 'static) {
+        let next_turn = || self.wait(Wait::RealTime(Duration::ZERO));
+        // A loop around one that holds must not spin.
+        if self.0.met_at.get() == self.0.waits.moment() {
+            next_turn().await;
+        }
         while let Some(again) = self.with(move |context| (!holds(context)).then_some(holds)).await {
             holds = again;
-            self.wait(Wait::RealTime(Duration::ZERO)).await;
+            next_turn().await;
         }
+        self.0.met_at.set(self.0.waits.moment());
     }
 
     /// Awaits a future that never wakes its caller, as macroquad's do not, by polling it in each turn.
@@ -151,6 +164,11 @@ impl<C: Context + ?Sized> Script<C> {
             let mut future = pin!(future);
             future::poll_fn(|context| match future.as_mut().poll(context) {
                 Poll::Ready(output) => Poll::Ready(Some(output)),
+                // It may need only the context to end.
+                Poll::Pending if self.0.loans.is_any_waiting() => {
+                    context.waker().wake_by_ref();
+                    Poll::Pending
+                }
                 Poll::Pending => Pin::new(&mut deadline).poll(context).map(|()| None),
             })
             .await

@@ -26,8 +26,8 @@ pub(crate) struct Scripts {
     pub(super) woken: Arc<Woken>,
     /// Empty between frames, and kept for its memory.
     keys: RefCell<Vec<callback_core::Key>>,
-    /// A finished loan of each type, so that the next does not allocate.
-    pub(super) spare_loans: RefCell<HashMap<TypeId, Option<Rc<dyn Any>>>>,
+    /// The finished loans of each type, so that the next does not allocate.
+    pub(super) spare_loans: RefCell<HashMap<TypeId, Vec<Rc<dyn Any>>>>,
 }
 
 impl Scripts {
@@ -38,7 +38,7 @@ impl Scripts {
         let keys = &mut *self.keys.borrow_mut();
         self.woken.take(keys);
         for key in keys.drain(..) {
-            list.with(key, |Sleeper { alarm, .. }| {
+            list.with(key, &mut |Sleeper { alarm, .. }| {
                 if let Alarm::Script(script) = alarm
                     && script.waits.waker.is_listed()
                 {

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::waker::ScriptWaker;
 use crate::{
-    Time, Wait,
+    MAX_CATCH_UP, Time, Wait,
     alarm::{Instant, Measure, NEVER, Timeline},
     engine::Common,
 };
@@ -25,7 +25,7 @@ struct Deadline {
     measure: Measure,
     /// On the script's own clock.
     at: Instant,
-    /// One that is over as it begins lasts until the next turn, so that a loop cannot hang a frame.
+    /// A wait of zero lasts until the next turn, so that a loop cannot hang a frame.
     first_turn: u64,
 }
 
@@ -47,6 +47,8 @@ pub(crate) struct Waits {
     pending: RefCell<SmallVec<[Pending; 1]>>,
     ids: Cell<u64>,
     turns: Cell<u64>,
+    /// How many deadlines in this turn had passed before they were awaited.
+    overdue: Cell<u32>,
     is_running: Cell<bool>,
     is_in_turn: Cell<bool>,
     /// Whether it is due whatever its deadlines.
@@ -56,7 +58,7 @@ pub(crate) struct Waits {
 
 impl Waits {
     pub(super) fn new(common: &Rc<Common>, is_fixed: bool, waker: ScriptWaker) -> Self {
-        let (lag, behind, pending, ids, turns, is_in_turn, is_woken) = Default::default();
+        let (lag, behind, pending, ids, turns, overdue, is_in_turn, is_woken) = Default::default();
         let (common, is_running) = (common.clone(), Cell::new(true));
         Self {
             common,
@@ -66,6 +68,7 @@ impl Waits {
             pending,
             ids,
             turns,
+            overdue,
             is_running,
             is_in_turn,
             is_woken,
@@ -140,13 +143,25 @@ impl Waits {
     #[inline]
     pub(super) fn after(&self, wait: Wait) -> Sleep<'_> {
         let (measure, length) = Measure::of(wait);
-        self.until(measure, self.now(measure) + length)
+        self.sleep(measure, self.now(measure) + length, length == 0)
+    }
+
+    /// Only so many that are over already end at once in one turn.
+    pub(super) fn until(&self, elapsed: Instant) -> Sleep<'_> {
+        let is_over = elapsed <= self.now(Measure::Elapsed);
+        self.overdue.update(|count| count + u32::from(is_over));
+        self.sleep(Measure::Elapsed, elapsed, is_over && self.overdue.get() > MAX_CATCH_UP)
     }
 
     #[inline]
-    pub(super) fn until(&self, measure: Measure, at: Instant) -> Sleep<'_> {
-        let first_turn = self.turns.get() + u64::from(at <= self.now(measure));
+    fn sleep(&self, measure: Measure, at: Instant, yields: bool) -> Sleep<'_> {
+        let first_turn = self.turns.get() + u64::from(yields);
         Sleep { waits: self, deadline: Deadline { measure, at, first_turn }, id: None }
+    }
+
+    /// Differs between any two turns, and between the deadlines within one.
+    pub(super) fn moment(&self) -> (u64, u64) {
+        (self.turns.get(), self.behind[0].get().max(self.behind[1].get()))
     }
 
     #[inline]
@@ -172,6 +187,7 @@ impl Waits {
         if self.turns.replace(self.turns.get() + 1) > 0 {
             self.go_to_next_deadline();
         }
+        self.overdue.set(0);
         self.is_in_turn.set(true);
         Finally(|| {
             self.is_in_turn.set(false);
@@ -179,7 +195,7 @@ impl Waits {
         })
     }
 
-    /// Moves each clock on to its next deadline in this frame, or to the end. Returns whether there was one.
+    /// Moves the clocks on to the next deadline in this frame, or to the end. Returns whether there was one.
     ///
     /// A deadline from before the frame is no stop, so time that a long frame drops is not caught up.
     #[inline]
@@ -190,8 +206,18 @@ impl Waits {
             let behind = u64::try_from(self.end(deadline.measure) - deadline.at).ok();
             next[pace] = next[pace].max(behind.filter(|it| *it < self.behind[pace].get()));
         }
-        self.behind.iter().zip(next).for_each(|(behind, next)| behind.set(next.unwrap_or(0)));
-        next != [None; 2]
+        if next == [None; 2] {
+            self.go_to_end();
+            return false;
+        }
+        // Both clocks are the same share of the way through the frame.
+        let Time { delta, real_delta, .. } = self.timeline().time();
+        let game = next[0].map(|it| [it, rescale(it, delta, real_delta)]);
+        let real = next[1].map(|it| [rescale(it, real_delta, delta), it]);
+        for (behind, next) in self.behind.iter().zip(game.max(real).unwrap_or_default()) {
+            behind.update(|behind| behind.min(next));
+        }
+        true
     }
 
     #[inline]
@@ -216,6 +242,12 @@ impl Waits {
             it.waker.take_if(|_| self.has_passed(&it.deadline))
         })
     }
+}
+
+/// As large a share of `to` as `part` is of `whole`.
+#[inline]
+fn rescale(part: u64, whole: u64, to: u64) -> u64 {
+    if whole == to { part } else { (u128::from(part) * u128::from(to) / u128::from(whole)) as u64 }
 }
 
 /// The future of one wait.

@@ -67,16 +67,21 @@ fn joined_and_timed_out_waits_end_in_the_order_of_their_deadlines_within_one_fra
 fn no_loop_of_waits_can_hang_a_frame() {
     let ticker = TickService::default();
     let _zero = ticker.spawn(async |script| beat(&script, "zero", ms(0)).await);
+    let _met = ticker.spawn(async |script| {
+        loop {
+            script.until(|_| true).await;
+            note(&script, "met").await;
+        }
+    });
+    assert_eq!(play(&ticker, [ms(10); 2]), [("met", 0), ("zero", 20), ("met", 20)]);
+    ticker.clear();
     let _past = ticker.spawn(async |script| {
         loop {
             script.wait_until(ms(0)).await;
             note(&script, "past").await;
         }
     });
-    assert_eq!(
-        play(&ticker, [ms(10); 3]),
-        [("zero", 20), ("past", 20), ("zero", 30), ("past", 30)]
-    );
+    assert_eq!(play(&ticker, [ms(10)]).len(), MAX_CATCH_UP as usize);
     ticker.clear();
     let _tiny = ticker.spawn(async |script| beat(&script, "", Duration::from_nanos(1)).await);
     assert_eq!(play(&ticker, [ms(10)]).len(), MAX_CATCH_UP as usize);
@@ -146,4 +151,43 @@ fn timeouts_in_a_combinator_with_wakers_of_its_own_do_not_pile_up() {
     let mut run = || (0..500).for_each(|_| ticker.tick_with(ms(16), &mut log));
     run();
     assert_eq!((measure(run).count_total, ticker.len()), (0, 2));
+}
+
+#[test]
+fn waits_in_game_time_and_in_real_time_keep_one_beat() {
+    for count in [8, 50, 1000] {
+        let ticker = TickService::default();
+        ticker.set_time_scale(0.5).unwrap();
+        let _script = ticker.spawn(async |script| {
+            loop {
+                script.wait(ms(25)).await;
+                script.timeout(Wait::RealTime(ms(50)), script.wait(ms(30))).await;
+                note(&script, "").await;
+            }
+        });
+        assert_eq!(
+            play(&ticker, frames(ms(2000), count)),
+            Vec::from_iter((1..=20).map(|it| ("", 50 * it)))
+        );
+    }
+}
+
+#[test]
+fn a_future_that_needs_only_the_context_wins_a_tie_with_its_timeout() {
+    let ticker = TickService::default();
+    let _script = ticker.spawn(async |script| {
+        script.timeout(ms(100), beat(&script, "just in time", ms(100))).await;
+    });
+    assert_eq!(play(&ticker, [ms(250)]), [("just in time", 100)]);
+}
+
+#[test]
+fn two_of_one_function_that_are_due_together_do_not_allocate() {
+    let (ticker, mut log) = (TickService::default(), Log::with_capacity(100));
+    let _script = ticker.spawn(async |script| {
+        future::join(beat(&script, "left", ms(10)), beat(&script, "right", ms(10))).await;
+    });
+    let mut run = || (0..10).for_each(|_| ticker.tick_with(ms(10), &mut log));
+    run();
+    assert_eq!((measure(run).count_total, log.len()), (0, 40));
 }

@@ -1,6 +1,6 @@
 //! A stream of the values that a handler is given.
 
-use alloc::{collections::VecDeque, rc::Rc, vec::Vec};
+use alloc::{collections::VecDeque, rc::Rc};
 use core::{
     any::{Any, type_name},
     cell::{Cell, OnceCell, RefCell},
@@ -38,7 +38,7 @@ struct Shared<T> {
     has_both_ends: Cell<bool>,
 }
 
-type Spares<T> = RefCell<Vec<Rc<Shared<T>>>>;
+type Spares<T> = RefCell<VecDeque<Rc<Shared<T>>>>;
 
 /// Makes the inboxes of one source, and uses their memory again, so that listening does not allocate.
 #[derive(Debug, Default)]
@@ -53,8 +53,8 @@ impl Inboxes {
     ) -> Inbox<T> {
         let spares = self.0.get_or_init(|| Rc::new(Spares::<T>::default())).clone();
         let spares: Rc<Spares<T>> = spares.downcast().expect("a source has one type of value");
-        // A removed handler keeps its poster until its list is idle.
-        let spare = spares.borrow_mut().pop_if(|it| Rc::strong_count(it) == 1);
+        // A removed handler keeps its poster until its list is idle, so the oldest is likeliest to be free.
+        let spare = spares.borrow_mut().pop_front_if(|it| Rc::strong_count(it) == 1);
         let shared = spare.unwrap_or_else(|| {
             let (values, waker, capacity, has_both_ends) = Default::default();
             Rc::new(Shared { values, waker, capacity, has_both_ends })
@@ -94,7 +94,7 @@ impl<T> Drop for Inbox<T> {
         waker.take();
         iter::from_fn(|| values.borrow_mut().pop_front()).for_each(drop);
         values.borrow_mut().shrink_to(KEPT_VALUES);
-        self.spares.borrow_mut().push(self.shared.clone());
+        self.spares.borrow_mut().push_back(self.shared.clone());
     }
 }
 

@@ -9,7 +9,7 @@ use core::{
 use callback_core::{CallSite, Depth, Fault, FaultHook, Key, Scope, Source, Subscription};
 
 use crate::{
-    Entry, Item, MultiMap, Rank, Rules, Site, Which,
+    Entry, MultiMap, Rank, Rules, Site, Which,
     entry::{BLOCK, Mark, ONCE},
     index::Index,
     room::Room,
@@ -99,7 +99,7 @@ impl<R: Rules> List<R> {
         }
         let mut index = self.index().borrow_mut();
         entry.slot = index.positions.vacant_key() as u32;
-        let (key, owner) = (entry.key(), entry.item().and_then(|item| item.about().owner));
+        let (key, owner) = (entry.key(), Self::owner(&entry));
         let position = self.room.push(entry);
         let before = position.checked_sub(1).filter(|_| R::IS_ORDERED);
         let before = before.and_then(|at| self.room.get(at)).map(|entry| entry.priority);
@@ -108,7 +108,9 @@ impl<R: Rules> List<R> {
             self.is_changed.set(true);
         }
         // Nothing else would reclaim the orphans in a list that is never dispatched.
-        if owner.is_some_and(|owner| index.owners.insert(owner.address as u64, key)) {
+        if R::HAS_OWNERS
+            && owner.is_some_and(|owner| index.owners.insert(owner.address as u64, key))
+        {
             drop(index);
             self.remove_all(Which::Orphans);
         }
@@ -141,7 +143,7 @@ impl<R: Rules> List<R> {
                 continue;
             }
             slots.push((entry.slot as usize, position));
-            if let Some(owner) = entry.item().and_then(|item| item.about().owner) {
+            if let Some(owner) = Self::owner(entry) {
                 owners.insert(owner.address as u64, entry.key());
             }
         }
@@ -160,10 +162,14 @@ impl<R: Rules> List<R> {
     }
 
     /// Lends the item of `key`, if it is still there. `body` may use the list as a running item may.
-    pub fn with<T>(&self, key: Key, body: impl FnOnce(&R::Item) -> T) -> Option<T> {
+    pub fn with(&self, key: Key, body: &mut dyn FnMut(&R::Item)) {
         let _settle = self.settle_after();
         let _busy = self.room.entries.borrow();
-        self.find(key)?.1.item().map(body)
+        if let Some((_, entry)) = self.find(key)
+            && let Some(item) = entry.item()
+        {
+            body(item);
+        }
     }
 
     /// Holds back faults until several calls have been made.
@@ -202,7 +208,7 @@ fn sink_last<T>(entries: &mut [Entry<T>]) {
 
 impl<R: Rules> Source for List<R> {
     fn contains(&self, key: Key) -> bool {
-        self.find(key).is_some_and(|(_, entry)| !Which::Orphans.covers(&entry))
+        self.find(key).is_some_and(|(_, entry)| !Which::Orphans.covers(|| Self::owner(&entry)))
     }
 
     fn remove(&self, key: Key) {

@@ -5,9 +5,6 @@ use hashbrown::HashMap;
 /// Sweeps come no closer together than this many insertions.
 const SWEEP_AFTER: usize = 32;
 
-/// How many rows an emptied map keeps the memory for.
-const KEPT_ROWS: usize = 256;
-
 /// Any number of values for each key, in one array, so that a new key does not allocate.
 ///
 /// It is for values that go stale unseen. They are forgotten in bulk, when a sweep is due.
@@ -40,14 +37,17 @@ impl<T> MultiMap<T> {
     /// Takes the newest value of `key`.
     pub fn pop(&mut self, key: u64) -> Option<T> {
         let row = &mut self.rows[self.newest.remove(&key)?];
-        self.newest.extend(row.earlier.map(|earlier| (key, earlier)));
-        let value = row.value.take();
-        if self.newest.is_empty() {
-            self.rows.clear();
-            self.rows.shrink_to(KEPT_ROWS);
-            self.newest.shrink_to(KEPT_ROWS);
+        if let Some(earlier) = row.earlier {
+            self.newest.insert(key, earlier);
         }
-        value
+        row.value.take()
+    }
+
+    /// Gives back the memory of a large map that has no values left.
+    pub fn release_if_empty(&mut self) {
+        if self.newest.is_empty() && self.rows.capacity() > 8 * SWEEP_AFTER {
+            *self = Self::default();
+        }
     }
 
     /// Every value, oldest first.

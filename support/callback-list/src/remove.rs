@@ -1,11 +1,15 @@
 //! Marking items as removed. Settling drops them.
 
 use alloc::rc::Rc;
-use core::{cell::Ref, iter, mem};
+use core::{
+    cell::{Ref, RefCell},
+    iter, mem,
+};
 
 use crate::{
-    Entry, Item, List, Rules,
+    Entry, Item, List, Owner, Rules,
     entry::{BLOCK, Mark, REMOVED},
+    index::Index,
 };
 
 /// Which of a list's items to remove.
@@ -26,8 +30,7 @@ impl Which {
     }
 
     #[inline]
-    pub(crate) fn covers(self, entry: &Entry<impl Item>) -> bool {
-        let owner = || entry.item()?.about().owner;
+    pub(crate) fn covers(self, owner: impl FnOnce() -> Option<Owner>) -> bool {
         match self {
             Self::All => true,
             Self::Orphans => owner().is_some_and(|owner| !owner.is_alive),
@@ -46,18 +49,39 @@ impl<R: Rules> List<R> {
     /// Removes items, and leaves dropping them to [`settle`](Self::settle). A `Drop` may call other
     /// lists, so a removal that spans several marks them all first.
     pub fn mark_removed(&self, which: Which) {
-        let retire =
-            |(_, entry): (usize, Ref<Entry<R::Item>>)| self.retire(&entry, !R::CALLS_REMOVED);
-        if let (Which::BoundTo(address), Some(index)) = (which, self.index.get()) {
-            let keys = iter::from_fn(|| index.borrow_mut().owners.pop(address as u64));
-            return keys.filter_map(|key| self.find(key)).for_each(retire);
+        if R::HAS_OWNERS
+            && let Some(index) = self.index.get()
+        {
+            return self.mark_removed_with_owners(which, index);
         }
-        self.live().filter(|(_, entry)| which.covers(entry)).for_each(retire);
-        if let Some(index) = self.index.get() {
+        self.mark_each(which);
+    }
+
+    fn mark_each(&self, which: Which) {
+        for (_, entry) in self.live() {
+            if which.covers(|| Self::owner(&entry)) {
+                self.retire(&entry, !R::CALLS_REMOVED);
+            }
+        }
+    }
+
+    fn mark_removed_with_owners(&self, which: Which, index: &RefCell<Index>) {
+        if let Which::BoundTo(address) = which {
+            let keys = iter::from_fn(|| index.borrow_mut().owners.pop(address as u64));
+            for (_, entry) in keys.filter_map(|key| self.find(key)) {
+                self.retire(&entry, !R::CALLS_REMOVED);
+            }
+        } else {
+            self.mark_each(which);
             let mut owners = mem::take(&mut index.borrow_mut().owners);
             owners.sweep(self.len(), |_, key| self.find(*key).is_none());
             index.borrow_mut().owners = owners;
         }
+    }
+
+    #[inline]
+    pub(crate) fn owner(entry: &Entry<R::Item>) -> Option<Owner> {
+        if R::HAS_OWNERS { entry.item()?.about().owner } else { None }
     }
 
     /// The entries that have not been removed, each with its position.

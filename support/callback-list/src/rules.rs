@@ -18,6 +18,9 @@ pub trait Rules: 'static {
     /// not, and a newcomer then shifts nothing.
     const IS_ORDERED: bool = true;
 
+    /// Whether items may be bound to owners. If not, none of the code for that is compiled.
+    const HAS_OWNERS: bool = true;
+
     /// Opens the span of one call.
     fn span(site: Site) -> Span;
 

@@ -108,7 +108,7 @@ impl Driver {
             BusOp::Reload => {
                 bus.save_as::<Ping<0>>("first");
                 bus.save_as::<Ping<1>>("second");
-                bus.restore(&bus.state().unwrap()).unwrap();
+                return Answer::Flag(bus.state().map(|state| bus.restore(&state).unwrap()).is_ok());
             }
             BusOp::ClearQueue => bus.clear_queue(),
             BusOp::SetCapacity(capacity) => bus.set_queue_capacity(capacity),

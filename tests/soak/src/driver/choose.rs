@@ -67,7 +67,7 @@ impl Driver {
             real,
             Wait::Frames(frames),
             Wait::FixedTime(time),
-            Wait::Steps(frames),
+            Wait::FixedFrames(frames),
         ])
     }
 

@@ -48,10 +48,12 @@ impl Model {
             BusOp::Flush => self.flush(false)?,
             BusOp::FlushAll => self.flush(true)?,
             BusOp::Advance(delta) => self.advance_bus(delta)?,
+            BusOp::Reload if self.delays.delivering.is_some() => return Ok(Answer::Flag(false)),
             BusOp::Reload => {
                 // A flush under way does not go on to the restored events.
                 self.queue.due = 0;
                 self.delays.reload();
+                return Ok(Answer::Flag(true));
             }
             BusOp::ClearQueue => self.clear_queue(),
             BusOp::SetCapacity(capacity) => self.queue.capacity = Some(capacity),

@@ -29,7 +29,7 @@ impl Countdown {
     pub fn new(wait: Wait) -> Self {
         let nanos = wait.duration().unwrap_or_default().as_nanos() as i128;
         let (clock, length) = match wait {
-            Wait::Frames(frames) | Wait::Steps(frames) => (Clock::Frames, frames.into()),
+            Wait::Frames(frames) | Wait::FixedFrames(frames) => (Clock::Frames, frames.into()),
             Wait::RealTime(_) => (Clock::Real, nanos),
             _ => (Clock::Game, nanos),
         };
@@ -86,7 +86,7 @@ impl Model {
             (Clock::Game, false) => Wait::Time(time),
             (Clock::Game, true) => Wait::FixedTime(time),
             (Clock::Frames, false) if is_timer => Wait::Frames(frames),
-            (Clock::Frames, true) if is_timer => Wait::Steps(frames),
+            (Clock::Frames, true) if is_timer => Wait::FixedFrames(frames),
             (Clock::Frames, _) => Wait::FramesLeft { frames, delta, real_delta },
         })
     }
@@ -95,11 +95,11 @@ impl Model {
         let step = self.ticker.clock.fixed_step.as_nanos();
         let (countdown, is_fixed) = self.open_wait(id)?;
         countdown.left = match (countdown.clock, wait) {
-            (Clock::Frames, Wait::Frames(frames) | Wait::Steps(frames)) => frames.into(),
+            (Clock::Frames, Wait::Frames(frames) | Wait::FixedFrames(frames)) => frames.into(),
             (Clock::Frames, Wait::FixedTime(it)) if is_fixed => {
                 it.as_nanos().div_ceil(step) as i128
             }
-            (Clock::Frames, _) | (_, Wait::Frames(_) | Wait::Steps(_)) => {
+            (Clock::Frames, _) | (_, Wait::Frames(_) | Wait::FixedFrames(_)) => {
                 return Err(AccessError::WrongWait);
             }
             _ => Countdown::new(wait).left,

@@ -9,7 +9,7 @@ use crate::op::{Message, Object};
 pub struct Delays {
     pub events: Vec<(Duration, Message)>,
     end: Duration,
-    delivering: Option<Duration>,
+    pub delivering: Option<Duration>,
 }
 
 impl Delays {
@@ -18,9 +18,9 @@ impl Delays {
         self.events.sort_by_key(|(due, _)| *due);
     }
 
-    /// What is delayed after a restore counts from the restored clock.
+    /// What a runaway left overdue is saved as due now.
     pub fn reload(&mut self) {
-        self.delivering = self.delivering.map(|_| self.end);
+        self.events.iter_mut().for_each(|(due, _)| *due = self.end.max(*due));
     }
 }
 

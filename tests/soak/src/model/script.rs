@@ -66,12 +66,13 @@ impl Model {
     }
 
     /// Moves a script's clocks to the end of its wait, if that is in this frame, or else to the frame's.
-    fn catch_up(&mut self, id: Id) -> bool {
-        let (before, mut behind) = (self.script(id).behind, [0; 3]);
+    fn catch_up(&mut self, id: Id, frame: [i128; 3]) -> bool {
+        let before = self.script(id).behind;
         let wait = self.callback(id).countdown;
         let wait = wait.filter(|it| (0..before[it.clock as usize]).contains(&-it.left));
-        wait.iter().for_each(|it| behind[it.clock as usize] = -it.left);
-        self.script(id).behind = behind;
+        let share =
+            |clock: usize| wait.map_or(0, |it| -it.left * frame[clock] / frame[it.clock as usize]);
+        self.script(id).behind = std::array::from_fn(share);
         wait.is_some()
     }
 
@@ -79,9 +80,10 @@ impl Model {
         if !(was_due || self.script(id).is_restless && self.is_next(id)) {
             return Ok(());
         }
-        self.script(id).behind = [game.as_nanos() as i128, real.as_nanos() as i128, 0];
+        let frame = [game.as_nanos() as i128, real.as_nanos() as i128, 0];
+        self.script(id).behind = frame;
         if self.script(id).has_started {
-            self.catch_up(id);
+            self.catch_up(id, frame);
         }
         // Only now, since a wait of zero lasts until the next turn.
         let mut is_over = self.callback(id).countdown.is_some_and(|it| it.left <= 0);
@@ -109,7 +111,7 @@ impl Model {
                 if !self.is_awake(id) {
                     return self.raise_panic(Object::Loop, id, ending);
                 }
-            } else if self.is_awake(id) && self.catch_up(id) {
+            } else if self.is_awake(id) && self.catch_up(id, frame) {
                 is_over = true;
             } else {
                 let is_stopped = !self.is_awake(id);

@@ -85,7 +85,7 @@ impl Model {
 
     pub(super) fn start_timer(&mut self, id: Id, wait: Wait) {
         let phase = match wait {
-            Wait::FixedTime(_) | Wait::Steps(_) => Phase::Fixed,
+            Wait::FixedTime(_) | Wait::FixedFrames(_) => Phase::Fixed,
             Wait::Time(_) | Wait::Frames(_) if self.ticker.is_in_step => Phase::Fixed,
             _ => Phase::Update,
         };
