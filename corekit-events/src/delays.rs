@@ -1,11 +1,11 @@
 //! Events that wait for a time. The events themselves stay unboxed in their topics.
 
-use alloc::{collections::BinaryHeap, rc::Rc, vec::Vec};
+use alloc::{collections::BinaryHeap, rc::Rc};
 use core::{
     any::type_name,
     cell::{Cell, RefCell},
-    cmp::Reverse,
-    fmt,
+    cmp::Ordering,
+    fmt, iter,
     time::Duration,
 };
 
@@ -26,23 +26,51 @@ pub enum DelayError<E> {
     TooLong(E),
 }
 
-/// Where a delayed event is kept. It may be gone, and its slot another's.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// When a delayed event is due, and where it is kept. It may be gone, and its slot another's.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ticket {
-    /// Greater for one that was delayed later.
-    pub age: u64,
+    /// The due time, and below that a count. A heap compares one number much faster than two.
+    order: u128,
     pub topic: u32,
     pub slot: u32,
+}
+
+const COUNT_BITS: u32 = 48;
+
+impl Ticket {
+    pub fn due(self) -> u128 {
+        self.order >> COUNT_BITS
+    }
+
+    /// Tells apart the events that have had one slot.
+    pub fn id(self) -> u64 {
+        self.order as u64
+    }
+}
+
+/// The earliest is the greatest, as a heap needs.
+impl Ord for Ticket {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.order.cmp(&self.order)
+    }
+}
+
+impl PartialOrd for Ticket {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// Times are nanoseconds on the bus's own clock.
 #[derive(Default)]
 pub(crate) struct Delays {
     /// Earliest first. Those that were dropped stay until they are due, or many.
-    heap: RefCell<BinaryHeap<Reverse<(u128, Ticket)>>>,
+    heap: RefCell<BinaryHeap<Ticket>>,
     by_target: RefCell<MultiMap<Ticket>>,
     pub len: Cell<usize>,
-    ages: Cell<u64>,
+    count: Cell<u64>,
     /// How far the clock has been advanced.
     pub end: Cell<u128>,
     /// When the event that is being delivered was due.
@@ -98,7 +126,7 @@ impl<C: Context + ?Sized> EventBus<C> {
     /// inside an advance, this only adds to the time that passes.
     pub fn advance_with(&self, delta: Duration, context: &mut C::Of<'_>) {
         let delays = &self.bus.delays;
-        delays.end.update(|end| end + delta.as_nanos());
+        delays.end.update(|end| end + delta.min(MAX_DELAY).as_nanos());
         if delays.delivering.get().is_none() && delays.first_due().is_some() {
             self.bus.deliver_due(context);
         }
@@ -118,8 +146,8 @@ impl<C: Context + ?Sized> EventBus<C> {
 
 impl Delays {
     #[inline]
-    fn first_due(&self) -> Option<(u128, Ticket)> {
-        self.heap.borrow().peek().map(|first| first.0).filter(|(due, _)| *due <= self.end.get())
+    fn first_due(&self) -> Option<Ticket> {
+        self.heap.borrow().peek().copied().filter(|first| first.due() <= self.end.get())
     }
 
     pub fn clear(&self) {
@@ -131,26 +159,27 @@ impl Delays {
 
 impl<C: Context + ?Sized> Shared<C> {
     pub fn delay<E: Event>(&self, due: u128, event: E, cause: Cause) {
-        let (topic, target) = (self.topic::<E>(), event.target());
-        let age = self.delays.ages.replace(self.delays.ages.get() + 1);
-        let slot = topic.waiting().delayed.borrow_mut().insert((age, event, cause));
-        self.note_delay(due, Ticket { age, topic: topic.index as u32, slot: slot as u32 }, target);
+        let (topic, target) =
+            (self.find::<E>().unwrap_or_else(|| self.topic::<E>()), event.target());
+        let order =
+            due << COUNT_BITS | u128::from(self.delays.count.replace(self.delays.count.get() + 1));
+        let mut ticket = Ticket { order, topic: topic.index as u32, slot: 0 };
+        ticket.slot =
+            topic.waiting().delayed.borrow_mut().insert((ticket.id(), event, cause)) as u32;
+        self.note_delay(ticket, target);
     }
 
-    fn note_delay(&self, due: u128, ticket: Ticket, target: Option<u64>) {
-        let (heap, len) = (&mut *self.delays.heap.borrow_mut(), &self.delays.len);
+    #[inline]
+    fn note_delay(&self, ticket: Ticket, target: Option<u64>) {
+        let Delays { heap, by_target, len, .. } = &self.delays;
+        let (heap, by_target) = (&mut *heap.borrow_mut(), &mut *by_target.borrow_mut());
         len.update(|len| len + 1);
         if heap.len() > 2 * len.get() {
-            heap.retain(|Reverse((_, ticket))| self.is_delayed(*ticket));
+            heap.retain(|ticket| self.is_delayed(*ticket));
         }
-        heap.push(Reverse((due, ticket)));
-        target.into_iter().for_each(|target| self.note_target(target, ticket));
-    }
-
-    fn note_target(&self, target: u64, ticket: Ticket) {
-        let by_target = &mut *self.delays.by_target.borrow_mut();
-        if by_target.insert(target, ticket) {
-            by_target.sweep(0, |_, ticket| !self.is_delayed(*ticket));
+        heap.push(ticket);
+        if target.is_some_and(|target| by_target.insert(target, ticket)) {
+            by_target.sweep(3 * len.get(), |_, ticket| !self.is_delayed(*ticket));
         }
     }
 
@@ -159,20 +188,22 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     /// The topic of a ticket whose event is still there.
+    #[inline]
     fn topic_at(&self, ticket: Ticket) -> Option<Rc<Topic<C>>> {
-        self.is_delayed(ticket).then(|| self.topics.borrow()[ticket.topic as usize].clone())
+        let topic = self.topics.borrow()[ticket.topic as usize].clone();
+        topic.any_waiting().is_delayed(ticket).then_some(topic)
     }
 
     fn deliver_due(&self, context: &mut C::Of<'_>) {
         let (delays, _scope) = (&self.delays, Scope::new(Some(&self.common.hook)));
         let _end = unwind::Finally(|| delays.delivering.set(None));
         let mut allowance = delays.len.get() + MAX_CHAIN;
-        while let Some((due, ticket)) = delays.first_due() {
+        while let Some(ticket) = delays.first_due() {
             let Some(topic) = self.topic_at(ticket) else {
                 delays.heap.borrow_mut().pop();
                 continue;
             };
-            delays.delivering.set(Some(due));
+            delays.delivering.set(Some(ticket.due()));
             if allowance == 0 {
                 return topic.handlers.general.raise(Fault::new(FaultKind::Endless, topic.name));
             } else if !topic.handlers.general.check_depth() {
@@ -186,7 +217,7 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     pub fn drop_delayed(&self, target: u64) {
-        self.discard(core::iter::from_fn(|| self.delays.by_target.borrow_mut().pop(target)));
+        self.discard(iter::from_fn(|| self.delays.by_target.borrow_mut().pop(target)));
     }
 
     fn discard(&self, tickets: impl Iterator<Item = Ticket>) {
@@ -197,19 +228,17 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     pub fn drop_delayed_of(&self, topic: &Topic<C>, target: u64) {
-        let by_target = &self.delays.by_target;
-        let tickets = Vec::from_iter(core::iter::from_fn(|| by_target.borrow_mut().pop(target)));
-        let (own, others): (Vec<_>, Vec<_>) =
-            tickets.into_iter().partition(|ticket| ticket.topic as usize == topic.index);
-        others.into_iter().rev().for_each(|it| self.note_target(target, it));
-        self.discard(own.into_iter());
+        let is_left = |it: &Ticket| it.topic as usize == topic.index && self.is_delayed(*it);
+        self.discard(iter::from_fn(|| {
+            self.delays.by_target.borrow().get(target).copied().find(is_left)
+        }));
     }
 
-    /// The delayed events, each with its due time, in the order that they will be delivered.
+    /// The delayed events, in the order that they will be delivered.
     #[cfg(feature = "serde")]
-    pub fn delayed(&self) -> Vec<(u128, Ticket)> {
+    pub fn delayed(&self) -> impl Iterator<Item = Ticket> {
         let all = self.delays.heap.borrow().clone().into_sorted_vec().into_iter().rev();
-        all.map(|Reverse(it)| it).filter(|(_, ticket)| self.is_delayed(*ticket)).collect()
+        all.filter(|ticket| self.is_delayed(*ticket))
     }
 }
 

@@ -17,7 +17,7 @@ use callback_list::trace::Cause;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    Event, EventBus,
+    Event, EventBus, MAX_DELAY,
     shared::Shared,
     topic::Topic,
     waiting::{AnyWaiting, Write, Written},
@@ -156,8 +156,8 @@ impl<C: Context + ?Sized> EventBus<C> {
                 .push(self.save(&topics[index], |it, write| it.save_queued(seen[index], write))?);
             seen[index] += 1;
         }
-        for (due, ticket) in self.bus.delayed() {
-            let left = due.saturating_sub(self.bus.delays.end.get());
+        for ticket in self.bus.delayed() {
+            let left = ticket.due().saturating_sub(self.bus.delays.end.get());
             let event = self
                 .save(&topics[ticket.topic as usize], |it, write| it.save_delayed(ticket, write))?;
             state.delayed.push((Duration::from_nanos_u128(left), event));
@@ -182,7 +182,10 @@ impl<C: Context + ?Sized> EventBus<C> {
     /// If one has no [`save_as`](Self::save_as), or no longer parses. Nothing changes.
     pub fn restore(&self, state: &BusState) -> Result<(), SaveError> {
         let queued = state.queued.iter().map(|event| (None, event));
-        let delayed = state.delayed.iter().map(|(delay, event)| (Some(delay.as_nanos()), event));
+        let delayed = state
+            .delayed
+            .iter()
+            .map(|(delay, event)| (Some(MAX_DELAY.min(*delay).as_nanos()), event));
         let read = queued.chain(delayed).map(|(due, SavedEvent { name, value })| {
             let format = self.format(|it| it.name == name);
             let format = format.ok_or_else(|| SaveError::Unknown(name.clone()))?;

@@ -11,7 +11,7 @@ use crate::{Event, QueueFull, delays::Ticket, queue::Queue, topic::Topic};
 
 pub(crate) struct Waiting<E> {
     queued: RefCell<VecDeque<(E, Cause)>>,
-    /// Each with its ticket's age.
+    /// Each with its ticket's id.
     pub delayed: RefCell<Slab<(u64, E, Cause)>>,
 }
 
@@ -96,7 +96,7 @@ impl<E: Event, C: Context + ?Sized> AnyWaiting<C> for Waiting<E> {
     }
 
     fn is_delayed(&self, ticket: Ticket) -> bool {
-        self.delayed.borrow().get(ticket.slot as usize).is_some_and(|(age, ..)| *age == ticket.age)
+        self.delayed.borrow().get(ticket.slot as usize).is_some_and(|(id, ..)| *id == ticket.id())
     }
 
     fn deliver(&self, topic: &Topic<C>, ticket: Ticket, context: &mut C::Of<'_>) {

@@ -49,7 +49,7 @@ impl Alarm {
                 countdown.measure == measure && countdown.due.get() <= now
             }
             #[cfg(feature = "scripts")]
-            Self::Script(script) => script.waits.deadlines()[measure as usize] <= now,
+            Self::Script(script) => script.waits.deadline(measure) <= now,
         }
     }
 }
@@ -108,8 +108,8 @@ impl<C: Context + ?Sized> Sleepers<C> {
             Alarm::Countdown(it) => deadlines[it.measure as usize].set(slot, it.due.get()),
             #[cfg(feature = "scripts")]
             Alarm::Script(script) => {
-                for (deadlines, deadline) in deadlines.iter_mut().zip(script.waits.deadlines()) {
-                    deadlines.set(slot, deadline);
+                for measure in Measure::ALL {
+                    deadlines[measure as usize].set(slot, script.waits.deadline(measure));
                 }
             }
         }

@@ -122,22 +122,19 @@ impl Waits {
         }
     }
 
-    /// For each measure, on the loop's clock. Being woken counts as real time, which no pause stops.
-    #[inline]
-    pub fn deadlines(&self) -> [Instant; Measure::ALL.len()] {
-        let mut earliest = [NEVER; _];
-        if self.is_running.get() {
-            for Pending { deadline: Deadline { measure, at, .. }, .. } in
-                self.pending.borrow().iter()
-            {
-                let measure = *measure as usize;
-                earliest[measure] = earliest[measure].min(at + self.lag[measure].get());
-            }
-            if self.is_woken.get() {
-                earliest[Measure::Real as usize] = 0;
+    /// On the loop's clock. Being woken counts as real time, which no pause stops.
+    #[inline(always)]
+    pub fn deadline(&self, measure: Measure) -> Instant {
+        match measure {
+            _ if !self.is_running.get() => NEVER,
+            Measure::Real if self.is_woken.get() => 0,
+            _ => {
+                let pending = self.pending.borrow();
+                let deadlines =
+                    pending.iter().map(|it| it.deadline).filter(|it| it.measure == measure);
+                deadlines.map(|it| it.at + self.lag[measure as usize].get()).min().unwrap_or(NEVER)
             }
         }
-        earliest
     }
 
     #[inline]
@@ -228,8 +225,8 @@ impl Waits {
     /// Ends the waits that have passed. A combinator polls only what has woken it.
     #[inline]
     pub(super) fn end_passed(&self) {
-        let mut wakers = 0;
-        while let Some(waker) = self.take_passed_waker(&mut wakers) {
+        let mut seen = 0;
+        while let Some(waker) = self.take_passed_waker(&mut seen) {
             waker.wake();
         }
         self.pending.borrow_mut().retain(|it| !self.has_passed(&it.deadline));

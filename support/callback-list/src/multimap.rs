@@ -1,4 +1,5 @@
 use alloc::vec::Vec;
+use core::iter;
 
 use hashbrown::HashMap;
 
@@ -41,6 +42,13 @@ impl<T> MultiMap<T> {
             self.newest.insert(key, earlier);
         }
         row.value.take()
+    }
+
+    /// The values of `key`, newest first.
+    pub fn get(&self, key: u64) -> impl Iterator<Item = &T> {
+        let row = |index: Option<usize>| self.rows.get(index?);
+        let rows = iter::successors(row(self.newest.get(&key).copied()), move |it| row(it.earlier));
+        rows.filter_map(|row| row.value.as_ref())
     }
 
     /// Gives back the memory of a large map that has no values left.
