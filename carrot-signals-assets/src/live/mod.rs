@@ -11,6 +11,7 @@ mod condition;
 mod definition;
 mod delays;
 mod emitter;
+mod export;
 mod group;
 mod guard;
 mod handle;

@@ -147,3 +147,21 @@ fn the_trace_says_where_the_game_dispatched() {
     healed.signal().dispatch_with(&1, log);
     assert_eq!(lines.take(), [Some(line + 1), Some(line + 2), None, None]);
 }
+
+#[test]
+fn an_updated_catalogue_keeps_earlier_lookups_while_the_files_have_their_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |file: &str, emitters: &[&str]| {
+        let library = SignalLibrary::new();
+        let is_loaded = library.load_strs([("a", file)]).is_ok();
+        emitters.iter().for_each(|name| library.emitter(name).unwrap().dispatch());
+        library.update_catalogue(&folder).unwrap();
+        let uses = Catalogue::in_folder(&folder).unwrap().unwrap().uses.unwrap();
+        (is_loaded, Vec::from_iter(uses.emitters).join(" "))
+    };
+    let file = r#"(signals: [(name: "s")], emitters: [(name: "a", signal: "s"), (name: "b", signal: "s")])"#;
+    assert_eq!(run(file, &["a"]), (true, "a".into()));
+    assert_eq!(run(file, &["b"]), (true, "a b".into()));
+    assert_eq!(run("(", &[]), (false, "a b".into()));
+    assert_eq!(run(&file.replace("\"a\"", "\"c\""), &[]), (true, "b".into()));
+}
