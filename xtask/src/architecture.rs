@@ -46,6 +46,7 @@ const ALLOWED: &[(&str, Layer, &[&str])] = &[
         Layer::Library,
         &[CORE, EVENTS, SERVICES, LOCKING, TICKING, SIGNALS, ASSETS, INSPECTOR],
     ),
+    ("corekit-bevy", Layer::Library, &["corekit-game"]),
 ];
 
 /// The outside libraries that a core crate may need with its default features.
@@ -59,7 +60,7 @@ pub fn layer(package: &Package) -> Option<Layer> {
 pub fn check(workspace: &Workspace) -> Result<()> {
     let sh = &workspace.sh;
     let mut problems = Vec::new();
-    for package in workspace.published() {
+    for package in workspace.all_published() {
         let name = package.name.as_str();
         let dependencies = package.dependencies.iter().map(|dependency| dependency.name.as_str());
         problems.extend(forbidden_members(
@@ -74,7 +75,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         }
 
         if layer(package) == Some(Layer::Core) {
-            let direct = tree(workspace, name, &["--depth=1", "--target=all"])?;
+            let direct = tree(workspace, package, &["--depth=1", "--target=all"])?;
             let outside = resolved(&direct).filter(|(library, _)| !workspace.is_member(library));
             problems.extend(
                 outside
@@ -87,7 +88,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         let others = package.features.keys().filter(|feature| *feature != "tracing");
         let features = format!("--features={}", others.cloned().collect::<Vec<_>>().join(","));
         problems.extend(
-            traced(&tree(workspace, name, &[&features])?)
+            traced(&tree(workspace, package, &[&features])?)
                 .filter(|traced| workspace.is_member(traced))
                 .map(|traced| format!("{name} switches on `tracing` in {traced} unasked")),
         );
@@ -129,9 +130,12 @@ fn stray_unsafe(workspace: &Workspace) -> Result<Vec<String>> {
 }
 
 /// What a user of this crate alone builds. `cargo metadata` would merge all members' features.
-fn tree(workspace: &Workspace, name: &str, options: &[&str]) -> Result<String> {
-    let format = "{p}|{f}";
-    let tree = cmd!(workspace.sh, "cargo tree -p {name} --edges=normal,build --prefix=none");
+fn tree(workspace: &Workspace, package: &Package, options: &[&str]) -> Result<String> {
+    let (manifest, format) = (&package.manifest_path, "{p}|{f}");
+    let tree = cmd!(
+        workspace.sh,
+        "cargo tree --manifest-path {manifest} --edges=normal,build --prefix=none"
+    );
     Ok(tree.args(["--no-dedupe", "--format", format]).args(options).read()?)
 }
 

@@ -10,7 +10,7 @@ use xshell::cmd;
 
 use crate::architecture::{self, Layer, layer};
 use crate::workspace::{Workspace, select};
-use crate::{consumers, metadata, rustdoc, targets};
+use crate::{bevy, consumers, metadata, rustdoc, targets};
 
 /// In the order that they run, quickest to fail first.
 #[derive(Clone, Copy, ValueEnum)]
@@ -33,6 +33,8 @@ pub enum Step {
     Test,
     /// The libraries' tests with default features, then with call-sites and tracing
     TestFeatures,
+    /// The tests and rustdoc of corekit-bevy and its example
+    Bevy,
     /// A short seeded soak
     Soak,
     /// The headless demo game, twice with one seed
@@ -93,6 +95,7 @@ impl Step {
                     cmd!(sh, "cargo test --locked {packages...} {features}").run()?;
                 }
             }
+            Self::Bevy => bevy::check(workspace)?,
             Self::Soak => {
                 let soak = build_like_tests(workspace, "soak")?;
                 cmd!(sh, "{soak} --seed 2 --operations 400000").run()?;
@@ -129,6 +132,12 @@ fn clippy_outside(workspace: &Workspace) -> Result<()> {
         let passes: &[&str] = match manifest.as_str() {
             // Its programs with and without `std` exclude each other.
             targets::SMOKE => &["--features inspector", "--features bare --profile abort"],
+            bevy::MANIFEST => &[
+                "--workspace --all-targets --no-default-features",
+                "--workspace --all-targets --all-features",
+            ],
+            // Its one feature would check Bevy again, for the sake of one short file.
+            "bench/Cargo.toml" => &["--workspace --all-targets"],
             _ if is_root => &["--workspace --all-targets --all-features"],
             _ => &[],
         };

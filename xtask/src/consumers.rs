@@ -8,6 +8,7 @@ use cargo_metadata::Package;
 use xshell::{PushEnv, cmd};
 
 use crate::architecture::{CORE, LIST};
+use crate::bevy;
 use crate::workspace::{Workspace, select, shipped_targets};
 
 /// Packages every crate, then builds against the unpacked `.crate` files.
@@ -16,11 +17,16 @@ pub fn from_packages(workspace: &Workspace) -> Result<()> {
     let packages = select(workspace.published().map(|package| package.name.as_str()));
     // The projects below verify more than cargo's own build would.
     cmd!(sh, "cargo package --quiet --locked --allow-dirty --no-verify {packages...}").run()?;
+    // Its lock file would need the other crates to be in the registry already.
+    cmd!(sh, "cargo package --quiet --allow-dirty --no-verify --exclude-lockfile")
+        .args(["--manifest-path", bevy::MANIFEST])
+        .env("CARGO_TARGET_DIR", &workspace.target_dir)
+        .run()?;
 
     let scratch = Scratch::new(workspace)?;
     let unpacked = |package: &Package| format!("{}-{}", package.name, package.version);
     let mut patches = String::from("[patch.crates-io]\n");
-    for package in workspace.published() {
+    for package in workspace.all_published() {
         let (name, folder) = (&package.name, unpacked(package));
         let archive = format!("{folder}.crate");
         sh.copy_file(workspace.target_dir.join("package").join(&archive), scratch.path())?;
@@ -43,7 +49,7 @@ pub fn from_packages(workspace: &Workspace) -> Result<()> {
             scratch.install(package, &["--path", "."])?;
         }
     }
-    Ok(())
+    scratch.check_bevy_example(&format!("version = \"={}\"", workspace.bevy.version))
 }
 
 /// Builds against a git repository that holds the working tree, committed or not.
@@ -67,7 +73,7 @@ pub fn from_git(workspace: &Workspace) -> Result<()> {
             scratch.install(package, &["--git", &url, &package.name])?;
         }
     }
-    Ok(())
+    scratch.check_bevy_example(&format!("git = {url:?}"))
 }
 
 fn commands(package: &Package) -> impl Iterator<Item = &str> {
@@ -117,8 +123,30 @@ impl<'a> Scratch<'a> {
             "extern crate alloc;\nmod smoke;\nfn main() { smoke::run() }",
         )?;
         println!("A new project with {name} = {requirement}");
-        // Each unused patch is a warning, so only a failure's output is worth showing.
-        let run = cmd!(sh, "cargo run").ignore_status().output()?;
+        self.cargo("run")
+    }
+
+    /// The example stands in for a smoke program, since it needs the Bevy that CI has checked already.
+    fn check_bevy_example(&self, source: &str) -> Result<()> {
+        let Workspace { sh, root, .. } = self.workspace;
+        let mut files = self.workspace.files()?;
+        files.retain(|file| file.starts_with(bevy::EXAMPLE));
+        let _in_project = sh.push_dir(sh.create_dir(self.path().join("uses-corekit-bevy"))?);
+        for file in files {
+            let copy = Path::new(&file).strip_prefix(bevy::EXAMPLE)?;
+            sh.write_file(copy, sh.read_binary_file(root.join(&file))?)?;
+        }
+        let manifest = sh.read_file("Cargo.toml")?;
+        let manifest = manifest.replace("workspace = \"../../../corekit-bevy\"", "[workspace]");
+        sh.write_file("Cargo.toml", manifest.replace("path = \"../../../corekit-bevy\"", source))?;
+        sh.copy_file(root.join(bevy::MANIFEST).with_extension("lock"), "Cargo.lock")?;
+        println!("The Bevy example with corekit-bevy = {{ {source} }}");
+        self.cargo("check")
+    }
+
+    /// Each unused patch is a warning, so only a failure's output is worth showing.
+    fn cargo(&self, command: &str) -> Result<()> {
+        let run = cmd!(self.workspace.sh, "cargo {command}").ignore_status().output()?;
         ensure!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
         Ok(())
     }
@@ -126,7 +154,7 @@ impl<'a> Scratch<'a> {
     fn install(&self, package: &Package, source: &[&str]) -> Result<()> {
         let (sh, prefix) = (&self.workspace.sh, self.path().join("installed"));
         cmd!(sh, "cargo install --quiet --debug --locked --root {prefix} {source...}").run()?;
-        let assets = self.workspace.root.join("examples/engines/bevy/assets");
+        let assets = self.workspace.root.join(bevy::EXAMPLE).join("assets/signals");
         for command in commands(package) {
             let installed = prefix.join("bin").join(command);
             let version = cmd!(sh, "{installed} --version").read()?;

@@ -30,6 +30,8 @@ struct Script {
     needs_display: bool,
     /// A dispatch that the game makes by itself.
     own_dispatch: &'static str,
+    /// The folder that it links, and the file there to edit.
+    folder: &'static str,
     file: &'static str,
     edit: (&'static str, &'static str),
     after_edit: &'static str,
@@ -42,16 +44,18 @@ impl Engine {
             Self::Bevy => Script {
                 name: "bevy",
                 needs_display: false,
-                own_dispatch: "damage_dealt(2) from src",
-                file: "dungeon.signals.ron",
-                edit: ("value: 2", "value: 1"),
-                after_edit: "party.hurt(1) called by party",
-                quit_signal: "party_wiped",
+                own_dispatch: "died(Skeleton) from ",
+                folder: "assets/signals",
+                file: "story.signals.ron",
+                edit: ("bones rattle", "bones clatter"),
+                after_edit: "log.say(\"bones clatter\") called by count",
+                quit_signal: "party_left",
             },
             Self::Macroquad => Script {
                 name: "macroquad",
                 needs_display: true,
                 own_dispatch: "}) from src",
+                folder: "assets",
                 file: "ball.signals.ron",
                 edit: ("with: 10", "with: 77"),
                 after_edit: "score.add(77) called by wall",
@@ -71,9 +75,12 @@ pub fn run(workspace: &Workspace, named: &[Engine]) -> Result<()> {
         cmd!(sh, "cargo build --manifest-path {example}/Cargo.toml").run()?;
 
         // Elsewhere, which spares the example's file and shows that no build path is baked in.
-        let (scratch, asset) = (sh.create_temp_dir()?, Path::new("assets").join(script.file));
-        let _in_scratch = sh.push_dir(scratch.path());
-        sh.write_file(&asset, sh.read_file(example.join(&asset))?)?;
+        let scratch = sh.create_temp_dir()?;
+        let _in_scratch =
+            (sh.push_dir(scratch.path()), sh.push_env("BEVY_ASSET_ROOT", scratch.path()));
+        for file in sh.read_dir(example.join(script.folder))? {
+            sh.copy_file(file, sh.create_dir(script.folder)?)?;
+        }
         let game = program(&format!("{}-example", script.name));
         attach(sh, &script, &game, &program("carrot")).context(script.name)?;
     }
@@ -87,18 +94,18 @@ fn attach(sh: &Shell, script: &Script, game: &Path, carrot: &Path) -> Result<()>
         false => cmd!(sh, "{game}"),
     };
     let mut game = Running(Command::from(game).spawn()?);
-    let mut trace = Command::from(cmd!(sh, "{carrot} trace assets"));
+    let mut trace = Command::from(cmd!(sh, "{carrot} trace").arg(script.folder));
     let mut trace = Running(trace.stdout(Stdio::piped()).spawn()?);
     let (sender, log) = channel();
     let lines = BufReader::new(trace.0.stdout.take().context("no pipe")?).lines();
     thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
 
     wait_for_line(&log, script.own_dispatch)?;
-    let (file, (old, new)) = (Path::new("assets").join(script.file), script.edit);
+    let (file, (old, new)) = (Path::new(script.folder).join(script.file), script.edit);
     sh.write_file(&file, sh.read_file(&file)?.replace(old, new))?;
     wait_for_line(&log, script.after_edit)?;
 
-    cmd!(sh, "{carrot} send assets").arg(script.quit_signal).run()?;
+    cmd!(sh, "{carrot} send").args([script.folder, script.quit_signal]).run()?;
     let deadline = Instant::now() + PATIENCE;
     while game.0.try_wait()?.is_none() {
         ensure!(Instant::now() < deadline, "the game did not quit on `{}`", script.quit_signal);

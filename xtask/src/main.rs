@@ -1,6 +1,7 @@
 //! The workspace's checks and chores. See `docs/contributing.md`.
 
 mod architecture;
+mod bevy;
 mod browser;
 mod ci;
 mod consumers;
@@ -64,8 +65,9 @@ fn run(task: Task) -> Result<()> {
         Task::Release(options) => return release::run(&workspace, &options),
         Task::Bench(args) => {
             // The suite runs a second program, which `cargo run` would not build.
-            cmd!(sh, "cargo build --release --manifest-path bench/Cargo.toml").run()?;
-            (cmd!(sh, "cargo run --quiet --release --manifest-path bench/Cargo.toml"), args)
+            let suite = ["--release", "--features=bevy", "--manifest-path=bench/Cargo.toml"];
+            cmd!(sh, "cargo build {suite...}").run()?;
+            (cmd!(sh, "cargo run --quiet {suite...}"), args)
         }
         Task::Soak(args) => (cmd!(sh, "cargo run --release -p soak"), args),
     };

@@ -11,7 +11,10 @@ use crate::workspace::{Workspace, report};
 pub fn check(workspace: &Workspace) -> Result<()> {
     let licence = workspace.sh.read_file("LICENSE")?;
     let mut problems = Vec::new();
-    for package in workspace.published() {
+    if workspace.published().any(|it| it.rust_version != workspace.bevy.rust_version) {
+        problems.push("corekit-bevy needs the workspace's rust-version".into());
+    }
+    for package in workspace.all_published() {
         let read = |file: &Path| {
             let path = package.manifest_path.as_std_path().with_file_name("").join(file);
             fs::read_to_string(path).unwrap_or_default()

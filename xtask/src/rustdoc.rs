@@ -1,17 +1,24 @@
 //! The API documentation, whose front pages are the crates' READMEs and manuals.
 
 use anyhow::Result;
+use cargo_metadata::Package;
 use xshell::cmd;
 
 use crate::workspace::{Workspace, report};
 
 pub fn check(workspace: &Workspace) -> Result<()> {
+    document(workspace, &["--locked", "--workspace", "--all-features"], workspace.published())
+}
+
+pub fn document<'a>(
+    workspace: &Workspace,
+    options: &[&str],
+    published: impl IntoIterator<Item = &'a Package>,
+) -> Result<()> {
     let sh = &workspace.sh;
-    cmd!(sh, "cargo doc --locked --workspace --all-features --no-deps")
-        .env("RUSTDOCFLAGS", "-D warnings")
-        .run()?;
+    cmd!(sh, "cargo doc {options...} --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     let mut problems = Vec::new();
-    for library in workspace.published().flat_map(|it| &it.targets).filter(|it| it.is_lib()) {
+    for library in published.into_iter().flat_map(|it| &it.targets).filter(|it| it.is_lib()) {
         let name = &library.name;
         let page = sh.read_file(workspace.target_dir.join(format!("doc/{name}/index.html")))?;
         problems.extend(links_to_files(&page).map(|link| {

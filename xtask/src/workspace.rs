@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use xshell::{PushEnv, Shell, cmd};
 
@@ -12,6 +12,8 @@ pub struct Workspace {
     pub root: PathBuf,
     pub target_dir: PathBuf,
     pub members: Vec<Package>,
+    /// The one published crate that is not a member.
+    pub bevy: Package,
 }
 
 impl Workspace {
@@ -22,17 +24,26 @@ impl Workspace {
             .exec()?;
         let sh = Shell::new()?;
         sh.change_dir(&metadata.workspace_root);
+        let manifest = metadata.workspace_root.join(crate::bevy::MANIFEST);
+        let apart = MetadataCommand::new().manifest_path(&manifest).no_deps().exec()?.packages;
+        let bevy = apart.into_iter().find(|package| package.manifest_path == manifest);
         Ok(Self {
             sh,
             root: metadata.workspace_root.into(),
             target_dir: metadata.target_directory.into(),
             members: metadata.packages,
+            bevy: bevy.context("corekit-bevy is missing")?,
         })
     }
 
     /// `publish = false` shows as an empty list of registries.
     pub fn published(&self) -> impl Iterator<Item = &Package> {
         self.members.iter().filter(|member| member.publish.as_ref().is_none_or(|to| !to.is_empty()))
+    }
+
+    /// The published members, and then corekit-bevy.
+    pub fn all_published(&self) -> impl Iterator<Item = &Package> {
+        self.published().chain([&self.bevy])
     }
 
     /// Every file that git does not ignore, committed or not, relative to the root.

@@ -1,6 +1,8 @@
 //! Every row of the table, with our cases: a file for each crate, and one for the build.
 
 mod assets;
+#[cfg(feature = "bevy")]
+mod bevy;
 mod build;
 mod delays;
 mod events;
@@ -20,6 +22,8 @@ pub fn all() -> Vec<Row> {
     ticking::rows(&mut rows);
     services::rows(&mut rows);
     assets::rows(&mut rows);
+    #[cfg(feature = "bevy")]
+    bevy::rows(&mut rows);
     build::rows(&mut rows);
     rows
 }

@@ -1,97 +1,63 @@
-//! A headless Bevy app that lends its `World` to the tick loop and to signal assets.
-//!
-//! A trap in the loop hurts the party until nobody is left. What a hit does, and that the app
-//! then quits, is wired in `assets/dungeon.signals.ron`. Meanwhile, try `carrot edit assets`.
+//! Plays the dungeon and prints what happens. Meanwhile, try `carrot edit assets/signals`.
 
-use std::error::Error;
-use std::time::Duration;
+use std::{env, fs, time::Duration};
 
-use bevy::app::ScheduleRunnerPlugin;
-use bevy::prelude::*;
-use carrot_signals_assets::SignalLibrary;
-#[cfg(not(target_family = "wasm"))]
-use carrot_signals_assets::link::Link;
-use corekit_ticking::{Schedule, TickService};
+use bevy::{log::LogPlugin, prelude::*, time::TimeUpdateStrategy};
+use dungeon::{model::*, party, rules, save};
 
-#[derive(Component)]
-struct Health(i32);
+const USAGE: &str = "usage: bevy-example [--load FILE] [--fps N] [--until MS] [--save FILE]
+With --fps it plays that many frames for each second, without waiting.";
 
-fn main() -> Result<AppExit, Box<dyn Error>> {
-    let frame = Duration::from_millis(16);
-    let mut app = App::new();
-    app.add_plugins(MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(frame)))
-        .add_systems(Startup, spawn_party)
-        .add_systems(Update, drive_loop);
-    add_wiring(&mut app)?;
-    Ok(app.run())
+#[derive(Default)]
+struct Options {
+    load: Option<String>,
+    fps: Option<std::num::NonZeroU32>,
+    until: Option<u64>,
+    save: Option<String>,
 }
 
-/// The app must own all that is made here, since in a browser `App::run` returns at once. So the
-/// guards are detached, and the handles, which are not `Send`, become non-send data.
-fn add_wiring(app: &mut App) -> Result<(), Box<dyn Error>> {
-    let library = SignalLibrary::<World>::default();
-    let party_wiped = library.reserve_signal::<()>("party_wiped")?;
-    let hurt = move |amount: &i32, world: &mut World| {
-        if hurt_party(*amount, world) == 0 {
-            party_wiped.dispatch_with(&(), world);
+fn options() -> Option<Options> {
+    let (mut options, mut args) = (Options::default(), env::args().skip(1));
+    while let Some(flag) = args.next() {
+        match (flag.as_str(), args.next()?) {
+            ("--load", file) => options.load = Some(file),
+            ("--fps", count) => options.fps = Some(count.parse().ok()?),
+            ("--until", time) => options.until = Some(time.parse().ok()?),
+            ("--save", file) => options.save = Some(file),
+            _ => return None,
         }
-    };
-    let quit = |(): &(), world: &mut World| {
-        println!("The party is wiped out.");
-        world.write_message(AppExit::Success);
-    };
-    library.register_action_with("party.hurt", hurt).detach();
-    library.register_action_with("app.quit", quit).detach();
-    let clock = library.clock();
-    let file = ("dungeon.signals.ron", include_str!("../assets/dungeon.signals.ron"));
-    print!("{}", library.load_strs([file])?);
+    }
+    Some(options)
+}
 
-    let ticker = TickService::<World>::default();
-    let trap = library.emitter("spike_trap")?;
-    let often = Schedule::UPDATE.every(Duration::from_millis(500));
-    ticker.schedule_fn(often, move |tick| trap.dispatch_with(tick.context)).detach();
-    ticker.register_fn(move |tick| clock.advance_with(tick.delta(), tick.context)).detach();
-
-    #[cfg(not(target_family = "wasm"))]
-    app.insert_non_send(library.link("assets")?).add_systems(First, poll_link);
-    app.insert_non_send(library).insert_non_send(ticker);
+fn main() -> Result {
+    let Some(options) = options() else {
+        eprintln!("{USAGE}");
+        std::process::exit(2);
+    };
+    let mut app = base_app();
+    app.add_plugins((LogPlugin::default(), rules::plugin));
+    app.add_systems(FixedUpdate, party::play).add_systems(FixedLast, print_log);
+    if let Some(fps) = options.fps {
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / fps.get()));
+    }
+    if let Some(text) = options.load.map(fs::read_to_string).transpose()? {
+        app.add_systems(Startup, move |world: &mut World| save::load(world, &text));
+    }
+    while app.should_exit().is_none() && options.until.is_none_or(|it| party::now(app.world()) < it)
+    {
+        app.update();
+        if options.fps.is_none() {
+            std::thread::sleep(ms(16));
+        }
+    }
+    if let Some(file) = options.save {
+        fs::write(file, save::save(app.world_mut())?)?;
+    }
     Ok(())
 }
 
-/// Serves the tools and reloads saved files. The link leaves the world while it borrows it.
-#[cfg(not(target_family = "wasm"))]
-fn poll_link(world: &mut World) {
-    let Some(mut link) = world.remove_non_send::<Link<World>>() else { return };
-    if let Some(Ok(report) | Err(report)) = link.poll_with(world) {
-        eprint!("{report}");
-    }
-    world.insert_non_send(link);
-}
-
-fn spawn_party(mut commands: Commands) {
-    commands.spawn((Name::new("knight"), Health(100)));
-    commands.spawn((Name::new("mage"), Health(50)));
-}
-
-/// An exclusive system, so that it has the whole world to lend.
-fn drive_loop(world: &mut World) {
-    let delta = world.resource::<Time>().delta();
-    // A clone is another handle to the same loop, and leaves the world free to borrow.
-    let ticker = world.non_send::<TickService<World>>().clone();
-    ticker.tick_with(delta, world);
-}
-
-/// Returns how many survive.
-fn hurt_party(amount: i32, world: &mut World) -> usize {
-    let mut party = world.query::<(Entity, &Name, &mut Health)>();
-    let mut fallen = Vec::new();
-    for (entity, name, mut health) in party.iter_mut(world) {
-        health.0 -= amount;
-        println!("The {name} has {} hit points.", health.0);
-        fallen.extend((health.0 <= 0).then_some(entity));
-    }
-    for entity in fallen {
-        world.despawn(entity);
-    }
-    party.iter(world).count()
+fn print_log(world: &mut World) {
+    let now = party::now(world);
+    world.resource_mut::<Log>().0.drain(..).for_each(|line| println!("{now:>6} {line}"));
 }
