@@ -1,9 +1,13 @@
 //! The picture of one signal's wiring: emitters, the signal, listeners and actions, left to right.
 
+use std::sync::Arc;
+
 use carrot_signals_assets::Kind;
 use egui::epaint::CubicBezierShape;
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+    Align2, Color32, FontId, Galley, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2,
+    vec2,
 };
 
 use super::Panels;
@@ -200,11 +204,14 @@ impl Panels<'_> {
         } else {
             visuals.strong_text_color()
         };
-        let text = shortened(ui, &node.text, rect.width() - 10.0);
+        let text = match node.is_caption {
+            true => caption(ui, &node.text, rect.width()),
+            false => shortened(ui, &node.text, rect.width() - 10.0),
+        };
         let description =
             node.asset.as_ref().and_then(|id| self.index.get(id)?.description.as_deref());
         let response = match description.unwrap_or_default() {
-            "" if text.text() == node.text => response,
+            "" if text.text() == node.text && !text.elided => response,
             description => {
                 response.on_hover_text(format!("{}\n{description}", node.text).trim_end())
             }
@@ -218,6 +225,14 @@ impl Panels<'_> {
             self.commands.extend(node.asset.clone().map(Command::Select));
         }
     }
+}
+
+/// On up to two lines, since leaving out its middle would hide the numbers that it compares.
+fn caption(ui: &Ui, text: &str, width: f32) -> Arc<Galley> {
+    let font = FontId::proportional(small_size(ui));
+    let mut job = LayoutJob::simple(text.into(), font, Color32::PLACEHOLDER, width);
+    job.wrap.max_rows = 2;
+    ui.painter().layout_job(job)
 }
 
 fn stack(nodes: Vec<Node>, top: f32) -> impl Iterator<Item = Node> {
