@@ -64,3 +64,20 @@ fn warm_delays_of_text_allocate_nothing_nor_does_dropping_them_with_their_group(
     assert_eq!(measure(play).count_total, 0);
     assert_eq!(sum, 4 * 1996);
 }
+
+#[test]
+fn what_a_load_and_a_reload_allocate_grows_in_step_with_the_files() {
+    let [small, large] = [500, 5000].map(|count| {
+        let library = SignalLibrary::new();
+        let _action = library.register_action("act", |()| {});
+        let rows = String::from_iter((0..count).map(|n| format!("(n: {n}),")));
+        let file = format!(
+            r#"(for_each: [{rows}], signals: [(name: "shared"), (name: "s{{n}}")], listeners: [
+                (name: "a{{n}}", signal: "shared", responses: [(action: "carrot.send", signal: "s{{n}}")]),
+                (name: "b{{n}}", signal: "s{{n}}", responses: [(action: "act")]),
+            ])"#
+        );
+        measure(|| (0..2).for_each(|_| drop(library.load_strs([("a", &file)]).unwrap()))).bytes_total
+    });
+    assert!(large < 15 * small, "{small} and {large} bytes");
+}
