@@ -163,7 +163,7 @@ impl<C: Context + ?Sized> Shared<C> {
             (self.find::<E>().unwrap_or_else(|| self.topic::<E>()), event.target());
         let order =
             due << COUNT_BITS | u128::from(self.delays.count.replace(self.delays.count.get() + 1));
-        let mut ticket = Ticket { order, topic: topic.index as u32, slot: 0 };
+        let mut ticket = Ticket { order, topic: topic.index, slot: 0 };
         ticket.slot =
             topic.waiting().delayed.borrow_mut().insert((ticket.id(), event, cause)) as u32;
         self.note_delay(ticket, target);
@@ -189,8 +189,8 @@ impl<C: Context + ?Sized> Shared<C> {
 
     /// The topic of a ticket whose event is still there.
     #[inline]
-    fn topic_at(&self, ticket: Ticket) -> Option<Rc<Topic<C>>> {
-        let topic = self.topics.borrow()[ticket.topic as usize].clone();
+    fn topic_with(&self, ticket: Ticket) -> Option<Rc<Topic<C>>> {
+        let topic = self.topic_at(ticket.topic);
         topic.any_waiting().is_delayed(ticket).then_some(topic)
     }
 
@@ -199,7 +199,7 @@ impl<C: Context + ?Sized> Shared<C> {
         let _end = unwind::Finally(|| delays.delivering.set(None));
         let mut allowance = delays.len.get() + MAX_CHAIN;
         while let Some(ticket) = delays.first_due() {
-            let Some(topic) = self.topic_at(ticket) else {
+            let Some(topic) = self.topic_with(ticket) else {
                 delays.heap.borrow_mut().pop();
                 continue;
             };
@@ -221,14 +221,15 @@ impl<C: Context + ?Sized> Shared<C> {
     }
 
     fn discard(&self, tickets: impl Iterator<Item = Ticket>) {
-        for (topic, ticket) in tickets.filter_map(|ticket| Some((self.topic_at(ticket)?, ticket))) {
+        for (topic, ticket) in tickets.filter_map(|ticket| Some((self.topic_with(ticket)?, ticket)))
+        {
             self.delays.len.update(|len| len - 1);
             self.catch(topic.name, || topic.any_waiting().discard(ticket));
         }
     }
 
     pub fn drop_delayed_of(&self, topic: &Topic<C>, target: u64) {
-        let is_left = |it: &Ticket| it.topic as usize == topic.index && self.is_delayed(*it);
+        let is_left = |it: &Ticket| it.topic == topic.index && self.is_delayed(*it);
         self.discard(iter::from_fn(|| {
             self.delays.by_target.borrow().get(target).copied().find(is_left)
         }));

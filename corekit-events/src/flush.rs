@@ -74,7 +74,7 @@ impl<C: Context + ?Sized> EventBus<C> {
             while self.deliver_queued(context) && queue.len() > 0 {
                 chain += queue.len();
                 if chain > MAX_CHAIN {
-                    let name = self.bus.topics.borrow()[queue.last_topic()].name;
+                    let name = self.bus.topic_at(queue.topics.borrow()[queue.len() - 1]).name;
                     let fault = Fault::new(FaultKind::Endless, name);
                     return FaultHook::raise(Some(&self.bus.common.hook), fault);
                 }
@@ -100,7 +100,7 @@ impl<C: Context + ?Sized> EventBus<C> {
         let queue = &self.bus.queue;
         queue.begin_flush();
         core::iter::from_fn(|| queue.next_topic()).all(|index| {
-            let topic = self.bus.topics.borrow()[index].clone();
+            let topic = self.bus.topic_at(index);
             topic.any_waiting().flush(&topic, queue, context)
         })
     }

@@ -150,7 +150,7 @@ impl<C: Context + ?Sized> EventBus<C> {
         }
         let topics = self.bus.topics.borrow().clone();
         let (mut state, mut seen) = (BusState::default(), alloc::vec![0; topics.len()]);
-        for index in self.bus.queue.topics() {
+        for index in self.bus.queue.topics.borrow().iter().map(|index| *index as usize) {
             state
                 .queued
                 .push(self.save(&topics[index], |it, write| it.save_queued(seen[index], write))?);

@@ -74,10 +74,15 @@ impl<C: Context + ?Sized> Shared<C> {
     fn topic_of(&self, id: &TypeId, name: &'static str) -> &Rc<Topic<C>> {
         self.cell(*id).get_or_init(|| {
             let topics = &mut *self.topics.borrow_mut();
-            let topic = Rc::new(Topic::new(*id, name, topics.len(), self.common.clone()));
+            let topic = Rc::new(Topic::new(*id, name, topics.len() as u32, self.common.clone()));
             topics.push(topic.clone());
             topic
         })
+    }
+
+    #[inline]
+    pub fn topic_at(&self, index: u32) -> Rc<Topic<C>> {
+        self.topics.borrow()[index as usize].clone()
     }
 
     /// Notes a topic as one to look in when a target is cleared.

@@ -26,13 +26,13 @@ pub(crate) struct Topic<C: Context + ?Sized> {
     /// Whether anything has been subscribed at a target.
     pub is_targeted: Cell<bool>,
     /// This topic's position among the bus's, by which the queue names it.
-    pub index: usize,
+    pub index: u32,
     /// The next topic in its bucket of the bus's table.
     pub next: OnceCell<Rc<Self>>,
 }
 
 impl<C: Context + ?Sized> Topic<C> {
-    pub fn new(id: TypeId, name: &'static str, index: usize, common: Rc<Common>) -> Self {
+    pub fn new(id: TypeId, name: &'static str, index: u32, common: Rc<Common>) -> Self {
         let (modifiers, waiting, inboxes, is_targeted, next) = Default::default();
         let handlers = Lists::new(common, name);
         Self { id, name, handlers, modifiers, waiting, inboxes, is_targeted, index, next }

@@ -76,14 +76,14 @@ impl<C: Context + ?Sized> Topic<C> {
 
     #[inline(always)]
     pub fn force_enqueue<E: Event>(&self, queue: &Queue, event: E, cause: Cause) {
-        queue.note(self.index);
+        queue.topics.borrow_mut().push_back(self.index);
         self.waiting().queued.borrow_mut().push_back((event, cause));
     }
 }
 
 impl<E: Event, C: Context + ?Sized> AnyWaiting<C> for Waiting<E> {
     fn flush(&self, topic: &Topic<C>, queue: &Queue, context: &mut C::Of<'_>) -> bool {
-        while queue.is_due() {
+        while queue.next_topic() == Some(topic.index) {
             if !topic.handlers.general.check_depth() {
                 return false;
             }
