@@ -207,7 +207,9 @@ impl<C: Context + ?Sized> Core<C> {
 fn renames_in(documents: &Documents) -> Renames {
     let signals = documents.signals().map(|it| (Kind::Signal, &it.name, &it.was));
     let listeners = documents.listeners().map(|it| (Kind::Listener, &it.name, &it.was));
-    let (assets, mut renames) = (Vec::from_iter(signals.chain(listeners)), Renames::new());
+    let emitters = documents.emitters().map(|it| (Kind::Emitter, &it.name, &it.was));
+    let assets = Vec::from_iter(signals.chain(listeners).chain(emitters));
+    let mut renames = Renames::new();
     for (kind, name, was) in assets.iter().rev() {
         renames.extend(was.iter().map(|old| ((*kind, old.clone()), Rc::clone(name))));
     }

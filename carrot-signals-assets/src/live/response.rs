@@ -231,7 +231,7 @@ fn run_built_in<C: Context + ?Sized>(
 ) -> Option<()> {
     let (signal, sender) = (|| library.signal_once_named(target), Sender::default());
     let listener = || library.listeners.borrow().get(&library.present_name(Kind::Listener, target));
-    let emitter = || library.emitters.borrow().get(target);
+    let emitter = || library.emitters.borrow().get(&library.present_name(Kind::Emitter, target));
     match built_in {
         BuiltIn::Emit => emitter()?.dispatch(sender, context),
         BuiltIn::Enable => listener()?.set_enabled(library, true),

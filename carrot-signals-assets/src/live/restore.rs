@@ -122,13 +122,14 @@ impl<C: Context + ?Sized> Core<C> {
     }
 
     fn saved_built_in(&self, built_in: BuiltIn, target: &Literal) -> Result<Work<C>, Error> {
-        let target = target.parse::<String>()?;
-        let target = match built_in.target_kind() {
-            Kind::Signal => self.saved_signal(&target)?.name.clone(),
-            Kind::Listener => self.saved_listener(&target)?.name.clone(),
-            Kind::Emitter => self.emitters.borrow().find(Kind::Emitter, &target)?.name.clone(),
+        let kind = built_in.target_kind();
+        let target = self.present_name(kind, &target.parse::<String>()?.into());
+        let exists = match kind {
+            Kind::Signal => self.signals.borrow().contains_key(&target),
+            Kind::Listener => self.listeners.borrow().get(&target).is_some(),
+            Kind::Emitter => self.emitters.borrow().get(&target).is_some(),
         };
-        Ok(Work::BuiltIn(built_in, target))
+        if exists { Ok(Work::BuiltIn(built_in, target)) } else { Err(gone(kind, &target)) }
     }
 }
 
@@ -143,7 +144,7 @@ fn left_out(kind: Kind, name: &str, cause: &Error) -> Diagnostic {
     let warning = Diagnostic::error(code, message).severity(Severity::Warning);
     let warning = warning.about(Subject::new(kind, name));
     match cause {
-        Error::NotFound { kind: Kind::Signal | Kind::Listener, .. } => {
+        Error::NotFound { .. } => {
             warning.help("if it has been renamed, list the old name in its `was`")
         }
         _ => warning,

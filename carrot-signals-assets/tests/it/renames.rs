@@ -77,3 +77,18 @@ fn a_new_asset_inherits_nothing_from_one_that_has_gone() {
     assert_eq!(level.library.state().unwrap(), Default::default());
     assert_eq!(count_up(&level), "1");
 }
+
+#[test]
+fn a_timer_outlasts_the_renaming_of_its_emitter_and_so_does_a_save() {
+    let timer = r#"(name: "timer", signal: "count", responses: [
+        (action: "int"), (action: "carrot.emit", with: "up", delay: 1),
+    ])"#;
+    let level = Level::new(timer);
+    count_up(&level);
+    let state = level.library.state().unwrap();
+    let file = wiring(timer).replace(r#""up""#, r#""raise""#);
+    level.load(&file.replace(r#"name: "raise""#, r#"name: "raise", was: ["up"]"#)).unwrap();
+    assert_eq!(level.wait(2000), "2 3");
+    assert_eq!(level.library.restore_with(&state, &mut vec![]).to_string(), "");
+    assert_eq!(level.wait(2000), "2 3");
+}

@@ -250,6 +250,8 @@ impl ResponseDef {
 pub struct EmitterDef {
     /// Its name.
     pub name: Rc<str>,
+    /// Its earlier names, by which a response that is waiting out its delay finds it.
+    pub was: Vec<Rc<str>>,
     /// The signal that it dispatches.
     pub signal: Rc<str>,
     /// Empty if it has none.
@@ -269,8 +271,8 @@ pub struct EmitterDef {
 
 impl EmitterDef {
     pub(crate) fn head(&self) -> Head<'_> {
-        let Self { name, name_at, row, .. } = self;
-        Head { kind: Kind::Emitter, name, was: &[], name_at: *name_at, row: row.as_ref() }
+        let Self { name, was, name_at, row, .. } = self;
+        Head { kind: Kind::Emitter, name, was, name_at: *name_at, row: row.as_ref() }
     }
 }
 

@@ -101,3 +101,12 @@ fn a_renames_edits_turn_the_old_text_into_the_new() {
     renamed.edits.iter().rev().for_each(|it| file.replace_range(it.span.range(), &it.text));
     assert_eq!((renamed.references, file), (1, text(&documents, MAIN)));
 }
+
+#[test]
+fn an_emitter_keeps_its_old_name_if_a_delayed_response_fires_it() {
+    let file = r#"(signals: [(name: "s")], emitters: [(name: "old", signal: "s")], listeners: [
+        (name: "l", signal: "s", responses: [(action: "carrot.emit", with: "old", delay: 1)]),
+    ])"#;
+    let renamed = edited(file, |it| it.rename(Kind::Emitter, "old", "new"));
+    assert_says(renamed, r#"(name: "new", signal: "s", was: ["old"])"#);
+}

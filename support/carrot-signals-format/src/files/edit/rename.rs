@@ -74,9 +74,8 @@ impl Documents {
             _ => return Err(Error::Ambiguous(kind, old.into())),
         };
         let is_asked_for = catalogue.and_then(|it| it.asks_for(kind, old)) == Some(true);
-        let has_state = kind != Kind::Emitter
-            && count(old) == 1
-            && (is_asked_for || self.can_hold_state(kind, old, new));
+        let has_state = count(old) == 1
+            && (is_asked_for && kind != Kind::Emitter || self.can_hold_state(kind, old, new));
 
         let mut edited = self.clone();
         for file in self.files() {
@@ -126,7 +125,7 @@ impl Documents {
                     || !it.enabled
                     || targeting.next().is_some()
             }),
-            Kind::Emitter => false,
+            Kind::Emitter => targeting.any(|it| it.delay.is_some()),
         }
     }
 }

@@ -39,17 +39,19 @@ impl Parser<'_> {
 
     pub(super) fn emitter(&mut self, entry: &Item) -> Option<EmitterDef> {
         let first_problem = self.out.problems.len();
-        let [name, signal, description, value, add] =
-            self.fields(entry, ["name", "signal", "description", "value", "add"], 2);
+        let [name, signal, was, description, value, add] =
+            self.fields(entry, ["name", "signal", "was", "description", "value", "add"], 2);
         self.not_both("an emitter has a `value` or an `add`", value, add);
         let description = self.description(description);
         let name = self.name(name);
+        let was = self.names(was);
         let (signal, signal_at) = self.name(signal).unwrap_or_default();
         let (name, name_at) = self.blame(Kind::Emitter, name, first_problem)?;
         let value_at = place(add.or(value), name_at);
         let (signal, value, add) = (signal.into(), self.literal(value), self.literal(add));
         Some(EmitterDef {
             name,
+            was,
             signal,
             description,
             value,
