@@ -38,7 +38,7 @@ pub struct SignalLibrary<C: Context + ?Sized + 'static = ()>(pub(crate) Rc<Core<
 
 pub(crate) type Signals<C> = HashMap<Rc<str>, Rc<LiveSignal<C>>>;
 
-/// The present name for each one in a `was`.
+/// The present name for each one that an asset has had.
 pub(crate) type Renames = HashMap<(Kind, Rc<str>), Rc<str>>;
 
 pub(crate) struct Core<C: Context + ?Sized> {
@@ -258,7 +258,7 @@ impl<C: Context + ?Sized> Core<C> {
         self.signals.borrow()[name].clone()
     }
 
-    /// The name of the asset that has `name`, or else lists it in its `was`.
+    /// The name of the asset that has `name`, or else has had it.
     pub fn present_name(&self, kind: Kind, name: &Rc<str>) -> Rc<str> {
         self.renames.borrow().get(&(kind, name.clone())).unwrap_or(name).clone()
     }

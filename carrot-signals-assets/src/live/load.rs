@@ -3,7 +3,7 @@
 use std::{path::Path, rc::Rc};
 
 use callback_core::Context;
-use foldhash::HashMapExt;
+use foldhash::{HashMapExt, HashSet};
 
 use super::{
     definition::Definition,
@@ -106,9 +106,10 @@ impl<C: Context + ?Sized> Core<C> {
     }
 
     fn wire(self: &Rc<Self>, documents: &Documents) {
-        self.renames.replace(renames_in(documents));
-        self.wire_signals(documents);
-        self.wire_listeners(documents);
+        let before = self.renames.take();
+        self.renames.replace(renames_in(documents, &before));
+        self.wire_signals(documents, &before);
+        self.wire_listeners(documents, &before);
         let emitters = documents.emitters().map(|def| self.emitter_for(def)).collect();
         let gone = self.emitters.borrow_mut().replace(emitters, |it| &it.name);
         gone.iter().for_each(|emitter| drop(emitter.value.take()));
@@ -116,20 +117,24 @@ impl<C: Context + ?Sized> Core<C> {
         self.touch();
     }
 
-    /// The names in `was` whose state goes to the asset that is now called `name`.
+    /// The names whose state goes to the asset that is now called `name`.
     fn old_names<'a>(
         &'a self,
         kind: Kind,
         name: &'a Rc<str>,
         was: &'a [Rc<str>],
+        before: &'a Renames,
     ) -> impl Iterator<Item = &'a Rc<str>> {
-        was.iter().filter(move |old| self.present_name(kind, old) == *name)
+        let undone = before.get(&(kind, name.clone()));
+        was.iter().chain(undone).filter(move |old| self.present_name(kind, old) == *name)
     }
 
-    fn wire_signals(self: &Rc<Self>, documents: &Documents) {
+    fn wire_signals(self: &Rc<Self>, documents: &Documents, before: &Renames) {
         let old = self.signals.take();
         let mut new = Signals::with_capacity(documents.signals().count());
-        new.extend(documents.signals().map(|def| (def.name.clone(), self.signal_for(def, &old))));
+        for def in documents.signals() {
+            new.insert(def.name.clone(), self.signal_for(def, &old, before));
+        }
         for (name, signal) in old {
             signal.listeners.take();
             if signal.is_needed() && !new.contains_key(&name) {
@@ -142,7 +147,12 @@ impl<C: Context + ?Sized> Core<C> {
         self.signal_names.take();
     }
 
-    fn signal_for(self: &Rc<Self>, def: &SignalDef, old: &Signals<C>) -> Rc<LiveSignal<C>> {
+    fn signal_for(
+        self: &Rc<Self>,
+        def: &SignalDef,
+        old: &Signals<C>,
+        before: &Renames,
+    ) -> Rc<LiveSignal<C>> {
         let find = |name: &Rc<str>| old.get(name).filter(|it| it.payload.name == def.payload);
         let signal = find(&def.name).cloned().unwrap_or_else(|| {
             LiveSignal::new(self, def.name.clone(), self.payloads.borrow()[&def.payload].clone())
@@ -157,19 +167,20 @@ impl<C: Context + ?Sized> Core<C> {
         let initial = signal.payload.decode_stored(initial).expect("the check has read it");
         let memory = signal.memory().unwrap_or_else(|| Memory::new(initial.copy()));
         memory.set_initial(initial);
-        let mut before = self.old_names(Kind::Signal, &def.name, &def.was).filter_map(find);
-        let before = before.find(|it| it.origin.get() == Origin::Files).and_then(|it| it.memory());
-        if let Some(before) = before.filter(|it| is_new && it.is_set.get() && !memory.is_observed())
+        let mut former = self.old_names(Kind::Signal, &def.name, &def.was, before).filter_map(find);
+        let former = former.find(|it| it.origin.get() == Origin::Files).and_then(|it| it.memory());
+        if let Some(former) = former.filter(|it| is_new && it.is_set.get() && !memory.is_observed())
         {
-            memory.set(&*before.value());
+            memory.set(&*former.value());
         }
         signal.memory.replace(Some(memory));
         signal
     }
 
-    fn wire_listeners(self: &Rc<Self>, documents: &Documents) {
+    fn wire_listeners(self: &Rc<Self>, documents: &Documents, before: &Renames) {
         let defs = documents.listeners().enumerate();
-        let listeners = defs.map(|(position, def)| self.listener_for(position, def)).collect();
+        let listeners =
+            defs.map(|(position, def)| self.listener_for(position, def, before)).collect();
         let gone = self.listeners.borrow_mut().replace(listeners, |it| &it.name);
         for listener in gone {
             listener.source.set(Source::Missing);
@@ -178,14 +189,19 @@ impl<C: Context + ?Sized> Core<C> {
         self.fill_groups();
     }
 
-    fn listener_for(self: &Rc<Self>, position: usize, def: &ListenerDef) -> Rc<Listener<C>> {
+    fn listener_for(
+        self: &Rc<Self>,
+        position: usize,
+        def: &ListenerDef,
+        before: &Renames,
+    ) -> Rc<Listener<C>> {
         let (new, listeners) = (Rc::new(Definition::new(self, def)), self.listeners.borrow());
         let listener = listeners.get(&def.name).unwrap_or_else(|| {
             let held = listeners.missing.get(&def.name).cloned();
             let listener = held
                 .unwrap_or_else(|| Listener::new(def.name.clone(), Source::Missing, new.clone()));
-            let mut before = self.old_names(Kind::Listener, &def.name, &def.was);
-            before.find_map(|it| listeners.get(it)).iter().for_each(|it| listener.take_over(it));
+            let mut former = self.old_names(Kind::Listener, &def.name, &def.was, before);
+            former.find_map(|it| listeners.get(it)).iter().for_each(|it| listener.take_over(it));
             listener
         });
         listener.source.set(Source::Files(position));
@@ -203,8 +219,10 @@ impl<C: Context + ?Sized> Core<C> {
     }
 }
 
-/// The present name for each one in a `was` that no asset has now. The first to list a name gets it.
-fn renames_in(documents: &Documents) -> Renames {
+/// The present name for each old one that no asset has now. The first to list a name gets it.
+///
+/// Undoing a rename leaves no `was` behind, so the renames from `before` count too, in both directions.
+fn renames_in(documents: &Documents, before: &Renames) -> Renames {
     let signals = documents.signals().map(|it| (Kind::Signal, &it.name, &it.was));
     let listeners = documents.listeners().map(|it| (Kind::Listener, &it.name, &it.was));
     let emitters = documents.emitters().map(|it| (Kind::Emitter, &it.name, &it.was));
@@ -213,8 +231,19 @@ fn renames_in(documents: &Documents) -> Renames {
     for (kind, name, was) in assets.iter().rev() {
         renames.extend(was.iter().map(|old| ((*kind, old.clone()), Rc::clone(name))));
     }
-    for (kind, name, _) in assets {
-        renames.remove(&(kind, name.clone()));
+    let declared = HashSet::from_iter(assets.iter().map(|(kind, name, _)| (*kind, &***name)));
+    let mut before = Vec::from_iter(before.iter().map(|((kind, old), new)| (*kind, old, new)));
+    before.sort_unstable_by_key(|(_, old, _)| *old);
+    for &(kind, old, new) in before.iter().filter(|(kind, old, _)| declared.contains(&(*kind, old)))
+    {
+        renames.entry((kind, new.clone())).or_insert_with(|| old.clone());
+    }
+    renames.retain(|(kind, old), _| !declared.contains(&(*kind, old)));
+    for (kind, old, new) in before {
+        let present = renames.get(&(kind, new.clone())).unwrap_or(new).clone();
+        if declared.contains(&(kind, &present)) && !declared.contains(&(kind, old)) {
+            renames.entry((kind, old.clone())).or_insert(present);
+        }
     }
     renames
 }

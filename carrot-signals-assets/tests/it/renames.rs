@@ -92,3 +92,16 @@ fn a_timer_outlasts_the_renaming_of_its_emitter_and_so_does_a_save() {
     assert_eq!(level.library.restore_with(&state, &mut vec![]).to_string(), "");
     assert_eq!(level.wait(2000), "2 3");
 }
+
+#[test]
+fn live_state_comes_back_when_renames_are_undone() {
+    let first = renamed(["prize", "score"], ["bonus", "count"]);
+    let second = renamed(["gift", "points"], ["prize", "score"]);
+    let level = Level::new(BONUS);
+    level.load(&first).unwrap();
+    level.load(&second).unwrap();
+    assert_eq!(count_up(&level), "1");
+    level.load(&first).unwrap();
+    (0..2).for_each(|_| level.reload(BONUS));
+    assert_eq!([count_up(&level), level.wait(5000), count_up(&level)], ["", "1", "3"]);
+}
