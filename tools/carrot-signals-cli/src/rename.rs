@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         );
     }
     let edited = documents.modified_files();
-    let outcome = documents.save();
+    let outcome = documents.save_rename(kind, old, new);
     let saved = outcome.context(match documents.modified_files() == edited {
         true => "nothing was renamed",
         false => "only some files were renamed; run the command again to complete it",

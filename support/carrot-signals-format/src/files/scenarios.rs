@@ -5,7 +5,7 @@ use std::{ffi::OsStr, path::Path, rc::Rc, time::Duration};
 use super::{Source, folder, parse};
 use crate::{Code, Diagnostic, Document, Literal, Location, Report, text::shown_path};
 
-const SUFFIX: &str = ".tests.ron";
+pub(super) const SUFFIX: &str = ".tests.ron";
 
 /// Something that is written in a scenario, and where.
 #[derive(Clone, Debug)]

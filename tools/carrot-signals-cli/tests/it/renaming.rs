@@ -69,3 +69,25 @@ fn what_the_game_asks_for_is_renamed_only_by_force() {
         WIRING.replace("\"damage", "\"hurt").replace("points\"", r#"points", was: ["damage"]"#)
     );
 }
+
+#[test]
+fn a_rename_reaches_the_scenarios_or_writes_nothing() {
+    let scenario = |signal: &str, emitter: &str| {
+        format!(
+            r#"[(name: "damage", steps: [(send: "{signal}", with: 1), (emit: "{emitter}"), // quit
+                (signal: "{signal}", is: 1), (expect: [(action: "damage", with: "quit")])])]"#
+        )
+    };
+    let project = Project::new(WIRING);
+    project.write("a.tests.ron", &scenario("damage", "quit"));
+    project.carrot(&["rename", ".", "damage", "hurt"]).expect(0, &["a.tests.ron"]);
+    project.carrot(&["rename", ".", "quit", "leave"]).expect(0, &["a.tests.ron"]);
+    assert_eq!(project.read("a.tests.ron"), scenario("hurt", "leave"));
+
+    let (path, wiring) = (project.0.path().join("a.tests.ron"), project.read("a.signals.ron"));
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+    project.carrot(&["rename", ".", "hurt", "ouch"]).expect(1, &["nothing was renamed"]);
+    assert_eq!(project.read("a.signals.ron"), wiring);
+}

@@ -1,6 +1,6 @@
 //! Renaming an asset.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{
     rewrite::{find_entry, name_text, rewrite},
@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     Catalogue, Diagnostic, Document, Documents, Error, Kind, Severity,
-    files::Head,
+    files::{
+        Head, Source, folder, parse,
+        scenarios::{self, StepDef},
+    },
     quote,
     syntax::{Span, unquote},
     text::listed,
@@ -169,4 +172,31 @@ fn earlier_names<'a>(
 pub(super) fn mentions(file: &Document, kind: Kind, name: &str) -> Vec<Span> {
     let declared = file.heads(kind).filter(|head| head.name == name).map(|head| head.name_at);
     declared.chain(file.references().filter(|it| it.to == (kind, name)).map(|it| it.at)).collect()
+}
+
+/// Each file of scenarios that names the asset, as it is and as it is to be.
+pub(super) fn renamed_scenarios(
+    root: &Path,
+    kind: Kind,
+    old: &str,
+    new: &str,
+) -> Vec<(Document, Document)> {
+    let rename = |place: &Path| {
+        let file = Document::unparsed(place.strip_prefix(root).ok()?.into(), Source::read(place));
+        let (mut text, (scenarios, _)) = (file.text().to_owned(), parse::scenarios(&file));
+        let steps = scenarios.iter().flat_map(|it| &it.steps);
+        let names = steps.filter_map(|step| match (&step.value, kind) {
+            (StepDef::Send(it) | StepDef::Remembers(it), Kind::Signal) => Some(&it.name),
+            (StepDef::Emit(name), Kind::Emitter) => Some(name),
+            _ => None,
+        });
+        for name in names.filter(|it| &*it.value == old).rev() {
+            text.replace_range(name.at.span.range(), &quote(new));
+        }
+        let renamed = Document::unparsed(file.path().into(), file.source.with_text(text));
+        (renamed.text() != file.text()).then_some((file, renamed))
+    };
+    let files =
+        folder::walk(root).flatten().filter(|it| folder::ends_with(it.path(), scenarios::SUFFIX));
+    files.filter_map(|it| rename(it.path())).collect()
 }

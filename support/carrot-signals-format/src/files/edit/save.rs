@@ -8,7 +8,8 @@ use std::{
 
 use tempfile::{Builder, TempPath};
 
-use crate::{Document, Documents, Error, files::Source};
+use super::rename::renamed_scenarios;
+use crate::{Document, Documents, Error, Kind, files::Source};
 
 /// # Saving
 impl Documents {
@@ -32,7 +33,32 @@ impl Documents {
     /// one is read-only, another program holds it open, or the disk is full. Then the files are as
     /// they were, and the edits stay.
     pub fn save(&mut self) -> Result<Vec<PathBuf>, Error> {
-        let paths = self.modified_files();
+        self.write(self.modified_files())
+    }
+
+    /// [`save`](Self::save) after a [rename](Self::rename), which also renames the asset in the
+    /// folder's scenarios.
+    ///
+    /// # Errors
+    /// As for `save`.
+    pub fn save_rename(&mut self, kind: Kind, old: &str, new: &str) -> Result<Vec<PathBuf>, Error> {
+        let scenarios = self.root().map(|root| renamed_scenarios(root, kind, old, new));
+        let (edited, mut paths) = (self.modified_files(), Vec::new());
+        for (before, after) in scenarios.into_iter().flatten() {
+            paths.push(before.path().to_owned());
+            self.saved.insert(before.path().into(), before.into());
+            self.files.insert(after.path().into(), after.into());
+        }
+        // These go first, since only the signal files show that a rename was cut off.
+        let outcome = self.write([paths.clone(), edited].concat());
+        for path in &paths {
+            self.saved.remove(path);
+            self.files.remove(path);
+        }
+        outcome
+    }
+
+    fn write(&mut self, paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
         if paths.is_empty() {
             return Ok(paths);
         }
