@@ -59,8 +59,11 @@ pub(crate) fn are_alike(a: &Literal, b: &Literal) -> bool {
         let [a, b] = [a, b].map(|it| it.text().chars().filter(|it| !it.is_whitespace()));
         a.eq(b)
     };
-    let by_type =
-        compare::<u64>(a, b).or_else(|| compare::<f64>(a, b)).or_else(|| compare::<String>(a, b));
+    // As `f32`, since a `float` that is written with more digits comes back rounded.
+    let by_type = compare::<u64>(a, b)
+        .or_else(|| compare::<i64>(a, b))
+        .or_else(|| compare::<f32>(a, b))
+        .or_else(|| compare::<String>(a, b));
     by_type.or_else(by_parts).unwrap_or_else(by_spelling)
 }
 

@@ -135,3 +135,19 @@ fn a_wait_passes_in_frames_and_a_runaway_is_a_failure() {
     let run = steps(r#"(send: "echo", with: 1), (expect: [])"#);
     run.expect(1, &["got: runaway dispatch of \"echo\"", "earlier lines are left out"]);
 }
+
+#[test]
+fn a_float_is_what_it_was_sent_however_many_digits_that_had() {
+    for (payload, initial, sent, expected, code) in [
+        ("float", "0", "3.14159265", "3.14159265", 0),
+        ("vec2", "(0, 0)", "(0.333333333, 1)", "(0.333333333, 1)", 0),
+        ("float", "0", "3.14159", "3.1416", 1),
+        ("int", "0", "-16777217", "-16777216", 1),
+    ] {
+        let signal = format!(r#"(name: "x", payload: "{payload}", initial: {initial})"#);
+        let project = Project::new(&format!("(signals: [{signal}])"));
+        let steps = format!(r#"(send: "x", with: {sent}), (signal: "x", is: {expected})"#);
+        project.write("a.tests.ron", &format!(r#"[(name: "a", steps: [{steps}])]"#));
+        project.carrot(&["test", "."]).expect(code, &["passed"]);
+    }
+}
