@@ -53,7 +53,8 @@ impl<C: Context + ?Sized> Dispatch<'_, C> {
         let count = listeners.iter().filter(|it| it.definition().is_for_another(self)).count();
         if count > 1 {
             let reason = format!("they are for other values of {}", self.signal.name);
-            self.log_folded(&format!("{count} listeners").into(), &reason);
+            // Counted by the reason, which names the signal: another may have as many listeners.
+            self.log_folded(&reason.as_str().into(), &format!("{count} listeners").into(), &reason);
         }
         count > 1
     }
@@ -88,13 +89,13 @@ impl<C: Context + ?Sized> Dispatch<'_, C> {
         });
         let mut text = String::new();
         write_clipped(&mut text, reason);
-        self.log_folded(&listener.name, &text);
+        self.log_folded(&listener.name, &listener.name, &text);
     }
 
     /// A tool that dispatches is always told why nothing came of it.
-    fn log_folded(&self, listener: &Rc<str>, reason: &str) {
+    fn log_folded(&self, key: &Rc<str>, listener: &Rc<str>, reason: &str) {
         let log = &self.library.log;
-        let times = if log.is_requested() { 1 } else { log.repeats.count(listener, reason) };
+        let times = if log.is_requested() { 1 } else { log.repeats.count(key, reason) };
         let count = match times {
             ..3 => String::new(),
             3 => " (3 times in a row; more are folded)".into(),

@@ -104,3 +104,16 @@ fn values_are_shown_as_files_write_them_and_delays_name_their_target() {
     assert_eq!(log.take(), expected);
     assert_eq!(level.library.any_signal("spot").unwrap().value_text().unwrap(), "(1.0, 2.5)");
 }
+
+#[test]
+fn two_signals_with_as_many_doors_are_each_folded() {
+    let door = |(signal, n)| {
+        format!(
+            r#"(name: "{signal} {n}", signal: "{signal}", when: [(is: {n})], responses: [(action: "int")]),"#
+        )
+    };
+    let level = Level::new(&[("hp", 1), ("hp", 2), ("low", 1), ("low", 2)].map(door).concat());
+    let (log, _observer) = record(&level);
+    (0..9).for_each(|_| drop([level.dispatch("hp", 0), level.dispatch("low", 0)]));
+    assert_eq!(log.take().len(), 6);
+}
