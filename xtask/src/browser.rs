@@ -8,8 +8,7 @@ use xshell::cmd;
 
 use crate::workspace::Workspace;
 
-/// Bevy's example is left out for its build time. Its run without a browser shows that the app
-/// owns the wiring.
+/// Bevy's example is left out for its build time.
 pub fn play(workspace: &Workspace, target: &str) -> Result<()> {
     let (sh, _shared) = (&workspace.sh, workspace.share_builds());
     let example = workspace.root.join("examples/engines/macroquad");

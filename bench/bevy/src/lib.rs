@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bevy_app::{FixedMain, prelude::*};
+use bevy_app::prelude::*;
 use bevy_asset::{
     AssetApp, AssetPlugin,
     io::{
@@ -10,7 +10,11 @@ use bevy_asset::{
         memory::{Dir, MemoryAssetReader},
     },
 };
-use bevy_ecs::{prelude::*, system::BoxedSystem};
+use bevy_ecs::{
+    prelude::*,
+    schedule::{ScheduleLabel, SingleThreadedExecutor},
+    system::BoxedSystem,
+};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use corekit_bevy::prelude::*;
 
@@ -27,6 +31,14 @@ struct Bonus(u64);
 struct Hit {
     entity: Entity,
     amount: u64,
+}
+
+/// What runs `Update` and `FixedUpdate`. Bevy's other schedules are the same on both sides, and always
+/// run on one thread here, since waking others for them would drown the difference in noise.
+#[derive(Clone, Copy)]
+pub enum Threads {
+    Many,
+    One,
 }
 
 /// An app, and the system that a step runs in place of a frame, if any.
@@ -47,7 +59,7 @@ impl Workload {
 }
 
 /// Each frame has one fixed step, and a system in `Update` and in `FixedUpdate`.
-fn started(add: impl FnOnce(&mut App)) -> App {
+fn started(threads: Threads, add: impl FnOnce(&mut App)) -> App {
     let (mut app, root) = (App::new(), Dir::default());
     root.insert_asset_text(Path::new("signals/a.signals.ron"), FILE);
     let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
@@ -57,14 +69,20 @@ fn started(add: impl FnOnce(&mut App)) -> App {
     let count = |mut total: ResMut<Total>| total.0 += 1;
     app.init_resource::<Total>().add_systems(Update, count).add_systems(FixedUpdate, count);
     add(&mut app);
+    let parallel = [Update.intern(), FixedUpdate.intern()];
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        if matches!(threads, Threads::One) || !parallel.contains(&schedule.label()) {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
     app.update();
     app.insert_resource(Total(0));
     app
 }
 
 /// Both plugins, each with a delay that is never due.
-pub fn idle_plugins() -> Workload {
-    let mut app = started(|app| {
+pub fn idle_plugins(threads: Threads) -> Workload {
+    let mut app = started(threads, |app| {
         app.add_plugins((CarrotPlugin::new("memory://signals"), CoreKitPlugin));
         app.add_action("blow", |mut total: ResMut<Total>| total.0 = 0);
     });
@@ -75,16 +93,11 @@ pub fn idle_plugins() -> Workload {
     Workload(app, None)
 }
 
-fn empty(_: &mut World) {}
-
-/// Where a game would put them.
-pub fn idle_exclusive_systems() -> Workload {
-    Workload(started(|it| _ = it.add_systems(Update, empty).add_systems(FixedUpdate, empty)), None)
-}
-
-/// Where they cost least, in schedules that run on one thread.
-pub fn idle_exclusive_systems_on_one_thread() -> Workload {
-    Workload(started(|it| _ = it.add_systems(Main, empty).add_systems(FixedMain, empty)), None)
+pub fn idle_exclusive_systems(threads: Threads) -> Workload {
+    fn empty(_: &mut World) {}
+    let app =
+        started(threads, |it| _ = it.add_systems(Update, empty).add_systems(FixedUpdate, empty));
+    Workload(app, None)
 }
 
 fn hitting(mut app: App, send: impl Fn(Commands, Hit) + Send + Sync + 'static) -> Workload {
@@ -95,7 +108,7 @@ fn hitting(mut app: App, send: impl Fn(Commands, Hit) + Send + Sync + 'static) -
 }
 
 pub fn proposal() -> Workload {
-    let app = started(|app| {
+    let app = started(Threads::One, |app| {
         app.add_plugins(CoreKitPlugin);
         for _ in 0..3 {
             app.add_modifier(|mut hit: InMut<Hit>, bonus: Res<Bonus>| {
@@ -110,7 +123,7 @@ pub fn proposal() -> Workload {
 
 /// Observers have no order, so each adds to the total by itself.
 pub fn four_observers() -> Workload {
-    let app = started(|app| {
+    let app = started(Threads::One, |app| {
         for _ in 0..4 {
             app.add_observer(|hit: On<Hit>, mut total: ResMut<Total>| total.0 += hit.amount);
         }

@@ -1,19 +1,17 @@
 //! corekit-bevy against plain Bevy. The apps are in `bench/bevy`.
 
-use bevy_apps::Workload;
-use peers::{Case, report};
+use bevy_apps::{Threads, Workload};
+use peers::{Case, Peer, report};
 
 use crate::row::Row;
 
 pub fn rows(rows: &mut Vec<Row>) {
-    Row::new("bevy plugins, an idle frame", (), |()| case(2, bevy_apps::idle_plugins()))
-        .target(
-            1.0,
-            ("two empty exclusive systems", |()| case(2, bevy_apps::idle_exclusive_systems())),
-        )
-        .peer(("the same, on one thread", |()| {
-            case(2, bevy_apps::idle_exclusive_systems_on_one_thread())
-        }))
+    let plugins = |threads| case(2, bevy_apps::idle_plugins(threads));
+    let empty: Peer<Threads> =
+        ("two empty exclusive systems", |it| case(2, bevy_apps::idle_exclusive_systems(it)));
+    Row::new("bevy plugins, an idle frame", Threads::Many, plugins).target(1.0, empty).add_to(rows);
+    Row::new("bevy plugins, an idle frame on one thread", Threads::One, plugins)
+        .peer(empty)
         .add_to(rows);
 
     Row::new("bevy plugins, propose to 3 modifiers and a handler", (), |()| {

@@ -65,7 +65,8 @@ impl Plugin for CarrotPlugin {
         }
 
         // Bevy runs these two schedules on one thread, where an exclusive system costs least.
-        app.add_systems(Main, load.before(Main::run_main));
+        let may_load = |signals: Res<Signals>| cfg!(feature = "dev") || !signals.is_loaded;
+        app.add_systems(Main, load.run_if(may_load).before(Main::run_main));
         app.add_systems(FixedMain, step.in_set(CarrotSystems).before(FixedMain::run_fixed_main));
     }
 }

@@ -129,3 +129,27 @@ fn the_librarys_log_names_the_system_that_dispatched() {
     app.command(|it| it.emit("chest"));
     assert_eq!(lines.try_iter().filter(|line| line.contains("signals.rs")).count(), 2);
 }
+
+#[test]
+fn a_label_is_redrawn_for_the_first_value_a_new_one_and_a_loaded_one() {
+    let mut app = wired_app(r#"(signals: [(name: "coins", payload: "int", initial: 3)])"#);
+    app.add_remembered::<i32>("coins");
+    app.add_systems(Update, count.run_if(resource_changed::<Signals>));
+    assert_eq!(app.play(3), ["3 coins"]);
+    let state = app.world().save_state().unwrap();
+    app.world_mut().dispatch("coins", 5);
+    assert_eq!(app.play(3), ["5 coins"]);
+    app.world_mut().restore_state(&state, &default()).unwrap();
+    assert_eq!(app.play(3), ["3 coins"]);
+}
+
+#[test]
+fn bevys_vector_can_be_a_payload() {
+    let mut app = wired_app(
+        r#"(signals: [(name: "spot", payload: "position", initial: (1, 2, 3))],
+            emitters: [(name: "home", signal: "spot", value: (4, 5.5, 6))])"#,
+    );
+    app.add_payload::<Vec3>("position").add_remembered::<Vec3>("spot").play(1);
+    app.world_mut().emit("home");
+    assert_eq!(app.world().resource::<Signals>().get("spot").ok(), Some(&vec3(4.0, 5.5, 6.0)));
+}

@@ -68,3 +68,20 @@ fn a_pause_stops_game_time_but_not_real_time_or_the_queue() {
     app.world_mut().resource_mut::<Time<Virtual>>().unpause();
     assert_eq!([app.play(1), app.play(1)], [&[][..], &ENDED]);
 }
+
+#[test]
+fn a_script_in_the_update_phase_runs_once_a_frame() {
+    let mut app = game_app();
+    let _script = app.world().game().ticker().spawn_in(Phase::Update, async |it: Script<World>| {
+        loop {
+            let delta = it.time().delta();
+            it.with(move |world| say(world, delta.as_millis())).await;
+            it.wait(Wait::Frames(1)).await;
+        }
+    });
+    let frames = [3, 35].map(|frame| {
+        app.set_frame(frame);
+        app.play(2)
+    });
+    assert_eq!(frames, [["3"; 2], ["35"; 2]]);
+}
