@@ -15,13 +15,19 @@ use super::{GameCommands, GameEvent, GameWorld, Handler, HandlerSystem, Modifier
 /// Gives an entity what lasts until it despawns. If it has already, these do nothing.
 pub trait GameEntityCommands<'a>: BorrowMut<EntityCommands<'a>> {
     /// Runs `system` for each `E` about this entity. See [`Handler::new`].
-    fn add_handler<E: GameEvent, M>(&mut self, system: impl HandlerSystem<E, M>) -> &mut Self {
+    fn add_handler<E: GameEvent + EntityEvent, M>(
+        &mut self,
+        system: impl HandlerSystem<E, M>,
+    ) -> &mut Self {
         add(self.borrow_mut(), Handler::new(system));
         self
     }
 
     /// Lets `system` change or cancel each `E` about this entity. See [`Handler::modifier`].
-    fn add_modifier<E: GameEvent, M>(&mut self, system: impl ModifierSystem<E, M>) -> &mut Self {
+    fn add_modifier<E: GameEvent + EntityEvent, M>(
+        &mut self,
+        system: impl ModifierSystem<E, M>,
+    ) -> &mut Self {
         add(self.borrow_mut(), Handler::modifier(system));
         self
     }
@@ -59,7 +65,7 @@ pub trait GameEntityCommands<'a>: BorrowMut<EntityCommands<'a>> {
     }
 
     /// Drops each delayed `E` about this entity.
-    fn cancel_delayed<E: GameEvent>(&mut self) -> &mut Self {
+    fn cancel_delayed<E: GameEvent + EntityEvent>(&mut self) -> &mut Self {
         let target = self.borrow_mut().id().to_bits();
         let cancel = move |it: &mut World| it.game().events().cancel_delayed::<OnBus<E>>(target);
         self.borrow_mut().commands().queue(cancel);
