@@ -23,13 +23,13 @@ pub use error::Error;
 pub use files::edit::{Condition, Conflict, Field, Renamed, Side, Snapshot, TextEdit};
 pub use files::{
     BUILT_IN_ACTIONS, BuiltIn, CaseDef, Comparison, ConditionDef, Document, Documents, EmitterDef,
-    Kind, ListenerDef, Reference, ResponseDef, Row, SignalDef,
+    Kind, ListenerDef, Reference, ResponseDef, Row, SignalDef, entry_fields,
 };
 pub use literal::{Literal, Parts};
 pub use payload::{BUILT_IN_PAYLOADS, NO_PAYLOAD};
 pub use shape::{FieldShape, Integer, ShapeContents, ValueShape, identifier};
 pub use suggestion::Suggestion;
-pub use syntax::Span;
+pub use syntax::{Span, split_tokens};
 pub use text::{printable, quote};
 
 /// What `carrot-signals-assets` needs in order to run the files. It may change in any release.

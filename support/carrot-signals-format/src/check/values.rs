@@ -46,7 +46,11 @@ impl<'a> Checker<'a> {
                 Reader::Rust { .. } => None,
             });
             let help = example.map(|example| format!("one is written like {}", shown(&example)));
-            Diagnostic { help, ..site.error(span, Code::WrongType, message) }
+            let fix = match reader {
+                Reader::Shape(shape) => shape.respelt(value, &site.file.text()[span.range()]),
+                Reader::Rust { .. } => None,
+            };
+            Diagnostic { help, fix, ..site.error(span, Code::WrongType, message) }
         });
         false
     }

@@ -10,7 +10,7 @@ pub use report::Report;
 pub(crate) use suggest::Suggester;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Kind, text::shown};
+use crate::{Kind, quote, text::shown};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,6 +119,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The name, field or word that was probably meant, if the help offers one.
     pub suggestion: Option<String>,
+    /// The text to write at `location` to take up a "did you mean", where that is safe.
+    pub fix: Option<String>,
     /// Where it is, if it is in a file's text.
     pub location: Option<Location>,
     /// A second place with its caption, such as the first use of a duplicate name.
@@ -139,6 +141,7 @@ impl Diagnostic {
             message,
             help: None,
             suggestion: None,
+            fix: None,
             location: None,
             related: None,
             template: None,
@@ -173,13 +176,18 @@ impl Diagnostic {
 
     pub(crate) fn suggest(self, name: Option<&str>) -> Self {
         let help = name.map(|name| format!("did you mean {}?", shown(name)));
-        Self { help, suggestion: name.map(Into::into), ..self }
+        Self { help, suggestion: name.map(Into::into), fix: name.map(Into::into), ..self }
     }
 
-    /// [`suggest`](Self::suggest), for a name that may look just like the `slip`.
+    /// [`suggest`](Self::suggest), for a name in quotes, which may look just like the `slip`.
     pub(crate) fn suggest_for(self, slip: &str, name: Option<&str>) -> Self {
         let Some(twin) = name.filter(|name| name.nfkc().eq(slip.nfkc())) else {
-            return self.suggest(name);
+            // In a template the slip may be put together from a row, and braces have a meaning.
+            let written =
+                self.location.as_ref().and_then(|at| at.excerpt.get(at.highlight.clone()));
+            let is_plain =
+                |name: &&str| written == Some(&quote(slip)) && !name.contains(['{', '}']);
+            return Self { fix: name.filter(is_plain).map(quote), ..self.suggest(name) };
         };
         let (slip, twin) =
             (shown(&slip.escape_default().to_string()), shown(&twin.escape_default().to_string()));

@@ -49,8 +49,23 @@ impl Documents {
     /// # Errors
     /// If the folder itself cannot be listed.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let Listing { sources, problems } = folder::read(folder.as_ref())?;
-        Ok(Self { root: Some(folder.as_ref().into()), problems, ..Self::parse(sources) })
+        Self::default().reopen(folder.as_ref(), [])
+    }
+
+    /// [`open`](Self::open), for a text editor that does so at each keystroke. Its `unsaved` texts, by
+    /// path from the folder, count as what those files hold. Only what differs from `self` is parsed.
+    ///
+    /// # Errors
+    /// If the folder itself cannot be listed.
+    pub fn reopen<'a>(
+        &self,
+        folder: &Path,
+        unsaved: impl IntoIterator<Item = (&'a Path, &'a str)>,
+    ) -> Result<Self, Error> {
+        let Listing { mut sources, problems } = folder::read(folder)?;
+        let unsaved = unsaved.into_iter().filter(|(path, _)| Self::is_signal_path(path));
+        sources.extend(unsaved.map(|(path, text)| (path.into(), Source::decode(text.as_bytes()))));
+        Ok(Self { root: Some(folder.into()), problems, ..self.parse(sources) })
     }
 
     /// [`open`](Self::open), for a folder that ought to have signal files.
@@ -118,12 +133,15 @@ impl Documents {
                 problems.push(Diagnostic::error(Code::Duplicate, message));
             }
         }
-        Self { problems, ..Self::parse(sources) }
+        Self { problems, ..Self::default().parse(sources) }
     }
 
-    fn parse(sources: BTreeMap<PathBuf, Source>) -> Self {
-        let parse =
-            |(path, source): (PathBuf, _)| (path.clone(), Document::new(path, source).into());
+    /// Shares the files that `self` has with the same text.
+    fn parse(&self, sources: BTreeMap<PathBuf, Source>) -> Self {
+        let parse = |(path, source): (PathBuf, _)| match self.files.get(&path) {
+            Some(same) if same.source == source => (path, same.clone()),
+            _ => (path.clone(), Document::new(path, source).into()),
+        };
         let files: Files = sources.into_iter().map(parse).collect();
         Self { saved: files.clone(), files, revision: next_revision(), ..Self::default() }
     }

@@ -20,6 +20,7 @@ pub use defs::{
 pub use document::Document;
 pub use documents::Documents;
 pub(crate) use folder::SUFFIX;
+pub use parse::entry_fields;
 pub use references::Reference;
 pub(crate) use source::Source;
 

@@ -74,6 +74,20 @@ impl Literal {
         })
     }
 
+    /// The field or variant that `seed` does not know, and the one that was probably meant.
+    pub(crate) fn slip<'de, S: DeserializeSeed<'de>>(
+        &'de self,
+        seed: S,
+    ) -> Option<(String, &'static str)> {
+        match read(&self.text, self.extensions, seed).err()? {
+            ron::Error::NoSuchStructField { expected, found, .. }
+            | ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+                Suggester::new(expected.iter().copied()).closest(&found).map(|meant| (found, meant))
+            }
+            _ => None,
+        }
+    }
+
     /// All that can be said of a value whose type is not known.
     pub(crate) fn check_syntax(&self) -> Result<(), Error> {
         self.parse::<IgnoredAny>().map(drop)

@@ -8,10 +8,11 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use super::{FieldShape, Integer, ShapeContents, ValueShape};
+use super::{FieldShape, Integer, ShapeContents, ValueShape, identifier};
 use crate::{
     Error, Literal,
     literal::{Identifier, Names},
+    syntax::Tree,
 };
 
 impl ValueShape {
@@ -29,6 +30,16 @@ impl ValueShape {
     /// Saying why not.
     pub fn check(&self, value: &Literal) -> Result<(), Error> {
         value.parse_seed(Fit { shape: self, outer: None })
+    }
+
+    /// `written`, the text of `value` in its file, with a misspelt field or variant put right.
+    pub(crate) fn respelt(&self, value: &Literal, written: &str) -> Option<String> {
+        let (slip, meant) = value.slip(Fit { shape: self, outer: None })?;
+        let (tree, slip) = (Tree::new(written).ok()?, identifier(&slip));
+        let mut places = tree.words().filter(|word| tree.slice(*word) == slip);
+        // Of two, one may be right where it stands.
+        let place = places.next().filter(|_| places.next().is_none())?.range();
+        Some([&written[..place.start], &identifier(meant), &written[place.end..]].concat())
     }
 }
 

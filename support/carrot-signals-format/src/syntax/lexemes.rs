@@ -1,5 +1,33 @@
 //! Where one word, string or comment ends.
 
+/// The words, strings, comments and punctuation of RON text, each with its offset. The text may be
+/// half typed: a string or a comment that is never closed takes the rest.
+///
+/// ```
+/// let tokens = Vec::from_iter(carrot_signals_format::split_tokens("(name: \"a, b"));
+/// assert_eq!(tokens, [(0, "("), (1, "name"), (5, ":"), (7, "\"a, b")]);
+/// ```
+pub fn split_tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        let len = match rest.as_bytes() {
+            [] => return None,
+            [b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b':', ..] => Some(1),
+            [b'/', b'/' | b'*', ..] => comment_len(rest),
+            [b'"', ..] => quoted_len(&rest[1..], b'"', true).map(|len| len + 1),
+            _ => {
+                let word = word(rest);
+                prefixed_len(word, &rest[word.len()..]).map(|len| word.len() + len)
+            }
+        };
+        let at = text.len() - rest.len();
+        let (token, after) = rest.split_at(len.unwrap_or(rest.len()));
+        rest = after;
+        Some((at, token))
+    })
+}
+
 /// RON's white space beyond ASCII, and the spaces that come with pasted text or an input method.
 pub(super) fn is_wide_space(character: char) -> bool {
     !character.is_ascii()

@@ -11,6 +11,7 @@ use std::{borrow::Cow, ops::Range};
 
 pub(crate) use items::Item;
 pub(crate) use lexemes::CURLY_QUOTES;
+pub use lexemes::split_tokens;
 pub(crate) use tokens::{Shape, Tree};
 
 /// How deeply brackets may nest in a file.

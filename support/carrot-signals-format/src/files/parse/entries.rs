@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, rc::Rc};
 
-use super::{Parser, fields::place};
+use super::{Parser, field_names, fields::place};
 use crate::{
     Code, Diagnostic, EmitterDef, Kind, SignalDef, Subject,
     payload::{NO_PAYLOAD, canonical},
@@ -12,8 +12,7 @@ use crate::{
 impl Parser<'_> {
     pub(super) fn signal(&mut self, entry: &Item) -> Option<SignalDef> {
         let first_problem = self.out.problems.len();
-        let [name, was, payload, description, initial] =
-            self.fields(entry, ["name", "was", "payload", "description", "initial"], 1);
+        let [name, was, payload, description, initial] = self.fields(entry, field_names::SIGNAL, 1);
         let name = self.name(name);
         let was = self.names(was);
         let (payload, payload_at) = match payload {
@@ -40,7 +39,7 @@ impl Parser<'_> {
     pub(super) fn emitter(&mut self, entry: &Item) -> Option<EmitterDef> {
         let first_problem = self.out.problems.len();
         let [name, signal, was, description, value, add] =
-            self.fields(entry, ["name", "signal", "was", "description", "value", "add"], 2);
+            self.fields(entry, field_names::EMITTER, 2);
         self.not_both("an emitter has a `value` or an `add`", value, add);
         let description = self.description(description);
         let name = self.name(name);

@@ -2,7 +2,7 @@
 //!
 //! A faulty part is kept, so that positions count as they do in the text.
 
-use super::{Parser, fields::place};
+use super::{Parser, field_names, fields::place};
 use crate::{
     BuiltIn, CaseDef, Code, Comparison, ConditionDef, Diagnostic, Kind, ListenerDef, Literal,
     ResponseDef, Subject,
@@ -10,26 +10,11 @@ use crate::{
     text::{listed, shown},
 };
 
-const FIELDS: [&str; 12] = [
-    "name",
-    "signal",
-    "was",
-    "description",
-    "enabled",
-    "group",
-    "when",
-    "once",
-    "cooldown",
-    "responses",
-    "cases",
-    "random",
-];
-
 impl Parser<'_> {
     pub(super) fn listener(&mut self, entry: &Item) -> Option<ListenerDef> {
         let first_problem = self.out.problems.len();
         let [name, signal, was, description, enabled, group, when, rest @ ..] =
-            self.fields(entry, FIELDS, 2);
+            self.fields(entry, field_names::LISTENER, 2);
         let [once, cooldown, own_responses, cases, random] = rest;
         self.not_both("a listener has `responses` or `cases`", own_responses, cases);
         if let Some(random) = random.filter(|it| cases.is_none() && self.boolean(it)) {
@@ -68,7 +53,7 @@ impl Parser<'_> {
     }
 
     fn case(&mut self, entry: &Item, all: &mut Vec<ResponseDef>) -> CaseDef {
-        let [when, responses] = self.fields(entry, ["when", "responses"], 0);
+        let [when, responses] = self.fields(entry, field_names::CASE, 0);
         let (when, start) = (self.list(when, Self::condition), all.len());
         self.responses(responses, all);
         CaseDef { when, responses: start..all.len(), at: entry.value }
@@ -76,8 +61,7 @@ impl Parser<'_> {
 
     fn condition(&mut self, entry: &Item) -> Option<ConditionDef> {
         let first_problem = self.out.problems.len();
-        let [a, b, c, d, e, f, g] = Comparison::ALL.map(Comparison::field);
-        let [signal, tests @ ..] = self.fields(entry, ["signal", a, b, c, d, e, f, g], 0);
+        let [signal, tests @ ..] = self.fields(entry, field_names::condition(), 0);
         let mut tests =
             Comparison::ALL.into_iter().zip(tests).filter_map(|(it, at)| Some((it, at?)));
         let test = tests.next();
@@ -112,8 +96,7 @@ impl Parser<'_> {
 
     fn response(&mut self, entry: &Item, position: usize) -> ResponseDef {
         let first_problem = self.out.problems.len();
-        let [action, with, from, signal, delay] =
-            self.fields(entry, ["action", "with", "from", "signal", "delay"], 1);
+        let [action, with, from, signal, delay] = self.fields(entry, field_names::RESPONSE, 1);
         self.not_both("a response has a `with` or a `from`", with, from);
         let (action, action_at) = self.name(action).unwrap_or_default();
         let built_in = BuiltIn::named(&action);

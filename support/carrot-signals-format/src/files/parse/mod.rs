@@ -1,6 +1,7 @@
 //! Reading one file's entries, and going on after each mistake.
 
 mod entries;
+mod field_names;
 mod fields;
 mod listener;
 mod scenarios;
@@ -8,6 +9,7 @@ mod table;
 
 use std::rc::Rc;
 
+pub use field_names::entry_fields;
 use foldhash::HashSet;
 use ron::extensions::Extensions;
 pub(super) use scenarios::scenarios;
@@ -114,8 +116,7 @@ impl<'a> Parser<'a> {
         if let Some(extra) = extras.find(|span| *span != root.value) {
             self.expected("the file to end after its `)`", extra);
         }
-        let [_, for_each, signals, listeners, emitters] =
-            self.fields(&root, ["version", "for_each", "signals", "listeners", "emitters"], 0);
+        let [_, for_each, signals, listeners, emitters] = self.fields(&root, field_names::FILE, 0);
         self.table(for_each);
         self.out.signals = self.assets(signals, Self::signal);
         self.out.listeners = self.assets(listeners, Self::listener);

@@ -145,7 +145,9 @@ impl<'a> Parser<'a> {
         if let Some((span, column)) = missing {
             let message = format!("the row has no column {}", shown(column));
             let meant = Suggester::new(row.keys().copied()).closest(column);
-            let problem = Diagnostic::error(Code::Placeholder, message).suggest(meant);
+            let mut problem = Diagnostic::error(Code::Placeholder, message).suggest(meant);
+            let (written, slip) = (self.tree.slice(span), format!("{{{column}}}"));
+            problem.fix = meant.map(|meant| written.replace(&slip, &format!("{{{meant}}}")));
             self.push(problem.help("add it to the row, or write `{{` for a brace"), span);
             return None;
         }
