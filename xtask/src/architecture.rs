@@ -40,7 +40,7 @@ const ALLOWED: &[(&str, Layer, &[&str])] = &[
     (FORMAT, Layer::Library, &[]),
     (ASSETS, Layer::Library, &[CORE, SIGNALS, FORMAT]),
     (INSPECTOR, Layer::Gui, &[SIGNALS, ASSETS]),
-    ("carrot-signals-cli", Layer::Gui, &[SIGNALS, ASSETS, INSPECTOR]),
+    ("carrot-signals-cli", Layer::Gui, &[SIGNALS, FORMAT, ASSETS, INSPECTOR]),
     (
         "corekit-game",
         Layer::Library,

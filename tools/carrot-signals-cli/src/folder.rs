@@ -28,12 +28,10 @@ impl Folder {
         })
     }
 
-    /// For a `dir` that is a file: its asset folder, and its path from there. That folder is the
-    /// nearest around it that has a catalogue, or else the one that it is in.
+    /// For a `dir` that is a file: its asset folder, and its path from there.
     pub fn around_file(&self) -> Result<(Self, PathBuf)> {
         let own = Path::new(".").join(&self.dir).with_file_name("").canonicalize()?;
-        let root =
-            own.ancestors().find(|it| it.join(Catalogue::FILE_NAME).exists()).unwrap_or(&own);
+        let root = asset_folder(&own);
         let file = own.strip_prefix(root)?.join(self.dir.file_name().unwrap_or_default());
         let dir = match root.strip_prefix(env::current_dir()?.canonicalize()?) {
             Ok(from_here) => Path::new(".").join(from_here).components().collect(),
@@ -54,4 +52,9 @@ impl Folder {
         print(render(&documents)?)?;
         if report.has_errors() { Err(report.into()) } else { Ok(ExitCode::SUCCESS) }
     }
+}
+
+/// The asset folder of a file in `own`: the nearest around it that has a catalogue, or else `own`.
+pub fn asset_folder(own: &Path) -> &Path {
+    own.ancestors().find(|it| it.join(Catalogue::FILE_NAME).exists()).unwrap_or(own)
 }

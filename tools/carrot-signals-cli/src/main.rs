@@ -10,6 +10,7 @@ mod graph;
 mod interrupt;
 mod json;
 mod list;
+mod lsp;
 mod output;
 mod rename;
 mod send;
@@ -46,6 +47,8 @@ enum Command {
     Trace(trace::Arguments),
     /// Dispatch a signal in the running game
     Send(send::Arguments),
+    /// Serve a text editor as a language server, on standard input and output
+    Lsp,
 }
 
 fn main() -> ExitCode {
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Edit(folder) => edit::run(&folder),
         Command::Trace(arguments) => trace::run(&arguments),
         Command::Send(arguments) => send::run(&arguments),
+        Command::Lsp => lsp::run(),
     };
     outcome.unwrap_or_else(|error| {
         if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {

@@ -4,7 +4,9 @@ mod checking;
 #[cfg(feature = "edit")]
 mod editing;
 mod interruption;
+mod language_server;
 mod linking;
+mod lsp_client;
 mod renaming;
 mod showing;
 mod support;
