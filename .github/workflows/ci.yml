@@ -40,3 +40,8 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes xvfb libgl1 libgl1-mesa-dri libxi6 libxkbcommon0
           cargo xtask engines
+      - name: Use the command that `engines` has built from Neovim
+        if: runner.os == 'Linux'
+        run: |
+          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/neovim" --override-channels --channel conda-forge 'nvim>=0.11'
+          PATH=$PWD/target/debug:$PATH "$RUNNER_TEMP/neovim/bin/nvim" --clean --headless -l tools/carrot-signals-cli/tests/neovim.lua
