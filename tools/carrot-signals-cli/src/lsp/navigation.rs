@@ -1,6 +1,6 @@
 //! Hover, definition, references, rename and symbols: all that starts from a name.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use carrot_signals_format::{Document, Kind, Span, printable, quote};
@@ -64,14 +64,20 @@ pub fn references(query: &Query) -> Result<Value> {
 fn locations(query: &Query, with_declarations: bool, with_uses: bool) -> Result<Value> {
     let assets = BTreeSet::from_iter(named(query)?.into_iter().map(|(asset, _)| asset));
     let mut found = Vec::new();
+    let mut add = |file: &Document, spans: BTreeSet<Span>| {
+        let positions = LazyCell::new(|| Positions::new(file.text()));
+        let ranges = spans.into_iter().map(|at| positions.range(at.range()));
+        found.extend(ranges.map(|it| json!({"uri": query.folder.uri(file.path()), "range": it})));
+    };
     for file in query.folder.documents.files() {
         let declared = declarations(file).filter(|_| with_declarations);
         let all = declared.chain(uses(file).filter(|_| with_uses));
-        let spans = BTreeSet::from_iter(all.filter(|it| assets.contains(&it.0)).map(|it| it.1));
-        if !spans.is_empty() {
-            let (uri, positions) = (query.folder.uri(file.path()), Positions::new(file.text()));
-            let location = |at: Span| json!({"uri": uri, "range": positions.range(at.range())});
-            found.extend(spans.into_iter().map(location));
+        add(file, all.filter(|it| assets.contains(&it.0)).map(|it| it.1).collect());
+    }
+    // Not for each row of a table, which would read the scenarios as many times.
+    if let (true, 1, Some((kind, name))) = (with_uses, assets.len(), assets.first()) {
+        for (file, spans) in query.scenarios_naming(*kind, name) {
+            add(&file, BTreeSet::from_iter(spans));
         }
     }
     Ok(found.into())
@@ -105,14 +111,17 @@ pub fn rename(query: &Query) -> Result<Value> {
     let new = query.params["newName"].as_str().context("the editor sent no new name")?;
     let documents = &query.folder.documents;
     let edits = documents.clone().rename_with(kind, old, new, query.folder.catalogue())?.edits;
-    let changes = edits.chunk_by(|a, b| a.path == b.path).filter_map(|edits| {
-        let file = documents.files().find(|it| it.path() == edits[0].path)?;
-        let positions = Positions::new(file.text());
-        let edits = edits.iter().map(|it| (positions.range(it.span.range()), &it.text));
-        let edits = edits.map(|(range, text)| json!({"range": range, "newText": text}));
-        Some(query.change(file.path(), edits.collect()))
-    });
-    Ok(json!({"documentChanges": Value::from_iter(changes)}))
+    let mut changes = Vec::new();
+    for edits in edits.chunk_by(|a, b| a.path == b.path) {
+        let file = documents.files().find(|it| it.path() == edits[0].path);
+        changes
+            .extend(file.map(|it| query.change(it, edits.iter().map(|it| (it.span, &*it.text)))));
+    }
+    let quoted = quote(new);
+    for (file, spans) in query.scenarios_naming(kind, old) {
+        changes.push(query.change(&file, spans.into_iter().map(|at| (at, &*quoted))));
+    }
+    Ok(json!({"documentChanges": changes}))
 }
 
 pub fn symbols(query: &Query) -> Result<Value> {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::Result;
-use carrot_signals_format::{Code, Diagnostic, Location, Severity};
+use carrot_signals_format::{Code, Diagnostic, Location, Severity, Span};
 use serde_json::{Value, json};
 
 use super::{
@@ -119,13 +119,13 @@ pub fn quick_fixes(query: &Query) -> Result<Value> {
         let [start, end] = ["start", "end"].map(|it| query.positions.offset(&range[it]).ok());
         // Typing may have moved the slip since it was reported.
         query.file.text().get(start?..end?).filter(|written| data["old"] == *written)?;
-        let edits = json!([{"range": range, "newText": data["new"]}]);
+        let new = data["new"].as_str()?;
         Some(json!({
-            "title": format!("Change to {}", data["new"].as_str()?),
+            "title": format!("Change to {new}"),
             "kind": "quickfix",
             "isPreferred": true,
             "diagnostics": [diagnostic],
-            "edit": {"documentChanges": [query.change(query.file.path(), edits)]},
+            "edit": {"documentChanges": [query.change(query.file, [(Span::new(start?, end?), new)])]},
         }))
     };
     let diagnostics = query.params["context"]["diagnostics"].as_array();

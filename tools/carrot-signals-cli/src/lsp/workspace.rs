@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use carrot_signals_format::{Catalogue, Document, Documents, Error};
+use carrot_signals_format::{Catalogue, Document, Documents, Error, Kind, Span};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
@@ -136,10 +136,26 @@ impl Query<'_> {
         self.positions.offset(&self.params["position"])
     }
 
+    /// The files of scenarios that name an asset, with the places.
+    pub fn scenarios_naming(&self, kind: Kind, name: &str) -> Vec<(Document, Vec<Span>)> {
+        let unsaved =
+            |file: &Path| Some(&*self.editor.buffers.get(&self.folder.root.join(file))?.text);
+        self.folder.documents.scenarios_naming(kind, name, unsaved)
+    }
+
     /// Edits to one file, which the editor refuses if its buffer has changed since.
-    pub fn change(&self, file: &Path, edits: Value) -> Value {
-        let version = self.editor.version(&self.folder.root.join(file));
-        json!({"textDocument": {"uri": self.folder.uri(file), "version": version}, "edits": edits})
+    pub fn change<'a>(
+        &self,
+        file: &Document,
+        edits: impl IntoIterator<Item = (Span, &'a str)>,
+    ) -> Value {
+        let (path, positions) = (self.folder.root.join(file.path()), Positions::new(file.text()));
+        let edit =
+            |(at, text): (Span, _)| json!({"range": positions.range(at.range()), "newText": text});
+        json!({
+            "textDocument": {"uri": uri_of(&path), "version": self.editor.version(&path)},
+            "edits": Value::from_iter(edits.into_iter().map(edit)),
+        })
     }
 }
 

@@ -232,6 +232,23 @@ fn rename_edits_buffers_and_files_with_any_line_ends() {
 }
 
 #[test]
+fn references_and_rename_reach_into_scenarios_saved_or_not() {
+    let saved = r#"[(name: "lit", steps: [(send: "lit", with: true), (signal: "lit", is: true)])]"#;
+    let mut client =
+        Client::new(&[CATALOGUE, SIGNALS, (B, ""), ("a.tests.ron", saved), ("b.tests.ron", saved)]);
+    let unsaved = format!("// 🥕\n{saved}");
+    client.type_in("b.tests.ron", &unsaved);
+    let found = client.ask("references", B, &quits_on("l|it"), json!({})).unwrap();
+    let files = [B, "a.tests.ron", "a.tests.ron", "b.tests.ron", "b.tests.ron"];
+    assert_eq!(all(&found, "uri"), files.map(|it| client.uri(it)).join(" "));
+    let edit = client.ask("rename", B, &quits_on("l|it"), json!({"newName": "on"})).unwrap();
+    assert_eq!(
+        client.edited(&edit)[2..],
+        [saved, &unsaved].map(|it| it.replace("lit\", ", "on\", ").replacen("\"on", "\"lit", 1))
+    );
+}
+
+#[test]
 fn without_a_catalogue_a_file_has_its_own_folder_unless_a_setting_names_one() {
     for (options, labels, complaint) in [
         (Value::Null, "", ""),

@@ -174,29 +174,34 @@ pub(super) fn mentions(file: &Document, kind: Kind, name: &str) -> Vec<Span> {
     declared.chain(file.references().filter(|it| it.to == (kind, name)).map(|it| it.at)).collect()
 }
 
-/// Each file of scenarios that names the asset, as it is and as it is to be.
-pub(super) fn renamed_scenarios(
-    root: &Path,
-    kind: Kind,
-    old: &str,
-    new: &str,
-) -> Vec<(Document, Document)> {
-    let rename = |place: &Path| {
-        let file = Document::unparsed(place.strip_prefix(root).ok()?.into(), Source::read(place));
-        let (mut text, (scenarios, _)) = (file.text().to_owned(), parse::scenarios(&file));
-        let steps = scenarios.iter().flat_map(|it| &it.steps);
-        let names = steps.filter_map(|step| match (&step.value, kind) {
-            (StepDef::Send(it) | StepDef::Remembers(it), Kind::Signal) => Some(&it.name),
-            (StepDef::Emit(name), Kind::Emitter) => Some(name),
-            _ => None,
-        });
-        for name in names.filter(|it| &*it.value == old).rev() {
-            text.replace_range(name.at.span.range(), &quote(new));
-        }
-        let renamed = Document::unparsed(file.path().into(), file.source.with_text(text));
-        (renamed.text() != file.text()).then_some((file, renamed))
-    };
-    let files =
-        folder::walk(root).flatten().filter(|it| folder::ends_with(it.path(), scenarios::SUFFIX));
-    files.filter_map(|it| rename(it.path())).collect()
+impl Documents {
+    /// Each file of scenarios in the folder that names an asset, with the places, in order. `unsaved`
+    /// may give a text editor's text for a path from the folder.
+    pub fn scenarios_naming<'a>(
+        &self,
+        kind: Kind,
+        name: &str,
+        unsaved: impl Fn(&Path) -> Option<&'a str>,
+    ) -> Vec<(Document, Vec<Span>)> {
+        let Some(root) = self.root() else { return Vec::new() };
+        let search = |place: &Path| {
+            let path = place.strip_prefix(root).ok()?;
+            let source = unsaved(path).map(|text| Source::decode(text.as_bytes()));
+            let file =
+                Document::unparsed(path.into(), source.unwrap_or_else(|| Source::read(place)));
+            let (scenarios, _) = parse::scenarios(&file);
+            let steps = scenarios.iter().flat_map(|it| &it.steps);
+            let names = steps.filter_map(|step| match (&step.value, kind) {
+                (StepDef::Send(it) | StepDef::Remembers(it), Kind::Signal) => Some(&it.name),
+                (StepDef::Emit(name), Kind::Emitter) => Some(name),
+                _ => None,
+            });
+            let spans = Vec::from_iter(names.filter(|it| &*it.value == name).map(|it| it.at.span));
+            (!spans.is_empty()).then_some((file, spans))
+        };
+        let files = folder::walk(root)
+            .flatten()
+            .filter(|it| folder::ends_with(it.path(), scenarios::SUFFIX));
+        files.filter_map(|it| search(it.path())).collect()
+    }
 }

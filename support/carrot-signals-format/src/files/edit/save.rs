@@ -8,8 +8,7 @@ use std::{
 
 use tempfile::{Builder, TempPath};
 
-use super::rename::renamed_scenarios;
-use crate::{Document, Documents, Error, Kind, files::Source};
+use crate::{Document, Documents, Error, Kind, files::Source, quote};
 
 /// # Saving
 impl Documents {
@@ -42,9 +41,11 @@ impl Documents {
     /// # Errors
     /// As for `save`.
     pub fn save_rename(&mut self, kind: Kind, old: &str, new: &str) -> Result<Vec<PathBuf>, Error> {
-        let scenarios = self.root().map(|root| renamed_scenarios(root, kind, old, new));
         let (edited, mut paths) = (self.modified_files(), Vec::new());
-        for (before, after) in scenarios.into_iter().flatten() {
+        for (before, spans) in self.scenarios_naming(kind, old, |_| None) {
+            let mut text = before.text().to_owned();
+            spans.iter().rev().for_each(|span| text.replace_range(span.range(), &quote(new)));
+            let after = Document::unparsed(before.path().into(), before.source.with_text(text));
             paths.push(before.path().to_owned());
             self.saved.insert(before.path().into(), before.into());
             self.files.insert(after.path().into(), after.into());
