@@ -29,9 +29,11 @@ pub enum Step {
     Features,
     /// rustdoc, and no link from a library's front page to a file
     Doc,
-    /// cargo test --workspace
+    /// The README's test command, which builds no native window
     Test,
-    /// The libraries' tests with default features, then with call-sites and tracing
+    /// The tests of the command with its window
+    TestWindow,
+    /// The core crates' tests with default features, then with call-sites and tracing
     TestFeatures,
     /// The tests and rustdoc of corekit-bevy and its example
     Bevy,
@@ -85,14 +87,18 @@ impl Step {
             Self::ClippyOutside => clippy_outside(workspace)?,
             Self::Features => each_feature_alone(workspace)?,
             Self::Doc => rustdoc::check(workspace)?,
-            Self::Test => cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?,
+            Self::Test => {
+                cmd!(sh, "cargo test --workspace --no-default-features --locked --no-fail-fast")
+                    .run()?
+            }
+            Self::TestWindow => cmd!(sh, "cargo test --locked -p carrot-signals-cli").run()?,
             Self::TestFeatures => {
-                let libraries = workspace.published().filter(|p| layer(p) != Some(Layer::Gui));
-                let packages = select(libraries.map(|package| package.name.as_str()));
+                let core = workspace.published().filter(|p| layer(p) == Some(Layer::Core));
+                let packages = select(core.map(|it| it.name.as_str()).chain(["corekit-game"]));
                 // Across the workspace, the inspector switches `call-sites` on for everyone.
                 for features in ["--features=", "--features=call-sites,tracing"] {
                     let packages = &packages;
-                    cmd!(sh, "cargo test --locked {packages...} {features}").run()?;
+                    cmd!(sh, "cargo test --locked --all-targets {packages...} {features}").run()?;
                 }
             }
             Self::Bevy => bevy::check(workspace)?,
@@ -153,7 +159,13 @@ fn clippy_outside(workspace: &Workspace) -> Result<()> {
 fn each_feature_alone(workspace: &Workspace) -> Result<()> {
     for package in workspace.published() {
         let features = package.features.keys().map(String::as_str);
-        for feature in [""].into_iter().chain(features.filter(|&feature| feature != "default")) {
+        // The default is linted with the workspace, and for the command would check its window twice.
+        let is_default =
+            |feature: &str| package.features.get("default").is_some_and(|it| it == &[feature]);
+        let is_linted = |feature: &str| {
+            feature == "default" || layer(package) == Some(Layer::Gui) && is_default(feature)
+        };
+        for feature in [""].into_iter().chain(features.filter(|feature| !is_linted(feature))) {
             let feature = format!("--features={feature}");
             clippy(workspace, &["-p", &package.name, "--no-default-features", &feature])?;
         }
@@ -163,7 +175,11 @@ fn each_feature_alone(workspace: &Workspace) -> Result<()> {
 
 /// `cargo run -p` would resolve other features than the tests did, and build the GUI stack again.
 fn build_like_tests(workspace: &Workspace, program: &str) -> Result<PathBuf> {
-    cmd!(workspace.sh, "cargo build --locked --quiet --workspace --tests --bin {program}").run()?;
+    cmd!(
+        workspace.sh,
+        "cargo build --locked --quiet --workspace --no-default-features --tests --bin {program}"
+    )
+    .run()?;
     Ok(workspace.target_dir.join(format!("debug/{program}{EXE_SUFFIX}")))
 }
 

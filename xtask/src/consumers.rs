@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use xshell::{PushEnv, cmd};
 
-use crate::architecture::{CORE, LIST};
+use crate::architecture::{CORE, LIST, Layer, layer};
 use crate::bevy;
 use crate::workspace::{Workspace, select, shipped_targets};
 
@@ -123,7 +123,8 @@ impl<'a> Scratch<'a> {
             "extern crate alloc;\nmod smoke;\nfn main() { smoke::run() }",
         )?;
         println!("A new project with {name} = {requirement}");
-        self.cargo("run")
+        // Building egui once more, with this project's features, would take longer than all the rest.
+        self.cargo(if layer(package) == Some(Layer::Gui) { "check" } else { "run" })
     }
 
     /// The example stands in for a smoke program, since it needs the Bevy that CI has checked already.

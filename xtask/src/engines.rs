@@ -54,7 +54,7 @@ impl Engine {
             Self::Macroquad => Script {
                 name: "macroquad",
                 needs_display: true,
-                own_dispatch: "}) from src",
+                own_dispatch: ")) from src",
                 folder: "assets",
                 file: "ball.signals.ron",
                 edit: ("with: 10", "with: 77"),

@@ -1,6 +1,6 @@
 //! Things that move on the fixed step and are drawn on every frame.
 
-use eframe::emath::{Pos2, Rect, Vec2, pos2};
+use egui::{Pos2, Rect, Vec2, pos2};
 
 pub const FIELD: Rect = Rect { min: pos2(-900.0, -500.0), max: pos2(900.0, 500.0) };
 

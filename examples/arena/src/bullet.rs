@@ -1,7 +1,7 @@
 //! The bullets of both sides. Each is a tick service of its own.
 
 use corekit_game::prelude::*;
-use eframe::emath::{Pos2, Vec2};
+use egui::{Pos2, Vec2};
 
 use crate::{
     body::{Body, FIELD},

@@ -1,7 +1,7 @@
 //! A grid of the enemies, rebuilt each step, that finds those near a point.
 
 use corekit_game::prelude::*;
-use eframe::emath::{Pos2, Vec2};
+use egui::{Pos2, Vec2};
 
 use crate::{body::FIELD, enemy::EnemyId, world::World};
 

@@ -1,7 +1,7 @@
 //! What a player, or the script, can do.
 
 use corekit_game::prelude::*;
-use eframe::emath::{Pos2, Vec2};
+use egui::{Pos2, Vec2};
 
 /// What is held down during a frame.
 #[derive(Clone, Copy, Debug, Default)]

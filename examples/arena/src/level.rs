@@ -3,7 +3,7 @@
 use std::{f32::consts::TAU, time::Duration};
 
 use corekit_game::prelude::*;
-use eframe::emath::{Pos2, Vec2};
+use egui::{Pos2, Vec2};
 use slotmap::SlotMap;
 
 use crate::{

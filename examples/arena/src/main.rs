@@ -1,8 +1,11 @@
 //! The command line: a window, or a scripted run without one.
 
+#[cfg(feature = "window")]
+mod window;
+
 use std::{path::PathBuf, process::ExitCode};
 
-use arena::{Arena, script, view};
+use arena::{Arena, script};
 use clap::Parser;
 use corekit_game::assets::Catalogue;
 
@@ -41,7 +44,9 @@ fn run(options: Options) -> anyhow::Result<()> {
         println!("{}", arena.summary());
     } else {
         arena.report_faults();
-        view::run(arena, &options.signals)?;
+        #[cfg(feature = "window")]
+        window::run(arena, &options.signals)?;
+        anyhow::ensure!(cfg!(feature = "window"), "this build has no window; use --headless");
     }
     Ok(())
 }

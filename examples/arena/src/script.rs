@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use eframe::emath::{Pos2, Vec2};
+use egui::{Pos2, Vec2};
 
 use crate::{Arena, Command, Controls};
 

@@ -1,9 +1,6 @@
 //! The floor, and everything on it.
 
-use eframe::{
-    egui::{Painter, Stroke, StrokeKind},
-    emath::{Rect, RectTransform, Vec2, vec2},
-};
+use egui::{Painter, Rect, Stroke, StrokeKind, Vec2, emath::RectTransform, vec2};
 
 use super::{
     hud,

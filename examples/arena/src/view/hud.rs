@@ -1,9 +1,6 @@
 //! The rows of gauges above and below the field.
 
-use eframe::{
-    egui::{Color32, FontId, Painter},
-    emath::{Align2, Pos2, Rect, vec2},
-};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 
 use super::palette::{CYAN, DIM, EDGE, GOLD, GREEN, PANEL, ROSE, TEXT, VIOLET};
 use crate::{audio::Audio, player::FULL_HEALTH, world::World};

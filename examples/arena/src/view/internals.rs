@@ -1,7 +1,7 @@
 //! The panel under the game while the inspector is open: who holds the locker, and the order that services tick in.
 
 use corekit_game::{prelude::*, ticking::Phase};
-use eframe::egui::{Grid, Panel, RichText, ScrollArea, Ui};
+use egui::{Grid, Panel, RichText, ScrollArea, Ui};
 
 use super::palette::{DIM, GOLD, TEXT};
 use crate::world::World;

@@ -2,10 +2,7 @@
 
 use std::mem;
 
-use eframe::{
-    egui::{Event, Key, Popup, Ui},
-    emath::{RectTransform, vec2},
-};
+use egui::{Event, Key, Popup, Ui, emath::RectTransform, vec2};
 
 use crate::{Arena, Command, Controls};
 
@@ -50,7 +47,7 @@ pub fn is_pressed(ui: &Ui, wanted: Key) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use eframe::egui::{Context, Modifiers, RawInput};
+    use egui::{Context, Modifiers, RawInput};
 
     use super::*;
     use crate::{SIGNALS_FOLDER, view::field::camera};

@@ -1,4 +1,4 @@
-//! The window. It feeds the game its input, and draws the world.
+//! What the window shows. It feeds the game its input, and draws the world.
 
 mod field;
 mod hud;
@@ -9,11 +9,10 @@ mod reload;
 mod screens;
 mod sprites;
 
-use std::{path::Path, time::Duration};
+use std::{fmt, path::Path, time::Duration};
 
-use anyhow::anyhow;
 use corekit_game::{assets::Kind, prelude::*};
-use eframe::egui::{self, Key, Panel, Ui};
+use egui::{Context, Key, Panel, Ui};
 
 use crate::{Arena, world::World};
 use keys::Keys;
@@ -23,37 +22,8 @@ use sprites::Sprites;
 const INSPECTOR_WIDTH: f32 = 780.0;
 const NARROWEST_GAME: f32 = 440.0;
 
-/// Plays in a window until it is closed, reloads the folder `signals` whenever it changes, and lets
-/// the `carrot` tools attach.
-///
-/// # Errors
-/// If there is no display, it lacks OpenGL, or the folder cannot be watched.
-pub fn run(arena: Arena, signals: &Path) -> anyhow::Result<()> {
-    let reload = Reload::new(&arena.world.signals.library, signals)?;
-    let mut inspector = Inspector::new(&arena.world.signals.library);
-    inspector.select(Kind::Signal, "score_changed");
-    let viewport = egui::ViewportBuilder::default()
-        .with_inner_size([1440.0, 860.0])
-        .with_min_inner_size([1180.0, 680.0]);
-    let options = eframe::NativeOptions {
-        viewport,
-        // The menu's Quit would end the game without asking about the inspector's edits.
-        #[cfg(target_os = "macos")]
-        event_loop_builder: Some(Box::new(|builder| {
-            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
-        })),
-        ..Default::default()
-    };
-    let open: eframe::AppCreator = Box::new(|creation| {
-        palette::apply(&creation.egui_ctx);
-        let sprites = Sprites::new(&creation.egui_ctx);
-        Ok(Box::new(Window { arena, reload, inspector, sprites, keys: Keys::default() }))
-    });
-    eframe::run_native("Arena", options, open)
-        .map_err(|error| anyhow!("cannot open a window (--headless needs none): {error}"))
-}
-
-struct Window {
+/// The game on screen, with its tools.
+pub struct View {
     arena: Arena,
     reload: Reload,
     sprites: Sprites,
@@ -61,7 +31,22 @@ struct Window {
     inspector: Inspector<World>,
 }
 
-impl Window {
+impl View {
+    /// The colour behind everything.
+    pub const BACKGROUND: egui::Color32 = palette::VOID;
+
+    /// Also reloads the folder `signals` whenever it changes, and lets the `carrot` tools attach.
+    ///
+    /// # Errors
+    /// If the folder cannot be watched.
+    pub fn new(arena: Arena, signals: &Path, egui: &Context) -> anyhow::Result<Self> {
+        let reload = Reload::new(&arena.world.signals.library, signals)?;
+        let mut inspector = Inspector::new(&arena.world.signals.library);
+        inspector.select(Kind::Signal, "score_changed");
+        palette::apply(egui);
+        Ok(Self { arena, reload, inspector, sprites: Sprites::new(egui), keys: Keys::default() })
+    }
+
     /// The tools are docked, since a window would hide the HUD that they act on. The inspector
     /// takes the whole height on the right, and the field keeps its shape on the left.
     fn show_tools(&mut self, ui: &mut Ui) {
@@ -78,10 +63,9 @@ impl Window {
             world.gameplay.unlock(internals::LOCK_REASON);
         }
     }
-}
 
-impl eframe::App for Window {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    /// Plays and draws one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
         self.show_tools(ui);
         let screen = ui.available_rect_before_wrap();
         let camera = field::camera(screen);
@@ -102,11 +86,14 @@ impl eframe::App for Window {
         ui.request_repaint();
     }
 
-    fn logic(&mut self, egui: &egui::Context, _: &mut eframe::Frame) {
+    /// Asks before a quit loses the inspector's edits.
+    pub fn guard_exit(&mut self, egui: &Context) {
         self.inspector.guard_exit(egui);
     }
+}
 
-    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        palette::VOID.to_normalized_gamma_f32()
+impl fmt::Debug for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("View")
     }
 }

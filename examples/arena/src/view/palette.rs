@@ -1,6 +1,6 @@
 //! The colours.
 
-use eframe::egui::{Color32, Context, Stroke, Theme, Visuals};
+use egui::{Color32, Context, Stroke, Theme, Visuals};
 
 pub const VOID: Color32 = Color32::from_rgb(6, 8, 16);
 pub const FLOOR: Color32 = Color32::from_rgb(11, 15, 30);

@@ -9,10 +9,7 @@ use corekit_game::{
     },
     prelude::*,
 };
-use eframe::{
-    egui::{FontId, Painter, StrokeKind},
-    emath::{Rect, vec2},
-};
+use egui::{FontId, Painter, Rect, StrokeKind, vec2};
 
 use super::palette::{GOLD, PANEL, TEXT};
 use crate::world::World;

@@ -1,8 +1,8 @@
 //! What covers the field while the fight stands still.
 
-use eframe::{
-    egui::{Area, Button, FontId, Frame, Id, Order, Painter, RichText, Ui, ViewportCommand},
-    emath::{Align2, Rect, Vec2, vec2},
+use egui::{
+    Align2, Area, Button, FontId, Frame, Id, Order, Painter, Rect, RichText, Ui, Vec2,
+    ViewportCommand, vec2,
 };
 
 use super::palette::{DIM, TEXT, VOID};

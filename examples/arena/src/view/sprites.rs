@@ -2,10 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use eframe::{
-    egui::{Color32, ColorImage, Context, Mesh, TextureHandle, TextureOptions},
-    emath::{Pos2, RectTransform, Vec2, pos2, vec2},
-    epaint::Vertex,
+use egui::{
+    Color32, ColorImage, Context, Mesh, Pos2, TextureHandle, TextureOptions, Vec2,
+    emath::RectTransform, epaint::Vertex, pos2, vec2,
 };
 
 const PIXELS: usize = 48;
