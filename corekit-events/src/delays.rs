@@ -142,6 +142,12 @@ impl<C: Context + ?Sized> EventBus<C> {
     pub fn delayed_len(&self) -> usize {
         self.bus.delays.len.get()
     }
+
+    /// Whether an advance would matter: a delay is running, or a new one would count from a due time.
+    #[doc(hidden)]
+    pub fn needs_time(&self) -> bool {
+        self.delayed_len() > 0 || self.bus.delays.delivering.get().is_some()
+    }
 }
 
 impl Delays {

@@ -73,8 +73,7 @@ impl<C: Context + ?Sized> Game<C> {
     pub fn advance_with(&self, delta: Duration, context: &mut C::Of<'_>) {
         let Some(_frame) = self.begin() else { return };
         let advance_bus = |step, context: &mut C::Of<'_>| self.events.advance_with(step, context);
-        let has_delays = self.events.delayed_len() > 0;
-        self.ticker.run_frame(delta, context, &advance_bus, has_delays);
+        self.ticker.run_frame(delta, context, &advance_bus, self.events.needs_time());
         self.events.flush_with(context);
     }
 
