@@ -255,3 +255,21 @@ fn a_nested_advance_neither_ticks_nor_flushes() {
     game.advance_with(Duration::ZERO, &mut log);
     assert_eq!((log, faults.try_iter().count()), (vec!["service", "handler"], 2));
 }
+
+#[test]
+fn a_frame_inside_the_last_delayed_event_still_moves_the_bus_on() {
+    struct Fuse;
+    impl Event for Fuse {}
+    struct Blast;
+    impl Event for Blast {}
+
+    let (game, time) = (Rc::new(Game::new()), Duration::from_millis(100));
+    let inner = game.clone();
+    let _fuse = game.events().subscribe(move |_: &Fuse| {
+        inner.advance(2 * time);
+        inner.events().enqueue_after(time, Blast).unwrap();
+    });
+    game.events().enqueue_after(time, Fuse).unwrap();
+    game.events().advance(time);
+    assert_eq!(game.events().delayed_len(), 0);
+}

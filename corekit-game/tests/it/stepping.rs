@@ -48,21 +48,3 @@ fn its_frames_make_no_steps_even_after_a_restore() {
     game.advance_with(ms(100), &mut log);
     assert_eq!(log, ["frame of 100ms to 100ms"]);
 }
-
-#[test]
-fn a_frame_inside_the_last_delayed_event_still_moves_the_bus_on() {
-    struct Fuse;
-    impl Event for Fuse {}
-    struct Blast;
-    impl Event for Blast {}
-
-    let (game, time) = (std::rc::Rc::new(Game::new()), Duration::from_millis(100));
-    let inner = game.clone();
-    let _fuse = game.events().subscribe(move |_: &Fuse| {
-        inner.advance(2 * time);
-        inner.events().enqueue_after(time, Blast).unwrap();
-    });
-    game.events().enqueue_after(time, Fuse).unwrap();
-    game.events().advance(time);
-    assert_eq!(game.events().delayed_len(), 0);
-}
